@@ -1,0 +1,1 @@
+"""Clusters of buyers, matches, gaps, trends, expiries, scores and outcomes."""
