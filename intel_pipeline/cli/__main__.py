@@ -1,0 +1,3 @@
+from intel_pipeline.cli.main import main
+
+main()

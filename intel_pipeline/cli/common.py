@@ -1,0 +1,62 @@
+"""Options and output that several commands share. Results go to stdout, everything else to stderr."""
+
+import getpass
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Annotated, Any
+
+import typer
+
+from intel_pipeline.clock import today
+from intel_pipeline.errors import UserError
+
+DayOption = Annotated[str | None, typer.Option("--day", metavar="YYYY-MM-DD", help="A UTC day. Default: today.")]
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+_UNWRAPPED_WIDTH = 10_000
+
+
+def parse_day(text: str | None) -> date:
+    named_days = {"today": today(), "yesterday": today() - timedelta(days=1)}
+    spelling = (text or "today").strip().lower()
+    try:
+        return named_days.get(spelling) or date.fromisoformat(spelling)
+    except ValueError:
+        raise UserError(f"{text!r} is not a day. Write it as YYYY-MM-DD, such as {today()}.") from None
+
+
+def say(text: str) -> None:
+    typer.echo(text, err=True)
+
+
+def operator() -> str:
+    return getpass.getuser()
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(header, overflow="fold") for header in headers), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(_CONTROL_CHARACTERS.sub(" ", "" if cell is None else str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED_WIDTH)
+    with console.capture() as drawn:
+        console.print(table)
+    typer.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+def print_jsonl(rows: Iterable[Mapping[str, Any]]) -> None:
+    for row in rows:
+        typer.echo(json.dumps(dict(row), default=_json_value))
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
+    return value.isoformat() if isinstance(value, date | datetime) else str(value)

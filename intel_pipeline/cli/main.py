@@ -1,0 +1,71 @@
+"""The `intel` command."""
+
+import importlib
+import importlib.util
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from intel_pipeline import __version__
+from intel_pipeline.cli.common import say
+from intel_pipeline.errors import UserError
+from intel_pipeline.logs import configure_logging, scrub
+
+# In the order of `--help`.
+_MODULES = (
+    "demo services run importing analyze improve report export review correct classify sources learn vendors "
+    "opportunities keywords signals research deliveries costs users doctor operations"
+)
+
+
+class _Commands(TyperGroup):
+    """Loads command modules only until the one that is asked for is found, and shows a user's error plainly."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for module in _MODULES.split() for name in _commands_in(module)]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        likeliest_first = sorted(_MODULES.split(), key=lambda module: not module.startswith(cmd_name))
+        found = (_commands_in(module).get(cmd_name) for module in likeliest_first)
+        return next(filter(None, found), None)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            say(f"Error: {scrub(str(error))}")
+            raise typer.Exit(1) from None
+
+
+def _commands_in(module: str) -> dict[str, Any]:
+    if importlib.util.find_spec(f"intel_pipeline.cli.{module}") is None:
+        return {}
+    commands = importlib.import_module(f"intel_pipeline.cli.{module}").app
+    commands.rich_markup_mode = None
+    return dict(typer.main.get_group(commands).commands)
+
+
+app = typer.Typer(
+    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def start(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """What governments are about to buy, every morning and with evidence. Start with `intel demo`."""
+    configure_logging()
+
+
+def main() -> None:
+    app(prog_name="intel")

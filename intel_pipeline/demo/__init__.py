@@ -1,0 +1,1 @@
+"""Serves a sample on loopback to the real connectors."""

@@ -1,0 +1,1 @@
+"""From pages, files and strings to records and values."""

@@ -1,0 +1,1 @@
+"""Keyword concepts and feedback, category proposals, corrections and source discovery."""

@@ -1,0 +1,1 @@
+"""The one LLM gateway: providers, cache, budgets and the call log."""

@@ -1,0 +1,1 @@
+"""Metrics, operational alerts, retention, backup and erasure."""

@@ -1,0 +1,1 @@
+"""Assets, checks, sensors, schedules, resources and launching: all that imports Dagster."""

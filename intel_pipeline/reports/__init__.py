@@ -1,0 +1,1 @@
+"""Builds, renders and sends the daily, weekly and monthly reports."""

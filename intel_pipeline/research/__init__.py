@@ -1,0 +1,1 @@
+"""On-demand research requests and their cache."""

@@ -1,0 +1,1 @@
+"""The one write path: normalise, redact, tag, resolve buyers and merge."""

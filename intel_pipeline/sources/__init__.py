@@ -1,0 +1,1 @@
+"""The source registry, the polite HTTP client, connectors and file import."""

@@ -1,0 +1,25 @@
+"""One file a platform. A connector in this folder is found by its `name`, with no other edit."""
+
+import importlib
+import inspect
+import pkgutil
+from functools import cache
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.records import Source
+from intel_pipeline.sources.connectors.base import Connector
+
+
+@cache
+def connector_classes() -> dict[str, type[Connector]]:
+    modules = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+    classes = [member for module in modules for _, member in inspect.getmembers(module, inspect.isclass)]
+    named = {member.name: member for member in classes if issubclass(member, Connector) and "name" in vars(member)}
+    return dict(sorted(named.items()))
+
+
+def connector_for(source: Source) -> Connector:
+    classes = connector_classes()
+    if source.connector not in classes:
+        raise UserError(f"There is no connector {source.connector!r}. Choose from: {', '.join(classes)}.")
+    return classes[source.connector](source)

@@ -1,0 +1,107 @@
+"""Opens this home's database: the private local server's, or the one that INTEL_DATABASE_URL names."""
+
+import json
+from functools import cache, partial
+
+from sqlalchemy import URL, Engine, NullPool, create_engine, make_url, text
+from sqlalchemy.exc import ArgumentError, OperationalError, ProgrammingError
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.local_server import LocalServer
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.schema import require_current_schema
+
+_LOCAL_DATABASE = "intel"
+
+
+def database_exists() -> bool:
+    """Whether this home has a database, without starting or creating one."""
+    settings = CoreSettings()
+    return settings.database_url is not None or LocalServer(settings.home).exists()
+
+
+def database_url() -> URL:
+    settings = CoreSettings()
+    if settings.database_url:
+        return _parse(settings.database_url.get_secret_value(), "INTEL_DATABASE_URL")
+    return LocalServer(settings.home).url(_LOCAL_DATABASE)
+
+
+def dagster_database_url() -> URL:
+    if configured := CoreSettings().dagster_database_url:
+        return _parse(configured.get_secret_value(), "INTEL_DAGSTER_DATABASE_URL")
+    url = database_url()
+    return url.set(database=f"{url.database}_dagster")
+
+
+def open_database() -> Engine:
+    """The shared engine, on a running server and a schema that matches the code."""
+    _start_local_server()
+    return _checked_engine(database_url())
+
+
+def open_unchecked() -> Engine:
+    """An engine on whatever schema is there, for migrating, backing up and restoring."""
+    _start_local_server()
+    create_database(database_url())
+    return _engine(database_url())
+
+
+def create_database(url: URL) -> None:
+    """Create the database if the server lacks it."""
+    try:
+        create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10}).connect().close()
+    except OperationalError as error:
+        reason = str(error.orig).strip().splitlines()[0]
+        if f'database "{url.database}" does not exist' not in reason:
+            raise UserError(f"Cannot reach the database: {reason}") from None
+        _create_missing(url)
+
+
+def _create_missing(url: URL) -> None:
+    server = create_engine(url.set(database="postgres"), poolclass=NullPool)
+    with server.begin() as guard, server.connect().execution_options(isolation_level="AUTOCOMMIT") as conn:
+        lock_transaction(guard, "create database")
+        if conn.scalar(text("SELECT 1 FROM pg_database WHERE datname = :name"), {"name": url.database}):
+            return
+        try:
+            conn.exec_driver_sql(f"CREATE DATABASE {conn.dialect.identifier_preparer.quote(str(url.database))}")
+        except ProgrammingError:
+            raise UserError(f"Database {url.database} is missing, and {url.username} may not create it.") from None
+
+
+def _start_local_server() -> None:
+    settings = CoreSettings()
+    if settings.database_url is None:
+        LocalServer(settings.home).start()
+
+
+@cache
+def _checked_engine(url: URL) -> Engine:
+    create_database(url)
+    engine = _engine(url)
+    require_current_schema(engine)
+    return engine
+
+
+def _engine(url: URL) -> Engine:
+    return create_engine(
+        url,
+        pool_pre_ping=True,
+        pool_size=2,
+        max_overflow=40,
+        hide_parameters=True,  # They may hold text that is not yet redacted.
+        json_serializer=partial(json.dumps, default=str),
+        connect_args={"options": "-c timezone=UTC", "connect_timeout": 10},
+    )
+
+
+def _parse(value: str, variable: str) -> URL:
+    try:
+        url = make_url(value)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or not url.drivername.startswith("postgres") or not url.database:
+        raise UserError(f"{variable} must look like postgresql://user:password@host:5432/name.")
+    return url.set(drivername="postgresql+psycopg2")

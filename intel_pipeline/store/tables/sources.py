@@ -1,0 +1,99 @@
+"""The source registry and what collection leaves behind."""
+
+from sqlalchemy import BigInteger, Column, Date, ForeignKey, Index, Integer, LargeBinary, Table, Text, func
+from sqlalchemy.dialects.postgresql import JSONB
+
+from intel_pipeline.store.tables.base import Instant, Words, metadata
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("slug", Text, primary_key=True),
+    Column("connector", Text, nullable=False),
+    Column("url", Text, nullable=False, server_default=""),
+    Column("name", Text, nullable=False, server_default=""),
+    Column("side", Text, nullable=False, server_default="demand"),
+    Column("status", Text, nullable=False, server_default="active"),
+    Column("status_reason", Text),
+    Column("frequency", Text, nullable=False, server_default="daily"),
+    Column("priority", Integer, nullable=False, server_default="0"),
+    Column("timezone", Text, nullable=False, server_default="UTC"),
+    Column("buyer", Text),
+    Column("state", Text),
+    Column("country", Text),
+    Column("level", Text),
+    Column("keywords", Words, nullable=False, server_default="{}"),
+    Column("config", JSONB, nullable=False, server_default="{}"),
+    Column("health", Text),
+    Column("last_success_at", Instant),
+    Column("created_at", Instant, nullable=False, server_default=func.now()),
+)
+
+# One row a source and day. `status` is running, complete, incomplete, failed, throttled or skipped.
+collections = Table(
+    "collections",
+    metadata,
+    Column("source", Text, ForeignKey("sources.slug"), primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("status", Text, nullable=False),
+    Column("detail", Text),
+    Column("records", Integer, nullable=False, server_default="0"),
+    Column("checkpoint", JSONB),
+    Column("run_id", Text),
+    Column("started_at", Instant, nullable=False, server_default=func.now()),
+    Column("finished_at", Instant),
+)
+
+# Compressed, and stored once by the hash of the plain bytes.
+raw_bodies = Table(
+    "raw_bodies",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+    Column("size_bytes", BigInteger, nullable=False),
+    Column("keep_until", Instant),  # Null for imported files, which are kept for good.
+)
+
+# One row a request. `outcome` is parsed, unchanged, wrong_shape, failed or throttled.
+fetches = Table(
+    "fetches",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("source", Text, ForeignKey("sources.slug"), nullable=False),
+    Column("day", Date, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("request", JSONB, nullable=False, server_default="{}"),
+    Column("outcome", Text, nullable=False),
+    Column("http_status", Integer),
+    Column("content_type", Text),
+    Column("error", Text),
+    Column("raw_hash", Text, index=True),
+    Column("records", Integer, nullable=False, server_default="0"),
+    Column("fetched_at", Instant, nullable=False, server_default=func.now()),
+    Index(None, "source", "day"),
+)
+
+# Parsed records that wait for the write path, which deletes them: they are not yet redacted.
+staged_notices = Table(
+    "staged_notices",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("source", Text, ForeignKey("sources.slug"), nullable=False),
+    Column("day", Date, nullable=False),
+    Column("record", JSONB, nullable=False),
+    Column("raw_hash", Text),
+    Column("via_keyword", Text),
+    Column("staged_at", Instant, nullable=False, server_default=func.now()),
+    Index(None, "source", "day"),
+)
+
+set_aside = Table(
+    "set_aside",
+    metadata,
+    Column("source", Text, ForeignKey("sources.slug"), primary_key=True),
+    Column("row_hash", Text, primary_key=True),
+    Column("day", Date, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("row", JSONB, nullable=False),
+    Column("created_at", Instant, nullable=False, server_default=func.now()),
+)

@@ -1,0 +1,1 @@
+"""The vendor registry, new entrants and change tracking."""
