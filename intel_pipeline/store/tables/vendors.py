@@ -1,0 +1,43 @@
+"""Who sells what, and what they changed."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Float, ForeignKey, Integer, Table, Text, UniqueConstraint, func
+
+from intel_pipeline.store.tables.base import Instant, Money, Words, metadata
+
+vendors = Table(
+    "vendors",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("aliases", Words, nullable=False, server_default="{}"),
+    Column("website", Text),
+    Column("kind", Text, nullable=False),  # competitor, adjacent, startup or incumbent
+    Column("depth", Text, nullable=False, server_default="light"),
+    Column("status", Text, nullable=False, server_default="active"),
+    Column("portfolio", Boolean, nullable=False, server_default="false"),
+    Column("capabilities", Text, nullable=False, server_default=""),
+    Column("categories", Words, nullable=False, server_default="{}"),
+    Column("text_hash", Text),  # Its vector's key in `embeddings`.
+    Column("funding_usd", Money),
+    Column("head_count", Integer),
+    Column("added_at", Instant, nullable=False, server_default=func.now()),
+)
+
+vendor_changes = Table(
+    "vendor_changes",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("vendor_id", Text, ForeignKey("vendors.id"), nullable=False),
+    Column("key", Text, nullable=False),  # The same change, found again, is not stored again.
+    Column("type", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("before", Text),
+    Column("after", Text),
+    Column("url", Text),
+    Column("signal_id", Text),
+    Column("relevance", Float, nullable=False),
+    Column("flags", Words, nullable=False, server_default="{}"),  # Why it matters to us, each a short phrase.
+    Column("status", Text, nullable=False, server_default="open"),  # open, confirmed or rejected
+    Column("observed_at", Instant, nullable=False, index=True),
+    UniqueConstraint("vendor_id", "key"),
+)

@@ -1,0 +1,48 @@
+"""The company profile: what we do, plan and can build, and which governments we serve."""
+
+from pathlib import Path
+from typing import Annotated
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.records import Level
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.settings.vendors import VendorSettings
+
+EXAMPLE_PROFILE = Path(__file__).with_name("profile.example.yaml")
+
+
+class CompanyProfile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    is_example: bool = False
+    capabilities: list[str] = []
+    roadmap: list[str] = []
+    target_categories: list[str] = []
+    target_levels: list[Level] = ["state", "county", "city", "district"]
+    target_countries: list[str] = ["US"]
+    feasibility: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
+    default_feasibility: float = Field(0.5, ge=0, le=1)
+
+    def targets(self, level: str | None, country: str | None) -> bool:
+        """Whether a buyer is one of our governments. What is not known does not count against it."""
+        return level in (None, *self.target_levels) and country in (None, *self.target_countries)
+
+
+def profile_path() -> Path:
+    in_home = CoreSettings().home / "profile.yaml"
+    return VendorSettings().profile or (in_home if in_home.exists() else EXAMPLE_PROFILE)
+
+
+def load_profile() -> CompanyProfile:
+    path = profile_path()
+    try:
+        return CompanyProfile.model_validate(yaml.safe_load(path.read_bytes()))
+    except ValidationError as error:
+        problems = "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
+        raise UserError(f"The company profile {path} is wrong. {problems}") from None
+    except (OSError, yaml.YAMLError) as error:
+        raise UserError(f"Cannot read the company profile {path}: {' '.join(str(error).split())}") from None
