@@ -1,0 +1,152 @@
+"""The one way out. A message is written down before it is sent, and is sent once.
+
+A refused message is tried again. One whose outcome is unknown waits for a person.
+"""
+
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, fields
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Engine, Select, func, or_, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.notify import sender
+from intel_pipeline.notify.outcomes import Payload
+from intel_pipeline.store.state import get_state
+from intel_pipeline.store.tables.deliveries import deliveries
+
+log = logging.getLogger(__name__)
+
+Channel = Literal["slack", "slack_chart", "linear", "email"]
+Status = Literal["pending", "sending", "sent", "failed", "unknown", "superseded"]
+
+UNSENT = ("pending", "failed")
+RETRY_FOR = timedelta(days=1)  # Older news goes out only when a person asks.
+
+
+@dataclass(frozen=True)
+class Delivery:
+    id: int
+    channel: Channel
+    key: str
+    title: str
+    status: Status
+    attempts: int
+    error: str | None
+    retry_at: datetime | None
+    receipt: dict[str, Any]
+    created_at: datetime
+    sent_at: datetime | None
+    resent_by: str | None
+
+    @property
+    def can_resend(self) -> bool:
+        return self.status in (*UNSENT, "unknown")
+
+
+def enqueue(
+    conn: Connection, channel: Channel, key: str, title: str, payload: Payload, after_id: int | None = None
+) -> int:
+    """Write a message down, once for each channel and key. Until it leaves, newer content replaces older."""
+    content = {"title": title, "payload": payload}
+    statement = insert(deliveries).values(channel=channel, key=key, after_id=after_id, **content)
+    unsent = deliveries.c.status.in_(UNSENT)
+    conn.execute(statement.on_conflict_do_update(index_elements=["channel", "key"], set_=content, where=unsent))
+    this_one = select(deliveries.c.id).where(deliveries.c.channel == channel, deliveries.c.key == key)
+    return conn.execute(this_one).scalar_one()
+
+
+def supersede(conn: Connection, keys: Collection[str]) -> None:
+    """Drop unsent messages, with their charts, because a later one says the same."""
+    replaced = select(deliveries.c.id).where(deliveries.c.key.in_(keys))
+    affected = or_(deliveries.c.id.in_(replaced), deliveries.c.after_id.in_(replaced))
+    drop = update(deliveries).where(affected, deliveries.c.status.in_(UNSENT))
+    conn.execute(drop.values(status="superseded", retry_at=None))
+
+
+def send(db: Engine, delivery_ids: Iterable[int]) -> list[Delivery]:
+    """Send those that have certainly not left yet, and tell how each stands. A failed send raises nothing."""
+    ids = list(delivery_ids)
+    for delivery_id in ids:
+        _send_with_followers(db, delivery_id, UNSENT)
+    with db.connect() as conn:
+        these = or_(deliveries.c.id.in_(ids), deliveries.c.after_id.in_(ids))
+        return _read(conn, _listing().where(these).order_by(deliveries.c.id))
+
+
+def resend(db: Engine, delivery_id: int, by: str) -> Delivery:
+    """A person's decision to send a failed or unknown message again."""
+    with db.connect() as conn:
+        before = get_delivery(conn, delivery_id)
+        if sending_suspended(conn):
+            raise UserError("Sending has been suspended since a restore. `intel deliveries resume` allows it again.")
+    if not before.can_resend:
+        raise UserError(f"Delivery {delivery_id} is {before.status}, so it was not sent again.")
+    _send_with_followers(db, delivery_id, (*UNSENT, "unknown") if before.status == "unknown" else UNSENT, by)
+    with db.connect() as conn:
+        return get_delivery(conn, delivery_id)
+
+
+def retry_failed(db: Engine) -> list[Delivery]:
+    """Send what a busy service refused, and what a stopped process left waiting."""
+    with db.connect() as conn:
+        due = due_ids(conn)
+    return send(db, due)
+
+
+def due_ids(conn: Connection) -> list[int]:
+    if sending_suspended(conn):
+        return []
+    status = deliveries.c.status
+    waiting = or_(status == "pending", (status == "failed") & (deliveries.c.retry_at <= func.now()))
+    recent = or_(deliveries.c.created_at > func.now() - RETRY_FOR, deliveries.c.channel == "linear")
+    earlier = deliveries.alias()
+    its_turn = ~select(earlier).where(earlier.c.id == deliveries.c.after_id, earlier.c.status != "sent").exists()
+    return list(conn.scalars(select(deliveries.c.id).where(waiting, recent, its_turn).order_by(deliveries.c.id)))
+
+
+def sending_suspended(conn: Connection) -> bool:
+    return bool(get_state(conn, "sending_suspended"))
+
+
+def list_deliveries(
+    conn: Connection, statuses: Collection[str] | None = None, limit: int | None = 200, key: str | None = None
+) -> list[Delivery]:
+    """Newest first."""
+    query = _listing().order_by(deliveries.c.id.desc()).limit(limit)
+    if statuses:
+        query = query.where(sender.true_status().in_(statuses))
+    if key:
+        query = query.where(deliveries.c.key == key)
+    return _read(conn, query)
+
+
+def get_delivery(conn: Connection, delivery_id: int) -> Delivery:
+    found = _read(conn, _listing().where(deliveries.c.id == delivery_id)) if 0 < delivery_id < 2**31 else []
+    if not found:
+        raise UserError(f"There is no delivery {delivery_id}. `intel deliveries list` shows them.")
+    return found[0]
+
+
+def _send_with_followers(db: Engine, delivery_id: int, allowed: Collection[str], by: str | None = None) -> None:
+    with db.connect() as conn:
+        if sending_suspended(conn):
+            log.warning("Delivery %s waits: sending has been suspended since a restore.", delivery_id)
+            return
+        followers = select(deliveries.c.id).where(deliveries.c.after_id == delivery_id).order_by(deliveries.c.id)
+        follower_ids = list(conn.scalars(followers))
+    sender.attempt(db, delivery_id, allowed, by)
+    for follower_id in follower_ids:
+        sender.attempt(db, follower_id, UNSENT)
+
+
+def _listing() -> Select[Any]:
+    columns = {**dict(deliveries.c.items()), "status": sender.true_status()}
+    return select(*(columns[field.name] for field in fields(Delivery)))
+
+
+def _read(conn: Connection, query: Select[Any]) -> list[Delivery]:
+    return [Delivery(*row) for row in conn.execute(query)]
