@@ -10,6 +10,18 @@ class WrongShape(Exception):
     """A reply is not what the service should send. This is a failure, never zero rows."""
 
 
+class CutShort(Exception):
+    """The service holds more than it lets us read. The page's rows are kept, and the collection is incomplete."""
+
+
+class SlowDown(Exception):
+    """The service asks for a pause, in a way of its own."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"asked to wait {seconds:.0f} seconds")
+        self.seconds = seconds
+
+
 @dataclass(frozen=True)
 class Window:
     """The period to collect, `start <= t < end`, and the keyword to search for, if any."""
@@ -17,6 +29,13 @@ class Window:
     start: datetime
     end: datetime
     keyword: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"start": self.start.isoformat(), "end": self.end.isoformat(), "keyword": self.keyword}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Window":
+        return cls(datetime.fromisoformat(stored["start"]), datetime.fromisoformat(stored["end"]), stored["keyword"])
 
 
 @dataclass(frozen=True)
@@ -31,6 +50,8 @@ class Request:
     render: bool = False  # Load it in the browser.
     detail: bool = False  # One record's own page: if it fails, the rest of the crawl goes on.
     context: dict[str, Any] = field(default_factory=dict)  # The connector's notes to itself; never sent.
+    data: str | None = None  # A body that is not JSON, such as an encoded form.
+    new_query: bool = False  # Not the next page of the reply that led to it, so it may repeat that reply's rows.
 
 
 @dataclass
@@ -42,6 +63,7 @@ class Reply:
     url: str = ""  # After redirects; empty for an imported file.
     status: int = 200
     content_type: str = ""
+    headers: dict[str, str] = field(default_factory=dict)  # Names in lower case; empty for a saved page.
 
     def stream(self) -> IO[bytes]:
         self.body.seek(0)

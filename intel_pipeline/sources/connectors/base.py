@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from intel_pipeline.records import RawNotice, Side, Source
+from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.messages import Reply, Request, Window
 
 Row = dict[str, Any]
@@ -20,6 +21,12 @@ class Connector(ABC):
     only_shows_now: ClassVar[bool] = False
     full_file: ClassVar[bool] = False
     tried_on_recorded_replies: ClassVar[bool] = False
+    lookback_days: ClassVar[int] = 0  # Earlier days that are read again, for late amendments.
+    first_lookback_days: ClassVar[int] = 14  # The same for a source's first collection.
+    delay_seconds: ClassVar[float] = 0  # Where the service wants a slower pace than the default.
+    details_change: ClassVar[bool] = True  # If false, a detail page is read once only.
+    empty_statuses: ClassVar[tuple[int, ...]] = ()  # Error statuses by which the service says "no rows".
+    key_settings: ClassVar[tuple[str, ...]] = ()  # The fields of CollectionSettings that the service demands.
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -39,6 +46,34 @@ class Connector(ABC):
     @abstractmethod
     def to_notice(self, row: Row) -> RawNotice | None:
         """None for a row that is no record, such as a heading. An exception sets this one row aside."""
+
+    def in_window(self, row: Row, window: Window) -> bool:
+        """For a service that cannot filter by date: whether this row belongs to the window."""
+        return True
+
+    def rows_without_detail(self, request: Request) -> Iterable[Row]:
+        """What the list said of a record, taken from `request.context`, when its detail page cannot be read."""
+        return ()
+
+    def check_reply(self, reply: Reply) -> None:
+        """Sees every reply first, whatever its status. Raises SlowDown, or WrongShape where a retry cannot help."""
+        return
+
+    def shows_past_days(self) -> bool:
+        return not self.only_shows_now
+
+    def has_keys(self) -> bool:
+        """Whether a source that waits for credentials now has them."""
+        settings = CollectionSettings()
+        return bool(self.key_settings) and all(getattr(settings, name) for name in self.key_settings)
+
+    def login_request(self) -> Request | None:
+        """A request that trades keys for a token. It is sent once, first, and never stored."""
+        return None
+
+    def accept_login(self, reply: Reply) -> None:
+        """Keep the token for `authorize`."""
+        return
 
     def authorize(self, request: Request) -> Request:
         """Add keys at the moment of sending, so that they are never stored."""

@@ -1,6 +1,19 @@
 """The source registry and what collection leaves behind."""
 
-from sqlalchemy import BigInteger, Column, Date, ForeignKey, Index, Integer, LargeBinary, Table, Text, func
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+    func,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 
 from intel_pipeline.store.tables.base import Instant, Words, metadata
@@ -26,6 +39,11 @@ sources = Table(
     Column("config", JSONB, nullable=False, server_default="{}"),
     Column("health", Text),
     Column("last_success_at", Instant),
+    Column("collected_until", Instant),  # When the last complete collection of the current day began.
+    Column("failures", Integer, nullable=False, server_default="0"),  # In a row.
+    Column("failing_since", Instant),
+    Column("last_error", Text),
+    Column("retry_at", Instant),
     Column("created_at", Instant, nullable=False, server_default=func.now()),
 )
 
@@ -44,6 +62,52 @@ collections = Table(
     Column("finished_at", Instant),
 )
 
+# The requests of an unfinished collection. A page is marked done in the transaction that stages its rows.
+crawl_steps = Table(
+    "crawl_steps",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("source", Text, ForeignKey("sources.slug"), nullable=False),
+    Column("day", Date, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("chain", Text, nullable=False),  # The key of the query's first page.
+    Column("period", JSONB, nullable=False),
+    Column("request", JSONB, nullable=False),
+    Column("done", Boolean, nullable=False, server_default="false"),
+    Column("page_key", Text),
+    UniqueConstraint("source", "day", "key"),
+)
+
+# What every process must know of a host: when it was last asked, and until when it wants no requests.
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("asked_at", Instant),
+    Column("held_until", Instant),
+)
+
+robots_files = Table(
+    "robots_files",
+    metadata,
+    Column("origin", Text, primary_key=True),
+    Column("rules", Text, nullable=False),
+    Column("fetched_at", Instant, nullable=False),
+)
+
+# The newest good reply to each request, for sharing and for conditional requests.
+latest_replies = Table(
+    "latest_replies",
+    metadata,
+    Column("request_key", Text, primary_key=True),
+    Column("raw_hash", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("content_type", Text, nullable=False),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("fetched_at", Instant, nullable=False),
+)
+
 # Compressed, and stored once by the hash of the plain bytes.
 raw_bodies = Table(
     "raw_bodies",
@@ -51,7 +115,7 @@ raw_bodies = Table(
     Column("hash", Text, primary_key=True),
     Column("body", LargeBinary, nullable=False),
     Column("size_bytes", BigInteger, nullable=False),
-    Column("keep_until", Instant),  # Null for imported files, which are kept for good.
+    Column("keep_until", Instant, index=True),  # Null for imported files, which are kept for good.
 )
 
 # One row a request. `outcome` is parsed, unchanged, wrong_shape, failed or throttled.
@@ -69,8 +133,12 @@ fetches = Table(
     Column("error", Text),
     Column("raw_hash", Text, index=True),
     Column("records", Integer, nullable=False, server_default="0"),
+    Column("period", JSONB),
+    Column("fingerprint", Text),  # Of all that decides the rows: the body, the source's options, the window.
+    Column("page_key", Text),  # Of the records' ids, to notice a server that repeats a page.
     Column("fetched_at", Instant, nullable=False, server_default=func.now()),
     Index(None, "source", "day"),
+    Index(None, "source", "fingerprint"),
 )
 
 # Parsed records that wait for the write path, which deletes them: they are not yet redacted.

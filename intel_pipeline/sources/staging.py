@@ -1,0 +1,172 @@
+"""From a reply to staged notices. A row that cannot be read is set aside with its reason."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy import Connection, Engine, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from intel_pipeline.records import RawNotice
+from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.hashing import digest, storable
+from intel_pipeline.sources.messages import Reply, Window, WrongShape
+from intel_pipeline.sources.raw import saved_reply
+from intel_pipeline.sources.registry import get_source
+from intel_pipeline.store.tables.sources import fetches, set_aside, staged_notices
+
+log = logging.getLogger(__name__)
+
+BATCH_ROWS = 500
+PREVIEW_ROWS = 10
+# What code raises when it meets data of a shape it did not expect.
+SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+
+
+@dataclass
+class StagedCounts:
+    records: int = 0
+    set_aside: int = 0
+    skipped: int = 0  # Headings and other rows that are no record.
+    ids_hash: str = ""
+    preview: list[dict[str, Any]] = field(default_factory=list)
+
+
+def stage_notices(
+    conn: Connection,
+    slug: str,
+    day: date,
+    notices: Iterable[RawNotice],
+    raw_hash: str | None = None,
+    via_keyword: str | None = None,
+) -> int:
+    shared = {"source": slug, "day": day, "raw_hash": raw_hash, "via_keyword": via_keyword}
+    rows = (shared | {"record": storable(notice.model_dump())} for notice in notices)
+    staged = 0
+    while batch := list(islice(rows, BATCH_ROWS)):
+        conn.execute(insert(staged_notices), batch)
+        staged += len(batch)
+    return staged
+
+
+def set_row_aside(conn: Connection, slug: str, day: date, row: Any, reason: str) -> None:
+    kept = storable(row)
+    values = {"source": slug, "row_hash": digest(kept), "day": day, "reason": storable(reason), "row": kept}
+    conn.execute(insert(set_aside).values(values).on_conflict_do_nothing())
+
+
+def stage_reply(
+    conn: Connection,
+    connector: Connector,
+    reply: Reply,
+    day: date,
+    raw_hash: str | None,
+    window: Window | None = None,
+) -> StagedCounts:
+    """Stage a reply's rows, streaming. Raises WrongShape, after which the caller rolls back."""
+    keyword = window.keyword if window else None
+    return stage_rows(conn, connector, read_rows(connector, reply, window), day, raw_hash, keyword)
+
+
+def stage_rows(
+    conn: Connection,
+    connector: Connector,
+    rows: Iterable[Row],
+    day: date,
+    raw_hash: str | None = None,
+    via_keyword: str | None = None,
+) -> StagedCounts:
+    slug = connector.source.slug
+    counts = StagedCounts()
+    ids = hashlib.sha256()
+
+    def notices() -> Iterator[RawNotice]:
+        for row in rows:
+            try:
+                notice = read_notice(connector, row)
+            except Exception as error:
+                set_row_aside(conn, slug, day, row, reason_for(error))
+                counts.set_aside += 1
+                continue
+            if notice is None:
+                counts.skipped += 1
+                continue
+            ids.update(digest(notice.native_id).encode())
+            if len(counts.preview) < PREVIEW_ROWS:
+                counts.preview.append(storable(notice.model_dump(include={"native_id", "title", "published_at"})))
+            yield notice
+
+    counts.records = stage_notices(conn, slug, day, notices(), raw_hash, via_keyword)
+    counts.ids_hash = ids.hexdigest()
+    return counts
+
+
+def read_rows(connector: Connector, reply: Reply, window: Window | None = None) -> Iterator[Row]:
+    try:
+        for row in connector.rows(reply):
+            if window is None or _in_window(connector, row, window):
+                yield row
+    except SHAPE_ERRORS as error:
+        raise WrongShape(f"the reply could not be read ({reason_for(error)})") from error
+
+
+def read_notice(connector: Connector, row: Row) -> RawNotice | None:
+    notice = connector.to_notice(row)
+    if notice and not notice.native_id.strip():
+        raise ValueError("it has no id")
+    if notice and not notice.title.strip():
+        raise ValueError("it has no title")
+    return notice
+
+
+def reason_for(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
+    if isinstance(error, KeyError):
+        return f"it has no {error.args[0]}"
+    return str(error)[:300] or type(error).__name__
+
+
+def restage_saved(db: Engine, slug: str, first_day: date, last_day: date) -> list[date]:
+    """Parse stored pages again with the source's present rules, and return the days that gave rows."""
+    with db.connect() as conn:
+        connector = connector_for(get_source(conn, slug))
+        stored = select(fetches.c.id, fetches.c.day, fetches.c.raw_hash, fetches.c.period, fetches.c.request).where(
+            fetches.c.source == slug,
+            fetches.c.day.between(first_day, last_day),
+            fetches.c.outcome.in_(("parsed", "unchanged", "wrong_shape")),
+        )
+        pages = {digest(*page[1:]): page for page in conn.execute(stored.order_by(fetches.c.id))}
+    days = set()
+    for page in pages.values():
+        try:
+            with db.begin() as conn:
+                if _restage(conn, connector, page):
+                    days.add(page.day)
+        except WrongShape as error:
+            log.info("%s: saved page %s does not fit the present rules: %s", slug, page.id, error)
+    return sorted(days)
+
+
+def _restage(conn: Connection, connector: Connector, page: Any) -> int:
+    reply = saved_reply(conn, page.id)
+    if reply is None:
+        return 0
+    with reply.body:
+        window = Window.from_json(page.period) if page.period else None
+        records = stage_reply(conn, connector, reply, page.day, page.raw_hash, window).records
+    conn.execute(update(fetches).where(fetches.c.id == page.id).values(records=records))
+    return records
+
+
+def _in_window(connector: Connector, row: Row, window: Window) -> bool:
+    try:
+        return connector.in_window(row, window)
+    except SHAPE_ERRORS:
+        return True  # `to_notice` meets the same fault, and sets the row aside.
