@@ -14,7 +14,7 @@ from intel_pipeline.logs import configure_logging, scrub
 
 # In the order of `--help`.
 _MODULES = (
-    "demo services run importing analyze improve report export review correct classify sources learn vendors "
+    "demo services run importing analyze report export review correct classify sources learn vendors "
     "opportunities keywords signals research deliveries costs users doctor operations"
 )
 

@@ -85,3 +85,8 @@ def record_decision(conn: Connection, item_id: int, decision: Decision, by: str,
     decide = update(review_items).where(this_item)
     decide = decide.values(status=decision, decided_at=func.now(), decided_by=by, note=note)
     return ReviewItem(*conn.execute(decide.returning(*_COLUMNS)).one())
+
+
+def reopen(conn: Connection, item_id: int) -> None:
+    undecided = {"status": "open", "decided_at": None, "decided_by": None, "note": None}
+    conn.execute(update(review_items).where(review_items.c.id == item_id).values(undecided))

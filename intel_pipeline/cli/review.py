@@ -1,0 +1,66 @@
+"""`intel review`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from intel_pipeline.cli.common import operator, print_jsonl, print_table, say
+from intel_pipeline.review.queue import Kind, open_items
+from intel_pipeline.store.database import open_database
+
+app = typer.Typer()
+review = typer.Typer(no_args_is_help=True, help="Work through the one queue of decisions.")
+app.add_typer(review, name="review")
+
+ItemIds = Annotated[list[int], typer.Argument(metavar="ID...", help="Ids from `intel review list`.")]
+Note = Annotated[str | None, typer.Option(help="Why, for the record.")]
+
+_EVIDENCE_CHARACTERS = 200
+
+
+@review.command("list")
+def list_items(
+    kind: Annotated[Kind | None, typer.Option(case_sensitive=False, help="Only this kind.")] = None,
+    output_format: Annotated[Literal["table", "jsonl"], typer.Option("--format", case_sensitive=False)] = "table",
+) -> None:
+    """Show what waits for a decision, most useful first."""
+    with open_database().connect() as conn:
+        items = open_items(conn, kind)
+    if output_format == "jsonl":
+        print_jsonl(
+            {"id": item.id, "kind": item.kind, "title": item.title, "evidence": item.evidence} for item in items
+        )
+    elif items:
+        rows = [(item.id, item.kind, item.title, _in_short(item.evidence)) for item in items]
+        print_table(["id", "kind", "title", "evidence"], rows)
+    else:
+        say("Nothing waits for review.")
+
+
+@review.command("approve")
+def approve(item_ids: ItemIds, note: Note = None) -> None:
+    """Accept what these items propose."""
+    _decide(item_ids, True, note)
+
+
+@review.command("reject")
+def reject(item_ids: ItemIds, note: Note = None) -> None:
+    """Turn these items down. They do not come back."""
+    _decide(item_ids, False, note)
+
+
+def _decide(item_ids: list[int], approved: bool, note: str | None) -> None:
+    from intel_pipeline.decisions import decide
+
+    for item_id in item_ids:
+        item = decide(open_database(), item_id, approved, operator(), note)
+        typer.echo(f"{item.status.capitalize()} {item.id}: {item.title}")
+
+
+def _in_short(evidence: dict[str, object]) -> str:
+    facts = (
+        f"{name}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in evidence.items()
+        if value and name != "signal_ids"
+    )
+    return "; ".join(facts)[:_EVIDENCE_CHARACTERS]

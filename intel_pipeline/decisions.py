@@ -1,0 +1,42 @@
+"""Carries out a person's answer to a review item, whatever its kind."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Engine
+
+from intel_pipeline.healing.review import approve_rule
+from intel_pipeline.learning.corrections import approve_signal, reject_signal
+from intel_pipeline.learning.discovery import approve_source
+from intel_pipeline.learning.feedback import approve_keyword
+from intel_pipeline.learning.proposals import approve_category
+from intel_pipeline.review.queue import Decision, Kind, ReviewItem, record_decision, reopen
+from intel_pipeline.vendors.review import approve_change, approve_entrant, reject_change, reject_entrant
+
+_EFFECTS: dict[tuple[Kind, Decision], Callable[[Engine, ReviewItem], object]] = {
+    ("signal", "approved"): approve_signal,
+    ("signal", "rejected"): reject_signal,
+    ("category", "approved"): approve_category,
+    ("keyword", "approved"): approve_keyword,
+    ("source", "approved"): approve_source,
+    ("rule", "approved"): approve_rule,
+    ("entrant", "approved"): approve_entrant,
+    ("entrant", "rejected"): reject_entrant,
+    ("vendor_change", "approved"): approve_change,
+    ("vendor_change", "rejected"): reject_change,
+}
+
+
+def decide(db: Engine, item_id: int, approve: bool, by: str, note: str | None = None) -> ReviewItem:
+    """The item stays open if its effect fails, so that the answer can be given again."""
+    decision: Decision = "approved" if approve else "rejected"
+    # Recorded first: an effect may withdraw open items, and must not take this one.
+    with db.begin() as conn:
+        item = record_decision(conn, item_id, decision, by, note)
+    try:
+        if effect := _EFFECTS.get((item.kind, decision)):
+            effect(db, item)
+    except BaseException:
+        with db.begin() as conn:
+            reopen(conn, item_id)
+        raise
+    return item

@@ -1,0 +1,71 @@
+"""`categorized_signals`, and the job and sensor that carry new versions on to the insights."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from time import perf_counter
+
+import dagster as dg
+
+from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
+from intel_pipeline.clock import now
+from intel_pipeline.logs import log_context
+from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
+from intel_pipeline.orchestration.partitions import DAYS, partition_day
+from intel_pipeline.orchestration.resources import Database
+from intel_pipeline.orchestration.runs import SCHEDULER_OFF, partitions_under_way
+from intel_pipeline.settings.switches import Switches
+
+ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "market_insights"]
+
+
+@dg.asset(
+    deps=["normalized_signals"],
+    partitions_def=DAYS,
+    group_name="analyze",
+    pool="models",
+    freshness_policy=DAILY,
+    check_specs=[
+        dg.AssetCheckSpec(
+            "most_are_categorised",
+            asset="categorized_signals",
+            description="At most two thirds of the relevant signals fit no category with confidence.",
+            partitions_def=DAYS,
+        )
+    ],
+)
+def categorized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult[None]:
+    """One row a version collected that day, with its embedding, relevance, categories and keywords."""
+    day = partition_day(context)
+    started = perf_counter()
+    with log_context(run=context.run.run_id, partition=context.partition_key):
+        result = label_pending(database.engine(), day, day)
+    return dg.MaterializeResult(
+        metadata=counts_and_preview(asdict(result), started),
+        check_results=[share_check("most_are_categorised", result.unfit, result.relevant, at_most=2 / 3)],
+    )
+
+
+analysis_job = dg.define_asset_job(
+    "analysis",
+    ANALYSIS_ASSETS,
+    description="Categorises a day's new versions, then builds that day's concepts and insights. Sends nothing.",
+    tags={"dagster/retry_on_asset_or_op_failure": "true"},
+)
+
+
+@dg.sensor(job=analysis_job, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
+def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> Iterator[dg.RunRequest | dg.SkipReason]:
+    """Analyses every day that has unlabelled versions, whichever of its sources failed."""
+    if not Switches().scheduling:
+        yield SCHEDULER_OFF
+        return
+    with database.engine().connect() as conn:
+        waiting = days_with_unlabelled(conn)
+    under_way = partitions_under_way(context.instance, analysis_job.name)
+    for day, newest_version in sorted(waiting.items()):
+        if day.isoformat() not in under_way:
+            # A run key is spent for good: the version admits late data, and the hour a new try after a failure.
+            yield dg.RunRequest(f"{day}:{newest_version}:{now():%Y%m%d%H}", partition_key=day.isoformat())
+
+
+defs = dg.Definitions(assets=[categorized_signals], jobs=[analysis_job], sensors=[unlabelled_days])

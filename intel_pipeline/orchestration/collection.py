@@ -1,0 +1,87 @@
+"""The two source × day assets, and the job that runs them for one partition."""
+
+from dataclasses import asdict
+from time import perf_counter
+from typing import Any
+
+import dagster as dg
+
+from intel_pipeline.logs import log_context, scrub
+from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
+from intel_pipeline.orchestration.partitions import source_day
+from intel_pipeline.orchestration.resources import Database, SourceConfig
+from intel_pipeline.signals.write import normalize_staged
+from intel_pipeline.sources.collect import CollectionFailed, collect_day
+
+COLLECT_JOB = "collect"
+
+
+class CollectOptions(dg.Config):
+    fetch: bool = True  # Off for rows that an import or a re-read has already staged.
+    patient: bool = True  # Whether to wait and retry when a service is busy.
+
+
+def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Definitions:
+    """A function, because each home's partitions start on a day of its own."""
+
+    def checks(asset: str, **descriptions: str) -> list[dg.AssetCheckSpec]:
+        return [
+            dg.AssetCheckSpec(name, asset=asset, description=description, partitions_def=partitions)
+            for name, description in descriptions.items()
+        ]
+
+    shared: dict[str, Any] = {"partitions_def": partitions, "group_name": "collect", "freshness_policy": DAILY}
+
+    @dg.asset(
+        **shared,
+        pool="collect",
+        check_specs=checks(
+            "raw_scrapes",
+            crawl_complete="The source was read to its end.",
+            rows_readable="At most 5% of the rows were set aside as malformed.",
+        ),
+    )
+    def raw_scrapes(
+        context: dg.AssetExecutionContext, config: CollectOptions, database: Database, source_config: SourceConfig
+    ) -> dg.MaterializeResult[None]:
+        """The pages that one source served for one day, saved as they came, with their records staged."""
+        slug, day = source_day(context)
+        started = perf_counter()
+        with log_context(run=context.run.run_id, source=slug, partition=context.partition_key):
+            try:
+                result = collect_day(database.engine(), slug, day, context.run.run_id, config.patient)
+            except CollectionFailed as failure:
+                raise dg.Failure(scrub(str(failure)), allow_retries=False) from None
+        return dg.MaterializeResult(
+            metadata=counts_and_preview(asdict(result), started),
+            check_results=[
+                dg.AssetCheckResult(
+                    check_name="crawl_complete", passed=result.status != "incomplete", description=result.detail
+                ),
+                share_check("rows_readable", result.set_aside, result.records + result.set_aside, at_most=0.05),
+            ],
+        )
+
+    @dg.asset(
+        **shared,
+        deps=[raw_scrapes],
+        pool="normalize",
+        check_specs=checks("normalized_signals", records_usable="At most half of the records were junk."),
+    )
+    def normalized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult[None]:
+        """One row a version of a notice: cleaned, redacted, tagged, and joined to its buyer and its signal."""
+        slug, day = source_day(context)
+        started = perf_counter()
+        with log_context(run=context.run.run_id, source=slug, partition=context.partition_key):
+            result = normalize_staged(database.engine(), slug, day)
+        return dg.MaterializeResult(
+            metadata=counts_and_preview(asdict(result), started),
+            check_results=[share_check("records_usable", result.junk, result.seen, at_most=0.5)],
+        )
+
+    job = dg.define_asset_job(
+        COLLECT_JOB,
+        [raw_scrapes, normalized_signals],
+        description="Collects and normalises one source for one day. A failure stays in its own partition.",
+    )
+    return dg.Definitions(assets=[raw_scrapes, normalized_signals], jobs=[job])

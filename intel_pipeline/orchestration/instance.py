@@ -1,0 +1,67 @@
+"""This home's Dagster instance: its files in the home, its storage in a database of its own."""
+
+import os
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import dagster as dg
+import yaml
+from dagster._core.instance.ref import InstanceRef
+from filelock import FileLock
+from sqlalchemy import URL
+
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import create_database, dagster_database_url, open_database
+from intel_pipeline.store.locks import advisory_lock
+
+LOCATION_NAME = "intel_pipeline"
+
+# Pools not named here have the default limit of one.
+POOL_LIMITS = {"collect": 3, "research": 3}
+
+_URL_VARIABLE = "DAGSTER_POSTGRES_URL"
+# Capturing output starts two more processes a run, and a command's user already sees it.
+_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+
+
+def dagster_home() -> Path:
+    return CoreSettings().home / "dagster"
+
+
+def open_instance() -> dg.DagsterInstance:
+    open_database()
+    return _open(dagster_home(), dagster_database_url())
+
+
+@cache
+def _open(home: Path, url: URL) -> dg.DagsterInstance:
+    create_database(url)
+    _write_files(home, url)
+    # Dagster creates its tables on first use, and two processes that both try it fail.
+    with advisory_lock(open_database(), "dagster storage"):
+        instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides={"compute_logs": _NO_CAPTURE}))
+        instance.optimize_for_webserver(statement_timeout=600_000, pool_recycle=60, max_overflow=20)
+        configured = instance.event_log_storage.get_concurrency_keys()
+        for pool in POOL_LIMITS.keys() - configured:
+            instance.event_log_storage.set_concurrency_slots(pool, POOL_LIMITS[pool])
+    return instance
+
+
+def _write_files(home: Path, url: URL) -> None:
+    bundled = files(__package__)
+    config = yaml.safe_load((bundled / "dagster.yaml").read_text("utf-8"))
+    # Dagster's UI shows this file, so a URL with a password goes through the environment.
+    os.environ[_URL_VARIABLE] = url.render_as_string(hide_password=False)
+    if url.password is None:
+        config["storage"]["postgres"]["postgres_url"] = os.environ[_URL_VARIABLE]
+    contents = {
+        "dagster.yaml": yaml.safe_dump(config, sort_keys=False),
+        "workspace.yaml": (bundled / "workspace.yaml").read_text("utf-8"),
+    }
+    home.mkdir(parents=True, exist_ok=True)
+    with FileLock(home / "files.lock"):
+        for name, text in contents.items():
+            partial = home / f"{name}.partial"
+            partial.write_text(text, "utf-8")
+            partial.replace(home / name)

@@ -1,0 +1,143 @@
+"""Runs the real assets and jobs in this process, on this home's instance, so that the runs show in the UI."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import dagster as dg
+
+from intel_pipeline.categorize.stage import days_with_unlabelled
+from intel_pipeline.clock import today
+from intel_pipeline.errors import UserError
+from intel_pipeline.logs import scrub
+from intel_pipeline.orchestration.assembly import build_definitions
+from intel_pipeline.orchestration.collection import COLLECT_JOB
+from intel_pipeline.orchestration.instance import open_instance
+from intel_pipeline.orchestration.partitions import FIRST_ANALYSIS_DAY, SOURCES, first_source_day, source_day_key
+from intel_pipeline.orchestration.runs import fail_abandoned_runs
+from intel_pipeline.store.database import open_database
+
+log = logging.getLogger(__name__)
+
+# Dagster's events are stored for its UI; on a terminal they would drown our own progress lines.
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+Figures = dict[str, dict[str, Any]]
+
+
+class RunFailed(UserError):
+    """A run failed. The message is its first error, in one line."""
+
+
+@dataclass(frozen=True)
+class Collected:
+    slug: str
+    day: date
+    figures: Figures
+    error: str | None = None
+
+
+def materialize(asset_names: Sequence[str], partition_key: str, run_config: Mapping[str, Any] | None = None) -> Figures:
+    """Returns each asset's metadata."""
+    require_partition(date.fromisoformat(partition_key))
+    job = _definitions().resolve_implicit_global_asset_job_def()
+    return _execute(job, partition_key, run_config, asset_selection=[dg.AssetKey(name) for name in asset_names])
+
+
+def run_job(
+    name: str,
+    partition_key: str | None = None,
+    run_config: Mapping[str, Any] | None = None,
+    tags: Mapping[str, str] | None = None,
+) -> Figures:
+    return _execute(_definitions().resolve_job_def(name), partition_key, run_config, tags=tags)
+
+
+def collect_partitions(partitions: Sequence[tuple[str, date]], fetch: bool = True) -> Iterator[Collected]:
+    """Collect and normalise each (source, day) in a run of its own, so that one failure stops no other."""
+    if not partitions:
+        return
+    for _, day in partitions:
+        require_partition(day)
+    first_source_day(at_latest=min(day for _, day in partitions))
+    _register_sources(slug for slug, _ in partitions)
+    run_config = {"ops": {"raw_scrapes": {"config": {"fetch": fetch}}}}
+    for slug, day in partitions:
+        try:
+            yield Collected(slug, day, run_job(COLLECT_JOB, source_day_key(slug, day), run_config))
+        except RunFailed as failure:
+            yield Collected(slug, day, {}, str(failure))
+
+
+def categorize_waiting() -> None:
+    with open_database().connect() as conn:
+        days = sorted(days_with_unlabelled(conn))
+    for day in days:
+        figures = materialize(["categorized_signals"], day.isoformat())["categorized_signals"]
+        log.info("Categorised %s from %s: %s relevant", f"{figures['labelled']:,}", day, f"{figures['relevant']:,}")
+
+
+def ingest_staged(slug: str, day: date | None = None) -> Figures:
+    """Take rows that are already staged through the first three assets, with no request."""
+    day = day or today()
+    (collected,) = collect_partitions([(slug, day)], fetch=False)
+    if collected.error:
+        raise RunFailed(collected.error)
+    return collected.figures | materialize(["categorized_signals"], day.isoformat())
+
+
+def analyze(day: date) -> Figures:
+    """Label whatever waits, on any day, and then build the day's concepts and insights."""
+    require_partition(day)
+    categorize_waiting()
+    return materialize(["keyword_clusters", "market_insights"], day.isoformat())
+
+
+def require_partition(day: date) -> None:
+    if not FIRST_ANALYSIS_DAY <= day <= today():
+        raise UserError(f"{day} is outside the days that exist: {FIRST_ANALYSIS_DAY} to today ({today()}, UTC).")
+
+
+def _definitions() -> dg.Definitions:
+    open_database()
+    return build_definitions(first_source_day())
+
+
+def _register_sources(slugs: Iterable[str]) -> None:
+    instance = open_instance()
+    if new := set(slugs) - set(instance.get_dynamic_partitions(str(SOURCES.name))):
+        instance.add_dynamic_partitions(str(SOURCES.name), sorted(new))
+
+
+def _execute(
+    job: dg.JobDefinition, partition_key: str | None, run_config: Mapping[str, Any] | None, **options: Any
+) -> Figures:
+    instance = open_instance()
+    fail_abandoned_runs(instance)
+    # The daemon cannot start a command's run again, and the user sees its failure.
+    options["tags"] = {"dagster/max_retries": "0", **(options.get("tags") or {})}
+    result = job.execute_in_process(
+        {**_QUIET, **(run_config or {})}, instance, partition_key, raise_on_error=False, **options
+    )
+    if not result.success:
+        raise RunFailed(scrub(_first_error(result)))
+    stored = [event.step_materialization_data.materialization for event in result.get_asset_materialization_events()]
+    return {item.asset_key.path[-1]: {name: entry.value for name, entry in item.metadata.items()} for item in stored}
+
+
+def _first_error(result: dg.ExecuteInProcessResult) -> str:
+    for event in result.get_step_failure_events():
+        failure = event.step_failure_data
+        if failure.user_failure_data and failure.user_failure_data.description:
+            return failure.user_failure_data.description
+        if failure.error:
+            error = failure.error.cause or failure.error
+            message = error.message.strip().splitlines()[0]
+            if error.cls_name == UserError.__name__:
+                return message.split(": ", 1)[-1]
+            if error.cls_name == dg.DagsterExecutionInterruptedError.__name__:
+                raise KeyboardInterrupt
+            return f"{event.step_key} failed: {message} (run {result.run_id} in Dagster has the details)"
+    return f"Run {result.run_id} failed; Dagster has the details."

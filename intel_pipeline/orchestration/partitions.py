@@ -1,0 +1,59 @@
+"""How assets are partitioned. Today, this week and this month always exist."""
+
+from datetime import date, timedelta
+
+import dagster as dg
+
+from intel_pipeline.clock import today
+from intel_pipeline.store.database import database_exists, open_database
+from intel_pipeline.store.state import get_state, set_state
+
+FIRST_ANALYSIS_DAY = date(2000, 1, 1)
+
+DAYS = dg.DailyPartitionsDefinition(start_date=FIRST_ANALYSIS_DAY.isoformat(), end_offset=1)
+WEEKS = dg.WeeklyPartitionsDefinition(start_date="1999-12-27", day_offset=1, end_offset=1)
+MONTHS = dg.MonthlyPartitionsDefinition(start_date=FIRST_ANALYSIS_DAY.isoformat(), end_offset=1)
+SOURCES = dg.DynamicPartitionsDefinition(name="source")
+
+# Room for a six-month backfill. Starting in 2000 would pass the 100,000 partitions that Dagster's UI handles well.
+_BACKFILL_ROOM = timedelta(days=200)
+_FIRST_DAY_KEY = "first_source_day"
+
+
+def first_source_day(at_latest: date | None = None) -> date:
+    """The day this home's source partitions start on. It moves back, for good, to include `at_latest`."""
+    default = today() - _BACKFILL_ROOM
+    if not database_exists():
+        return default
+    with open_database().begin() as conn:
+        stored = get_state(conn, _FIRST_DAY_KEY)
+        first = min(date.fromisoformat(stored) if stored else default, at_latest or date.max)
+        if first.isoformat() != stored:
+            set_state(conn, _FIRST_DAY_KEY, first.isoformat())
+    return first
+
+
+def source_days(first_day: date) -> dg.MultiPartitionsDefinition:
+    days = dg.DailyPartitionsDefinition(start_date=first_day.isoformat(), end_offset=1)
+    return dg.MultiPartitionsDefinition({"day": days, "source": SOURCES})
+
+
+def source_day_key(slug: str, day: date) -> dg.MultiPartitionKey:
+    return dg.MultiPartitionKey({"day": day.isoformat(), "source": slug})
+
+
+def source_day(context: dg.AssetExecutionContext) -> tuple[str, date]:
+    day, slug = context.partition_key.split("|")
+    return slug, date.fromisoformat(day)
+
+
+def partition_day(context: dg.AssetExecutionContext | dg.AssetCheckExecutionContext) -> date:
+    """The day of a day partition, or the first day of a week or month."""
+    return date.fromisoformat(context.partition_key)
+
+
+def depends_on(asset: str) -> dg.AssetDep:
+    """A dependency between time-partitioned assets that allows for days still to come, as this week has."""
+    return dg.AssetDep(
+        asset, partition_mapping=dg.TimeWindowPartitionMapping(allow_nonexistent_upstream_partitions=True)
+    )

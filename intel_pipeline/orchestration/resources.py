@@ -1,0 +1,43 @@
+"""The resources that assets share."""
+
+from typing import Any
+
+import dagster as dg
+from sqlalchemy import Engine
+
+from intel_pipeline.logs import configure_logging
+from intel_pipeline.orchestration.runs import claim_run
+from intel_pipeline.records import Source
+from intel_pipeline.sources import registry
+from intel_pipeline.store.database import open_database
+
+
+class Database(dg.ConfigurableResource[Any]):
+    """This home's PostgreSQL database, through which assets exchange rows."""
+
+    def setup_for_execution(self, context: dg.InitResourceContext) -> None:
+        configure_logging()
+        if context.run and context.instance:
+            claim_run(context.instance, context.run.run_id)
+
+    def engine(self) -> Engine:
+        return open_database()
+
+
+class SourceConfig(dg.ConfigurableResource[Any]):
+    """The source registry: what to collect, and the keywords that the learning loop writes back."""
+
+    def get(self, slug: str) -> Source:
+        with open_database().connect() as conn:
+            return registry.get_source(conn, slug)
+
+    def all(self) -> list[Source]:
+        with open_database().connect() as conn:
+            return registry.list_sources(conn)
+
+    def set_keywords(self, slug: str, keywords: list[str]) -> None:
+        with open_database().begin() as conn:
+            registry.update_source(conn, slug, keywords=keywords)
+
+
+RESOURCES = {"database": Database(), "source_config": SourceConfig()}
