@@ -1,6 +1,5 @@
 import email
 import email.policy
-import importlib.util
 import ipaddress
 import os
 import socket
@@ -19,7 +18,7 @@ from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.schema import require_current_schema
 
-pytest_plugins = [name for name in ["intel_pipeline_tests.llm.servers"] if importlib.util.find_spec(name)]
+pytest_plugins = ["intel_pipeline_tests.llm.servers"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -62,6 +61,7 @@ def _own_environment(tmp_path_factory):
         patch.setenv("INTEL_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("INTEL_CATALOGUE", "none")
         patch.setenv("INTEL_HOST_DELAY_SECONDS", "0")
+        patch.setenv("INTEL_RETRY_SECONDS", "0")
         yield
 
 

@@ -15,8 +15,17 @@ from intel_pipeline.logs import scrub
 from intel_pipeline.orchestration.assembly import build_definitions
 from intel_pipeline.orchestration.collection import COLLECT_JOB
 from intel_pipeline.orchestration.instance import open_instance
-from intel_pipeline.orchestration.partitions import FIRST_ANALYSIS_DAY, SOURCES, first_source_day, source_day_key
+from intel_pipeline.orchestration.partitions import (
+    FIRST_ANALYSIS_DAY,
+    SOURCES,
+    first_source_day,
+    has_partitions,
+    source_day_key,
+)
 from intel_pipeline.orchestration.runs import fail_abandoned_runs
+from intel_pipeline.records import Source
+from intel_pipeline.sources.catalogue import install_catalogue
+from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.store.database import open_database
 
 log = logging.getLogger(__name__)
@@ -37,6 +46,15 @@ class Collected:
     day: date
     figures: Figures
     error: str | None = None
+
+
+def prepare_home() -> list[Source]:
+    """Give the home its bundled sources and their partitions. Returns every source."""
+    with open_database().begin() as conn:
+        install_catalogue(conn)
+        sources = list_sources(conn)
+    _register_sources(source.slug for source in sources if has_partitions(source))
+    return sources
 
 
 def materialize(asset_names: Sequence[str], partition_key: str, run_config: Mapping[str, Any] | None = None) -> Figures:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import dagster as dg
 
 from intel_pipeline.clock import today
+from intel_pipeline.records import Source
 from intel_pipeline.store.database import database_exists, open_database
 from intel_pipeline.store.state import get_state, set_state
 
@@ -36,6 +37,11 @@ def first_source_day(at_latest: date | None = None) -> date:
 def source_days(first_day: date) -> dg.MultiPartitionsDefinition:
     days = dg.DailyPartitionsDefinition(start_date=first_day.isoformat(), end_offset=1)
     return dg.MultiPartitionsDefinition({"day": days, "source": SOURCES})
+
+
+def has_partitions(source: Source) -> bool:
+    """Catalogue entries that cannot be collected get none, so that backfills are not cluttered with them."""
+    return source.status in ("active", "paused", "disabled")
 
 
 def source_day_key(slug: str, day: date) -> dg.MultiPartitionKey:

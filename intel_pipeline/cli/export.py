@@ -1,0 +1,87 @@
+"""`intel export`."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+import typer
+
+from intel_pipeline.cli.common import parse_day, print_jsonl
+from intel_pipeline.errors import UserError
+from intel_pipeline.exports import spreadsheets, tables
+from intel_pipeline.records import SignalType
+from intel_pipeline.store.database import open_database
+
+app = typer.Typer()
+export = typer.Typer(no_args_is_help=True, help="Print everything stored, relevant or not.")
+app.add_typer(export, name="export")
+
+Format = Annotated[Literal["jsonl", "csv", "xlsx"], typer.Option("--format", case_sensitive=False)]
+DAY = "YYYY-MM-DD"
+
+
+@export.command("signals")
+def export_signals(
+    output_format: Format = "jsonl",
+    category: Annotated[str | None, typer.Option(help="A category's slug.")] = None,
+    state: Annotated[str | None, typer.Option(help="A state's two letters.")] = None,
+    buyer: Annotated[str | None, typer.Option(help="Part of a buyer's name.")] = None,
+    source: Annotated[str | None, typer.Option(help="A source's slug.")] = None,
+    signal_type: Annotated[SignalType | None, typer.Option("--type", case_sensitive=False)] = None,
+    relevant: Annotated[bool | None, typer.Option("--relevant/--not-relevant", help="Default: both.")] = None,
+    since: Annotated[str | None, typer.Option(metavar=DAY, help="Published on or after.")] = None,
+    until: Annotated[str | None, typer.Option(metavar=DAY, help="Published on or before.")] = None,
+    min_amount: Annotated[int | None, typer.Option(help="In US dollars.")] = None,
+) -> None:
+    """One row a signal, newest first."""
+    from intel_pipeline.exports.signals import SIGNAL_COLUMNS, SignalFilter, signal_records
+
+    first, last = (parse_day(day) if day else None for day in (since, until))
+    least = None if min_amount is None else Decimal(min_amount)
+    wanted = SignalFilter(category, state, buyer, source, signal_type, relevant, first, last, least)
+    with open_database().connect() as conn:
+        _print(SIGNAL_COLUMNS, signal_records(conn, wanted), output_format)
+
+
+@export.command("insights")
+def export_insights(
+    output_format: Format = "jsonl",
+    day: Annotated[str | None, typer.Option(metavar=DAY, help="Default: every analysed day.")] = None,
+    kind: Annotated[str | None, typer.Option("--type", help="Such as cluster, trend or expiry.")] = None,
+) -> None:
+    """One row an insight and day."""
+    with open_database().connect() as conn:
+        records = tables.insight_records(conn, parse_day(day) if day else None, kind)
+        _print(tables.INSIGHT_COLUMNS, records, output_format)
+
+
+@export.command("sources")
+def export_sources(output_format: Format = "jsonl") -> None:
+    """One row a source."""
+    from intel_pipeline.sources.catalogue import install_catalogue
+
+    with open_database().begin() as conn:
+        install_catalogue(conn)
+        _print(tables.SOURCE_COLUMNS, tables.source_records(conn), output_format)
+
+
+@export.command("vendors")
+def export_vendors(output_format: Format = "jsonl") -> None:
+    """One row a vendor."""
+    from intel_pipeline.vendors.registry import install_vendors
+
+    with open_database().begin() as conn:
+        install_vendors(conn)
+        _print(tables.VENDOR_COLUMNS, tables.vendor_records(conn), output_format)
+
+
+def _print(columns: Sequence[str], records: Iterable[Mapping[str, Any]], output_format: str) -> None:
+    if output_format == "jsonl":
+        print_jsonl(records)
+    elif output_format == "csv":
+        sys.stdout.buffer.writelines(spreadsheets.csv_chunks(columns, records))
+    elif sys.stdout.isatty():
+        raise UserError("XLSX is not text. Send it to a file: add `> export.xlsx`.")
+    else:
+        spreadsheets.write_xlsx(columns, records, sys.stdout.buffer)

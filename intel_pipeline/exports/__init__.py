@@ -1,0 +1,1 @@
+"""Stored rows as JSON lines, CSV and XLSX."""

@@ -1,0 +1,86 @@
+"""Signals as the export, the console and the API show them, and the filters that all three share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, exists, func, select
+from sqlalchemy.dialects.postgresql import aggregate_order_by
+
+from intel_pipeline.clock import day_end, day_start, today
+from intel_pipeline.signals.stage import stage_on
+from intel_pipeline.store.tables.signals import notices
+from intel_pipeline.store.tables.sources import sources
+from intel_pipeline.store.views import current_signals
+
+SIGNAL_COLUMNS = (
+    *("id", "title", "text", "url", "buyer", "published_at", "deadline", "amount_usd", "signal_type", "stage"),
+    *("intent", "relevant", "categories", "confidence", "keywords", "notices", "buyer_id", "buyer_name", "side"),
+    *("state", "country", "level", "timezone", "amount_max_usd", "amount_original", "is_ceiling", "notice_type"),
+    *("solicitation_number", "codes", "vendor", "contract_end", "language", "unfit", "tags", "entities"),
+)
+
+
+@dataclass(frozen=True)
+class SignalFilter:
+    category: str | None = None
+    state: str | None = None
+    buyer: str | None = None
+    source: str | None = None
+    signal_type: str | None = None
+    relevant: bool | None = None
+    since: date | None = None
+    until: date | None = None
+    min_amount: Decimal | None = None
+    max_amount: Decimal | None = None
+
+    def conditions(self, signal: Subquery) -> Iterator[ColumnElement[bool]]:
+        if self.category:
+            yield signal.c.categories.contains([self.category.lower()])
+        if self.state:
+            yield signal.c.state == self.state.upper()
+        if self.buyer:
+            names = func.concat_ws(" ", signal.c.buyer, signal.c.buyer_name)
+            yield (signal.c.buyer_id == self.buyer) | names.icontains(self.buyer, autoescape=True)
+        if self.source:
+            yield exists().where(notices.c.signal_id == signal.c.id, notices.c.source == self.source)
+        if self.signal_type:
+            yield signal.c.signal_type == self.signal_type.lower()
+        if self.relevant is not None:
+            yield signal.c.relevant == self.relevant
+        if self.since:
+            yield signal.c.published_at >= day_start(self.since)
+        if self.until and self.until < date.max:
+            yield signal.c.published_at < day_end(self.until)
+        if self.min_amount is not None:
+            yield signal.c.amount_usd >= self.min_amount
+        if self.max_amount is not None:
+            yield signal.c.amount_usd <= self.max_amount
+
+
+def select_signals(signal: Subquery) -> Select[Any]:
+    """The view's columns with each signal's notices and its source's zone: the input of `signal_record`."""
+    notice = func.json_build_object("source", notices.c.source, "native_id", notices.c.native_id)
+    its_notices = select(func.json_agg(aggregate_order_by(notice, notices.c.source, notices.c.native_id)))
+    its_notices = its_notices.where(notices.c.signal_id == signal.c.id)
+    zone = select(sources.c.timezone).where(sources.c.slug == signal.c.source)
+    return select(signal, its_notices.scalar_subquery().label("notices"), zone.scalar_subquery().label("timezone"))
+
+
+def signal_record(row: Row[Any]) -> dict[str, Any]:
+    """Times are in the source's zone, and the stage is today's."""
+    zone = ZoneInfo(row.timezone)
+    record = {name: row._mapping[name] for name in SIGNAL_COLUMNS}
+    record |= {name: value.astimezone(zone) for name, value in record.items() if isinstance(value, datetime)}
+    record |= {name: record[name] or [] for name in ("categories", "keywords")}
+    return record | {"stage": stage_on(row.stage, row.deadline, today(), row.published_at)}
+
+
+def signal_records(conn: Connection, wanted: SignalFilter) -> Iterator[dict[str, Any]]:
+    signal = current_signals()
+    query = select_signals(signal).where(*wanted.conditions(signal))
+    query = query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
+    return map(signal_record, conn.execute(query.execution_options(yield_per=1000)))
