@@ -15,7 +15,7 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.errors import UserError
 from intel_pipeline.notify import sender
 from intel_pipeline.notify.outcomes import Payload
-from intel_pipeline.store.state import get_state
+from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.deliveries import deliveries
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,8 @@ Channel = Literal["slack", "slack_chart", "linear", "email"]
 Status = Literal["pending", "sending", "sent", "failed", "unknown", "superseded"]
 
 UNSENT = ("pending", "failed")
+STUCK = (*UNSENT, "unknown")
+SUSPENDED = "Sending has been suspended since a restore. `intel deliveries resume` allows it again."
 RETRY_FOR = timedelta(days=1)  # Older news goes out only when a person asks.
 
 
@@ -44,7 +46,16 @@ class Delivery:
 
     @property
     def can_resend(self) -> bool:
-        return self.status in (*UNSENT, "unknown")
+        return self.status in STUCK
+
+    @property
+    def detail(self) -> str:
+        again = f"It is tried again after {self.retry_at:%H:%M %Z}." if self.retry_at else None
+        return " ".join(filter(None, [self.error, again, self.receipt.get("url")]))
+
+    def describe(self) -> str:
+        advice = f"`intel deliveries resend {self.id}` sends it again." if self.can_resend else None
+        return " ".join(filter(None, [f"Delivery {self.id} ({self.channel}): {self.status}.", self.detail, advice]))
 
 
 def enqueue(
@@ -82,10 +93,10 @@ def resend(db: Engine, delivery_id: int, by: str) -> Delivery:
     with db.connect() as conn:
         before = get_delivery(conn, delivery_id)
         if sending_suspended(conn):
-            raise UserError("Sending has been suspended since a restore. `intel deliveries resume` allows it again.")
+            raise UserError(SUSPENDED)
     if not before.can_resend:
         raise UserError(f"Delivery {delivery_id} is {before.status}, so it was not sent again.")
-    _send_with_followers(db, delivery_id, (*UNSENT, "unknown") if before.status == "unknown" else UNSENT, by)
+    _send_with_followers(db, delivery_id, STUCK if before.status == "unknown" else UNSENT, by)
     with db.connect() as conn:
         return get_delivery(conn, delivery_id)
 
@@ -112,6 +123,16 @@ def sending_suspended(conn: Connection) -> bool:
     return bool(get_state(conn, "sending_suspended"))
 
 
+def resume_sending(conn: Connection) -> int:
+    """End a suspension. What was waiting becomes unknown, and its count is returned: the backup cannot tell."""
+    if not sending_suspended(conn):
+        return 0
+    set_state(conn, "sending_suspended", False)
+    held = update(deliveries).where(deliveries.c.status.in_(UNSENT))
+    reason = "It was waiting at a restore, and may have been sent after the backup."
+    return conn.execute(held.values(status="unknown", error=reason, retry_at=None)).rowcount
+
+
 def list_deliveries(
     conn: Connection, statuses: Collection[str] | None = None, limit: int | None = 200, key: str | None = None
 ) -> list[Delivery]:
@@ -134,7 +155,7 @@ def get_delivery(conn: Connection, delivery_id: int) -> Delivery:
 def _send_with_followers(db: Engine, delivery_id: int, allowed: Collection[str], by: str | None = None) -> None:
     with db.connect() as conn:
         if sending_suspended(conn):
-            log.warning("Delivery %s waits: sending has been suspended since a restore.", delivery_id)
+            log.warning("Delivery %s waits. %s", delivery_id, SUSPENDED)
             return
         followers = select(deliveries.c.id).where(deliveries.c.after_id == delivery_id).order_by(deliveries.c.id)
         follower_ids = list(conn.scalars(followers))

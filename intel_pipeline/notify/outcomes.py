@@ -26,7 +26,7 @@ class OutcomeUnknown(Exception):
 
 
 def http_failure(service: str, status: int, said: str, headers: Mapping[str, Any]) -> Exception:
-    reason = f"{service} answered {status}: {' '.join(said.split())[:200] or 'no reason given'}"
+    reason = f"{service} answered {status}: {' '.join(said.split())[:200].rstrip('.') or 'no reason given'}."
     if status == GATEWAY_TIMEOUT:
         return OutcomeUnknown(reason)
     if status == 429 or status >= 500:

@@ -74,7 +74,7 @@ def _failures_sorted() -> Iterator[None]:
     except SlackRequestError:
         raise TryLater("Slack did not take the file.") from None
     except URLError as error:  # urllib wraps only what happens before the request is complete.
-        raise TryLater(f"Slack could not be reached: {error.reason}") from None
+        raise TryLater(f"Slack could not be reached: {error.reason}.") from None
     except (OSError, HTTPException) as error:
         raise OutcomeUnknown(f"Slack gave no answer ({type(error).__name__}).") from None
 

@@ -32,7 +32,7 @@ class DeliverySettings(EnvironmentSettings):
     linear_team_id: str | None = Field(None, description="The id of the Linear team that gets the issues.")
     linear_label: str = Field("triage", description="The issues' label, by name or id. A missing one is created.")
     linear_threshold: float = Field(
-        0.5, ge=0, le=1, description="An opportunity that scores at least this gets a Linear issue."
+        30, ge=0, le=100, description="An opportunity that scores at least this, of 100, gets a Linear issue."
     )
     linear_daily_cap: int = Field(5, ge=0, description="The most Linear issues filed in a day without a person.")
     linear_include_internal: bool = Field(False, description="Internal signals may reach Linear.")

@@ -1,0 +1,1 @@
+"""One report, three kinds of markup."""

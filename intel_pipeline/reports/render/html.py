@@ -1,0 +1,53 @@
+"""An HTML fragment, for the console."""
+
+import base64
+from html import escape
+
+from intel_pipeline.notify.mrkdwn import web_url
+from intel_pipeline.reports.charts import to_svg
+from intel_pipeline.reports.model import Chart, Item, Line, Report, Section, Span, one_line
+
+_TAGS = {
+    "plain": "{}",
+    "strong": "<strong>{}</strong>",
+    "badge": '<span class="badge">{}</span>',
+    "graphic": '<code aria-hidden="true">{}</code>',
+}
+
+
+def to_html(report: Report) -> str:
+    parts = [f"<h1>{escape(report.title)}</h1>", _paragraph(report.summary), *map(_section, report.sections)]
+    footer = "".join(map(_paragraph, report.footer))
+    return "\n".join(['<article class="report">', *parts, f"<footer>{footer}</footer>", "</article>"])
+
+
+def _section(section: Section) -> str:
+    tag = "ol" if section.numbered else "ul"
+    items = f"<{tag}>{''.join(map(_item, section.items))}</{tag}>" if section.items else ""
+    chart = _figure(section.chart) if section.chart else ""
+    return f"<section><h2>{escape(section.heading)}</h2>{_paragraph(section.intro)}{chart}{items}</section>"
+
+
+def _figure(chart: Chart) -> str:
+    # As an image, an SVG can run no script, whatever its labels hold.
+    image = base64.b64encode(to_svg(chart.spec).encode()).decode()
+    return f'<figure><img alt="{escape(chart.title)}" src="data:image/svg+xml;base64,{image}"></figure>'
+
+
+def _item(item: Item) -> str:
+    return f"<li>{'<br>'.join(map(_line, item.lines))}</li>"
+
+
+def _paragraph(spans: Line) -> str:
+    return f"<p>{_line(spans)}</p>" if spans else ""
+
+
+def _line(spans: Line) -> str:
+    return "".join(map(_span, spans))
+
+
+def _span(span: Span) -> str:
+    text = escape(one_line(span.text))
+    if url := web_url(span.url):
+        text = f'<a href="{escape(url)}" rel="noopener noreferrer">{text}</a>'
+    return _TAGS[span.style].format(text)

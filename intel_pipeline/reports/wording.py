@@ -1,0 +1,66 @@
+"""How reports spell counts, dates, amounts and stages."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+STAGE_NAMES = {
+    "rfi": "RFI",
+    "open": "Open bid",
+    "standing": "Standing",
+    "closed": "Closed",
+    "cancelled": "Cancelled",
+    "awarded": "Awarded",
+}
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    parts = [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else list(names)
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def shortened(text: str, limit: int) -> str:
+    words = " ".join(text.split())
+    return words if len(words) <= limit else words[:limit].rsplit(" ", 1)[0].rstrip(" ,;:.-") + "…"
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "…", "”")) else ".")
+
+
+def short_date(day: date, as_of: date) -> str:
+    return f"{day.day} {day:%b}" + ("" if day.year == as_of.year else f" {day.year}")
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def period(first: date, last: date) -> str:
+    if first.year != last.year:
+        return f"{long_date(first)} to {long_date(last)}"
+    start = str(first.day) if first.month == last.month else f"{first.day} {first:%B}"
+    return long_date(last) if first == last else f"{start} to {long_date(last)}"
+
+
+def time_left(deadline: date | None, as_of: date) -> str:
+    if deadline is None:
+        return "no deadline stated"
+    days = (deadline - as_of).days
+    if days < 0:
+        return f"was due {short_date(deadline, as_of)}"
+    return f"due {short_date(deadline, as_of)}, {counted(days, 'day')} left" if days else "due today"
+
+
+def dollars(amount: float | Decimal | None, is_ceiling: bool = False) -> str | None:
+    if not amount:
+        return None
+    size = float(amount)
+    unit, name = next(((unit, name) for unit, name in ((1e9, "B"), (1e6, "M")) if size >= unit), (1, ""))
+    text = f"${size / unit:,.1f}{name}" if name else f"${size:,.0f}"
+    return f"ceiling of {text}" if is_ceiling else text

@@ -1,0 +1,3 @@
+from intel_pipeline_tests.notify.servers import linear, slack
+
+__all__ = ["linear", "slack"]
