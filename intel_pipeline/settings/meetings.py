@@ -1,0 +1,20 @@
+"""Keys for meeting platforms."""
+
+from pydantic import Field, SecretStr
+
+from intel_pipeline.settings.base import EnvironmentSettings
+
+
+class MeetingSettings(EnvironmentSettings):
+    """Council meetings."""
+
+    legistar_token_nyc: SecretStr | None = Field(
+        None, description="The token that New York issues for its Legistar API."
+    )
+    legistar_token_phila: SecretStr | None = Field(
+        None, description="The token that Philadelphia issues for its Legistar API."
+    )
+
+    def legistar_token(self, client: str) -> str | None:
+        token = {"nyc": self.legistar_token_nyc, "phila": self.legistar_token_phila}.get(client.lower())
+        return token.get_secret_value() if token else None

@@ -1,0 +1,65 @@
+"""What a user can say about a file."""
+
+import codecs
+from dataclasses import dataclass, field
+from typing import get_args
+from zoneinfo import ZoneInfo
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.records import Side, SignalType
+
+KINDS: dict[str, SignalType] = {
+    "discovery_session": "question",
+    "failed_match": "complaint",
+    "declined_application": "announcement",
+    "connection_outcome": "announcement",
+    "support_ticket": "complaint",
+}
+DAY_FIRST = {"dmy": True, "mdy": False}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass
+class ImportOptions:
+    """`side`, `buyer`, `state`, `country` and `timezone` are kept with the source; the rest concern one file."""
+
+    mapping: dict[str, list[str]] = field(default_factory=dict)
+    kind: str | None = None
+    side: str | None = None
+    buyer: str | None = None
+    state: str | None = None
+    country: str | None = None
+    timezone: str | None = None
+    date_order: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        self.kind = _choice("--kind", self.kind, list(KINDS))
+        self.side = _choice("--side", self.side, list(get_args(Side)))
+        self.date_order = _choice("--date-order", self.date_order, list(DAY_FIRST))
+        self.decimal = _choice("--decimal", self.decimal, list(DECIMAL_MARKS))
+        if self.kind and self.side not in (None, "internal"):
+            raise UserError("--kind makes internal signals, so it cannot go with another --side.")
+        self.side = "internal" if self.kind else self.side
+        try:
+            ZoneInfo(self.timezone or "UTC")
+        except (LookupError, ValueError, OSError) as error:
+            raise UserError(f"--timezone {self.timezone!r} is unknown. Give a name such as America/Chicago.") from error
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError as error:
+            raise UserError(f"--encoding {self.encoding!r} is unknown. Give a name such as cp1250.") from error
+
+    @property
+    def describes_table(self) -> bool:
+        """With these options a file is read as a table, even if it has a connector's own format."""
+        return bool(self.mapping or self.kind or self.date_order or self.decimal or self.encoding or self.sheet)
+
+
+def _choice(option: str, value: str | None, choices: list[str]) -> str | None:
+    word = value and value.strip().lower().replace("-", "_").replace(" ", "_")
+    if word and word not in choices:
+        raise UserError(f"{option} {value!r} is not one of: {', '.join(choices)}.")
+    return word or None
