@@ -1,0 +1,94 @@
+"""What known words, product names, codes and the buyer add to the model's scores."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from intel_pipeline.categorize.codes import named_functions
+from intel_pipeline.categorize.lexicon import Phrases, phrases, stems
+from intel_pipeline.categorize.model import Category
+from intel_pipeline.categorize.reading import Reading
+from intel_pipeline.categorize.taxonomy import bundled_taxonomy
+
+# Log-odds of relevance for each clue.
+GATE_WEIGHTS = {
+    "always": -1.5,
+    "technology_in_title": 2.0,
+    "technology_in_body": 2.0,
+    "product": 1.5,
+    "hints_in_title": 0.5,
+    "hints_in_body": 0.5,
+    "other_subject": -2.0,
+    "codes": 2.0,
+}
+# Log-odds of a category for each clue.
+CATEGORY_WEIGHTS = {"title": 1.5, "body": 1.0, "product": 2.0, "buyer": 0.5, "codes": 1.0, "general": 0.5}
+
+
+class Evidence:
+    def __init__(self, taxonomy: Sequence[Category]) -> None:
+        self._column = {category.slug: index for index, category in enumerate(taxonomy)}
+        self._width = len(taxonomy) + 1
+        # A bundled category that the taxonomy keeps lends it its words. A dropped one speaks for "none of these".
+        bundled = bundled_taxonomy()
+        replaced = any(slug not in {category.slug for category in bundled} for slug in self._column)
+        lenders = [category for category in bundled if category.slug in self._column or not replaced]
+        sources = [*lenders, *taxonomy]
+        self._term_columns = self._columns_by_phrase([(category.slug, category.terms) for category in sources])
+        self._product_columns = self._columns_by_phrase([(category.slug, category.products) for category in sources])
+        self._terms = Phrases(self._term_columns)
+        self._products = Phrases(product for category in (*bundled, *taxonomy) for product in category.products)
+        self._general = sorted({self._column_of(category.slug) for category in sources if category.general})
+
+    def gate_clues(self, reading: Reading) -> dict[str, float]:
+        title, body = reading.title_words, reading.body_words
+        return {
+            "always": 1,
+            "technology_in_title": bool(phrases("technology").find(title)),
+            "technology_in_body": _saturate(len(phrases("technology").find(body))),
+            "product": bool(self._products.find(title) or self._products.find(body)),
+            "hints_in_title": _saturate(len(phrases("hints").find(title))),
+            "hints_in_body": _saturate(len(phrases("hints").find(body)) / 2),
+            "other_subject": bool(phrases("other_subjects").find(title)),
+            "codes": reading.code_weight,
+        }
+
+    def category_clues(self, reading: Reading) -> dict[str, np.ndarray]:
+        products = self._products.find(reading.title_words) | self._products.find(reading.body_words)
+        coded = [self._column[slug] for slug in named_functions(reading.document.codes) if slug in self._column]
+        clues = {
+            "title": self._tally(self._terms.find(reading.title_words), self._term_columns),
+            "body": self._tally(self._terms.find(reading.body_words), self._term_columns),
+            "product": self._tally(products, self._product_columns),
+            "buyer": self._tally(self._terms.find(stems(reading.document.buyer or "")), self._term_columns),
+            "codes": np.bincount(coded, minlength=self._width).astype(float),
+            "general": np.bincount(self._general, minlength=self._width).astype(float),
+        }
+        return clues
+
+    def gate(self, reading: Reading) -> float:
+        return sum(GATE_WEIGHTS[name] * value for name, value in self.gate_clues(reading).items())
+
+    def categories(self, reading: Reading) -> np.ndarray:
+        return np.sum([CATEGORY_WEIGHTS[name] * clue for name, clue in self.category_clues(reading).items()], axis=0)
+
+    def _column_of(self, slug: str) -> int:
+        return self._column.get(slug, self._width - 1)
+
+    def _columns_by_phrase(self, lists: Sequence[tuple[str, Sequence[str]]]) -> dict[str, set[int]]:
+        columns = defaultdict(set)
+        for slug, listed in lists:
+            for phrase in listed:
+                columns[" ".join(stems(phrase))].add(self._column_of(slug))
+        return dict(columns)
+
+    def _tally(self, found: set[str], columns: dict[str, set[int]]) -> np.ndarray:
+        hits = [column for phrase in found for column in columns.get(phrase, ())]
+        return _saturate(np.bincount(hits, minlength=self._width))
+
+
+def _saturate(count: Any) -> Any:
+    """1 for one hit, and never more than 2."""
+    return 2 - 2 * 0.5**count

@@ -1,0 +1,66 @@
+"""The records that the classifier reads and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+UNFIT_BELOW = 0.65
+
+Method = Literal["local", "codes", "translated", "llm", "correction"]
+
+
+@dataclass(frozen=True)
+class Category:
+    slug: str
+    name: str
+    description: str
+    examples: Sequence[str] = ()
+    terms: Sequence[str] = ()
+    products: Sequence[str] = ()
+    general: bool = False
+
+    def __post_init__(self) -> None:
+        # Tuples keep a category hashable, whatever the caller gave.
+        for name in ("examples", "terms", "products"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    text: str = ""
+    buyer: str | None = None
+    codes: Sequence[str] = ()
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`confidence` is the chance that the whole answer is right: the relevance and the first category."""
+
+    relevant: bool
+    categories: list[str]
+    confidence: float
+    method: Method = "local"
+    likeliest: str | None = None  # The category that it would have if it were relevant.
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence < UNFIT_BELOW
+
+    @property
+    def unfit(self) -> bool:
+        return self.relevant and self.doubtful
+
+    @property
+    def category(self) -> str | None:
+        return self.categories[0] if self.categories else None
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A person's answer for one document. No category means not relevant."""
+
+    document: Document
+    category: str | None
+    internal: bool = False

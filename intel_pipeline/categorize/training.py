@@ -1,0 +1,108 @@
+"""Fits the relevance gate and the category scores for a taxonomy."""
+
+import logging
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from intel_pipeline.categorize import embedder
+from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
+from intel_pipeline.categorize.examples import Example, bundled_examples, examples_from
+from intel_pipeline.categorize.head import Head, Kernel
+from intel_pipeline.categorize.model import Category
+from intel_pipeline.categorize.reading import Reading, read
+from intel_pipeline.categorize.taxonomy import bundled_taxonomy
+
+logger = logging.getLogger(__name__)
+
+RIDGE = 0.3
+ADOPTED_ABOVE = 0.62  # The cosine at which a bundled example passes to a category that is not bundled.
+
+_FITTING_CODE = ("examples.py", "head.py", "lexicon.py", "reading.py", "training.py")
+
+
+def head_key(taxonomy: Sequence[Category]) -> str:
+    return fingerprint(_package_fingerprint(), embedder.model_name(), taxonomy)
+
+
+def fitted_head(taxonomy: Sequence[Category]) -> Head:
+    """Output 0 is the gate. One for each category follows, and last one for "none of these"."""
+    return Head(**cached_arrays(f"head-{head_key(taxonomy)}", lambda: _fit(taxonomy)))
+
+
+@cache
+def _package_fingerprint() -> str:
+    folder = Path(__file__).parent
+    paths = [*(folder / name for name in _FITTING_CODE), *sorted((folder / "data").rglob("*.*"))]
+    return fingerprint([path.read_bytes() for path in paths])
+
+
+def _fit(taxonomy: Sequence[Category]) -> Arrays:
+    logger.info("Fitting the classifier. This happens once for each taxonomy and model.")
+    bundled = bundled_taxonomy()
+    bundled_slugs = {category.slug for category in bundled}
+    shipped = [*bundled_examples(), *(example for category in bundled for example in examples_from(category))]
+    own = [
+        example
+        for category in taxonomy
+        for example in examples_from(category, every_form=category.slug not in bundled_slugs)
+    ]
+    known = set(shipped)
+    examples = shipped + [example for example in own if example not in known]
+    readings = [read(example.document) for example in examples]
+    vectors = _vectors(readings, len(shipped))
+
+    slugs = [category.slug for category in taxonomy]
+    column = {slug: index for index, slug in enumerate(slugs)}
+    assigned = _assign(examples, vectors, set(slugs), bundled_slugs)
+    relevant = np.array([example.relevant for example in examples])
+    categories = [column.get(slug or "", len(slugs)) for slug, kept in zip(assigned, relevant, strict=True) if kept]
+
+    kernel = Kernel(readings, vectors)
+    coefficients = np.zeros((len(examples), len(slugs) + 2))
+    coefficients[relevant, 1:] = _ridge(kernel.matrix[np.ix_(relevant, relevant)], np.eye(len(slugs) + 1)[categories])
+    coefficients[:, 0] = _ridge(kernel.matrix, np.where(relevant, 1.0, -1.0))
+    return kernel.head(coefficients)
+
+
+def _vectors(readings: Sequence[Reading], shipped_count: int) -> np.ndarray:
+    """The shipped examples' vectors are cached by themselves, so that a new category is quick to fit."""
+    subjects = [reading.subject for reading in readings]
+    shipped, own = subjects[:shipped_count], subjects[shipped_count:]
+    key = f"examples-{fingerprint(embedder.model_name(), shipped)}"
+    vectors = cached_arrays(key, lambda: {"vectors": embedder.embed(shipped)})["vectors"]
+    return np.vstack([vectors, embedder.embed(own)]) if own else vectors
+
+
+def _assign(examples: Sequence[Example], vectors: np.ndarray, slugs: set[str], bundled: set[str]) -> list[str | None]:
+    """Each example's category in this taxonomy.
+
+    An example of a bundled category that was dropped stays relevant. It passes to a new category that it
+    resembles, or else stands for "none of these", which makes signals like it unfit and not misfiled.
+    """
+    assigned = [example.category for example in examples]
+    new_slugs = sorted(slugs - bundled)
+    if not new_slugs:
+        return assigned
+    labels = np.array([slug or "" for slug in assigned])
+    centres = np.array([_centre(vectors[labels == slug]) for slug in new_slugs])
+    for dropped in bundled - slugs:
+        rows = np.flatnonzero(labels == dropped)
+        closeness = (vectors[rows] + _centre(vectors[rows])) / 2 @ centres.T
+        for row, cosines in zip(rows, closeness, strict=True):
+            assigned[row] = new_slugs[cosines.argmax()] if cosines.max() > ADOPTED_ABOVE else None
+    return assigned
+
+
+def _centre(vectors: np.ndarray) -> np.ndarray:
+    total = vectors.sum(axis=0)
+    return total / np.linalg.norm(total)
+
+
+def _ridge(matrix: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    from scipy.linalg import solve
+
+    regularised = matrix + RIDGE * np.eye(len(matrix), dtype=np.float32)
+    return solve(regularised, targets.astype(np.float32), assume_a="pos", overwrite_a=True)

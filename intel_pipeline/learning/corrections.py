@@ -1,0 +1,51 @@
+"""A person's word on a signal's relevance and category. It holds through every rerun, and trains the next refit."""
+
+import re
+from difflib import get_close_matches
+
+from sqlalchemy import Connection, Engine, insert, select
+
+from intel_pipeline.categorize.stage import relabel
+from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.errors import UserError
+from intel_pipeline.review.queue import ReviewItem
+from intel_pipeline.signals.lookup import resolve_signal_id
+from intel_pipeline.store.tables.labels import corrections
+from intel_pipeline.store.tables.signals import notice_versions, notices, signals
+
+
+def correct(db: Engine, signal_id: str, category: str | None, by: str) -> str | None:
+    """No category means not relevant. Returns the category's slug."""
+    with db.begin() as conn:
+        signal_id = resolve_signal_id(conn, signal_id)
+        slug = None if category is None else _slug_of(conn, category)
+        shown = conn.scalar(select(signals.c.version_id).where(signals.c.id == signal_id))
+        conn.execute(insert(corrections).values(version_id=shown, category=slug, corrected_by=by))
+        versions = select(notice_versions.c.id).join(notices).where(notices.c.signal_id == signal_id)
+        version_ids = conn.scalars(versions).all()
+    relabel(db, version_ids)
+    return slug
+
+
+def approve_signal(db: Engine, item: ReviewItem) -> None:
+    correct(db, item.payload["signal_id"], item.payload["category"], item.decided_by or "review")
+
+
+def reject_signal(db: Engine, item: ReviewItem) -> None:
+    correct(db, item.payload["signal_id"], None, item.decided_by or "review")
+
+
+def _slug_of(conn: Connection, typed: str) -> str:
+    """A category by its slug or its name, in any letter case."""
+    taxonomy = load_taxonomy(conn)
+    slugs = {_plain(spelling): category.slug for category in taxonomy for spelling in (category.name, category.slug)}
+    if slug := slugs.get(_plain(typed)):
+        return slug
+    close = get_close_matches(_plain(typed), slugs, n=1)
+    listed = ", ".join(category.slug for category in taxonomy)
+    hint = f"Did you mean {slugs[close[0]]}?" if close else f"The categories are: {listed}."
+    raise UserError(f"There is no category {typed!r}. {hint}")
+
+
+def _plain(spelling: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", spelling.lower()))
