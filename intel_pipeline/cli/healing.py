@@ -1,0 +1,107 @@
+"""`intel sources audit`, `relearn`, `rules` and `rollback`."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from intel_pipeline.cli.common import operator, parse_day, print_table, say
+from intel_pipeline.errors import UserError
+
+Slug = Annotated[str, typer.Argument(metavar="SLUG")]
+
+
+def audit(
+    slug: Annotated[str | None, typer.Argument(metavar="[SLUG]", help="Show this source alone, in full.")] = None,
+    day: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="A UTC day, `today` or `yesterday`.")] = "yesterday",
+    act: Annotated[
+        bool, typer.Option("--act", help="Also alert, relearn, disable and probe, as the sensors do.")
+    ] = False,
+) -> None:
+    """Judge each active source's day on five dimensions."""
+    from intel_pipeline.healing.queries import health_on
+    from intel_pipeline.orchestration import healing, launch
+    from intel_pipeline.settings.switches import Switches
+    from intel_pipeline.sources.registry import get_source
+    from intel_pipeline.store.database import open_database
+
+    audited_day = parse_day(day)
+    if not Switches().health_audit_enabled:
+        raise UserError("The health audit is off (INTEL_HEALTH_AUDIT_ENABLED).")
+    with open_database().connect() as conn:
+        if slug:
+            get_source(conn, slug)
+    launch.materialize(["source_health"], audited_day.isoformat())
+    with open_database().connect() as conn:
+        judged = [health for health in health_on(conn, audited_day) if slug in (None, health.source)]
+    if not judged:
+        say(f"Nothing to judge on {audited_day}: only an active source that was asked that day is audited. See --day.")
+    elif slug:
+        typer.echo(f"{slug} on {audited_day}: {judged[0].verdict}")
+        findings = judged[0].findings.items()
+        print_table(["dimension", "verdict", "detail"], [(name, f.verdict, f.detail) for name, f in findings])
+    else:
+        print_table(["source", "verdict", "detail"], [(h.source, h.verdict, h.summary) for h in judged])
+    if act:
+        for job_name, run_config in healing.runs_after_audit(open_database()):
+            launch.run_job(job_name, run_config=run_config)
+
+
+def relearn(slug: Slug) -> None:
+    """Learn a source's rules again now, with no cooldown. New rules go live only if they pass the gate."""
+    from intel_pipeline.healing.requests import outcome_of, request_relearn
+    from intel_pipeline.orchestration import healing, launch
+    from intel_pipeline.store.database import open_database
+
+    with open_database().begin() as conn:
+        request_id = request_relearn(conn, slug, operator())
+    launch.run_job(healing.relearn_job.name, run_config=healing.relearn_config(request_id))
+    with open_database().connect() as conn:
+        outcome, detail = outcome_of(conn, request_id)
+    if outcome in ("refused", "failed"):
+        raise UserError(detail)
+    typer.echo(detail)
+    if outcome == "swapped":
+        _show_sample(slug)
+
+
+def rules(slug: Slug) -> None:
+    """List the versions of a source's rules, with sample records of the live one."""
+    from intel_pipeline.healing.queries import rule_versions
+    from intel_pipeline.sources.registry import get_source
+    from intel_pipeline.store.database import open_database
+
+    with open_database().connect() as conn:
+        versions = rule_versions(conn, get_source(conn, slug).slug)
+    if not versions:
+        say(f"{slug} has the rules it was added with.")
+        return
+    rows = [(v.version, f"{v.created_at:%Y-%m-%d %H:%M}", v.origin, v.created_by, v.confidence) for v in versions]
+    print_table(["version", "since (UTC)", "origin", "by", "confidence"], rows)
+    _show_sample(slug)
+
+
+def rollback(
+    slug: Slug, to: Annotated[int | None, typer.Option(help="A version. Default: the one before the live one.")] = None
+) -> None:
+    """Put an earlier version of a source's rules back."""
+    from intel_pipeline.healing.versions import roll_back
+    from intel_pipeline.store.database import open_database
+
+    with open_database().begin() as conn:
+        restored = roll_back(conn, slug, to, operator())
+    typer.echo(f"{slug} has the rules of version {restored} again. `intel sources test {slug}` shows what they read.")
+
+
+def _show_sample(slug: str) -> None:
+    from intel_pipeline.healing.queries import rule_versions
+    from intel_pipeline.store.database import open_database
+
+    with open_database().connect() as conn:
+        sample = rule_versions(conn, slug)[0].sample
+    if sample:
+        typer.echo()
+        print_table(["title", "date", "url"], [(row["title"], row["date"], row["url"]) for row in sample])
+
+
+COMMANDS: dict[str, Callable[..., Any]] = {"audit": audit, "relearn": relearn, "rules": rules, "rollback": rollback}
