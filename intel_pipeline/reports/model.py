@@ -16,7 +16,7 @@ _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 class Span:
     text: str
     url: str | None = None
-    style: Literal["plain", "strong", "badge", "graphic"] = "plain"
+    style: Literal["plain", "strong", "badge", "graphic", "code"] = "plain"
 
 
 Line = list[Span]
@@ -56,6 +56,7 @@ class Report:
     sections: list[Section]
     footer: list[Line]
     facts: dict[str, Any] = field(default_factory=dict)
+    passed_over: dict[str, str] = field(default_factory=dict)  # Weighed and left out: no longer news tomorrow.
 
     @property
     def items(self) -> list[Item]:
@@ -63,7 +64,7 @@ class Report:
 
     @property
     def shown(self) -> dict[str, str]:
-        return {key: state for item in self.items for key, state in item.shown.items()}
+        return self.passed_over | {key: state for item in self.items for key, state in item.shown.items()}
 
 
 def one_line(text: str) -> str:
@@ -94,6 +95,10 @@ def strong(text: str, url: str | None = None) -> Span:
 
 def badge(text: str) -> Span:
     return Span(text, style="badge")
+
+
+def command(text: str) -> Span:
+    return Span(text, style="code")
 
 
 def plain_text(spans: Line) -> str:

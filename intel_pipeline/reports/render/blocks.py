@@ -7,7 +7,7 @@ from intel_pipeline.notify.mrkdwn import MAX_BLOCKS, MAX_SECTION, Block
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, one_line
 from intel_pipeline.reports.wording import counted
 
-_STYLES = {"plain": "{}", "strong": "*{}*", "badge": "`{}`", "graphic": "`{}`"}
+_STYLES = {"plain": "{}", "strong": "*{}*", "badge": "`{}`", "graphic": "`{}`", "code": "`{}`"}
 
 
 def to_blocks(report: Report) -> list[Block]:
@@ -19,6 +19,10 @@ def to_blocks(report: Report) -> list[Block]:
         left_out = sum(items for _, items in body[room - 1 :])
         body = [*body[: room - 1], (f"_{counted(left_out, 'more item')} left out here: see the full report._", 0)]
     return [*opening, *(mrkdwn.section(text) for text, _ in body), *closing]
+
+
+def section_blocks(section: Section) -> list[Block]:
+    return [mrkdwn.section(text) for text, _ in _chunks(section)]
 
 
 def blocks_problems(blocks: list[Block]) -> list[str]:

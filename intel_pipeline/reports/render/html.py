@@ -1,17 +1,21 @@
-"""An HTML fragment, for the console."""
+"""An HTML fragment for the console, and a page of its own around it."""
 
 import base64
 from html import escape
+from pathlib import Path
 
 from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.charts import to_svg
 from intel_pipeline.reports.model import Chart, Item, Line, Report, Section, Span, one_line
+
+STYLE = Path(__file__).with_name("report.css").read_text()
 
 _TAGS = {
     "plain": "{}",
     "strong": "<strong>{}</strong>",
     "badge": '<span class="badge">{}</span>',
     "graphic": '<code aria-hidden="true">{}</code>',
+    "code": "<code>{}</code>",
 }
 
 
@@ -19,6 +23,12 @@ def to_html(report: Report) -> str:
     parts = [f"<h1>{escape(report.title)}</h1>", _paragraph(report.summary), *map(_section, report.sections)]
     footer = "".join(map(_paragraph, report.footer))
     return "\n".join(['<article class="report">', *parts, f"<footer>{footer}</footer>", "</article>"])
+
+
+def to_page(title: str, fragment: str) -> str:
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    head += f"<title>{escape(title)}</title><style>{STYLE}</style>"
+    return f'<!doctype html>\n<html lang="en"><head>{head}</head><body><main>{fragment}</main></body></html>\n'
 
 
 def _section(section: Section) -> str:
@@ -35,7 +45,7 @@ def _figure(chart: Chart) -> str:
 
 
 def _item(item: Item) -> str:
-    return f"<li>{'<br>'.join(map(_line, item.lines))}</li>"
+    return f"<li>{''.join(map(_paragraph, item.lines))}</li>"
 
 
 def _paragraph(spans: Line) -> str:

@@ -32,7 +32,7 @@ def _item(item: Item, marker: str) -> str:
 
 
 def _span(span: Span) -> str:
-    if span.style in ("badge", "graphic"):
+    if span.style in ("badge", "graphic", "code"):
         return f"`{one_line(span.text).replace('`', '')}`"
     text = _escape(span.text)
     if url := web_url(span.url):

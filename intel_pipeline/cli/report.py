@@ -1,0 +1,87 @@
+"""`intel report`."""
+
+import json
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, cast
+
+import typer
+
+from intel_pipeline.cli.common import DayOption, parse_day, say
+from intel_pipeline.errors import UserError
+from intel_pipeline.reports.model import Kind
+
+app = typer.Typer()
+
+_ASSETS = {"daily": "daily_digest", "weekly": "weekly_synthesis", "monthly": "monthly_brief"}
+
+
+class Period(StrEnum):
+    daily = "daily"
+    weekly = "weekly"
+    monthly = "monthly"
+
+
+class Format(StrEnum):
+    markdown = "markdown"
+    html = "html"
+    slack = "slack"
+
+
+@app.command("report")
+def report(
+    period: Annotated[Period, typer.Argument(case_sensitive=False, metavar="daily|weekly|monthly")],
+    day: DayOption = None,
+    send: Annotated[bool, typer.Option("--send", help="Also deliver it. Each channel gets it once.")] = False,
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="What to print.")] = Format.markdown,
+) -> None:
+    """Print the daily digest, the weekly synthesis or the monthly brief as of a day."""
+    from intel_pipeline.reports.delivery import deliver_report
+    from intel_pipeline.reports.render.html import to_page
+    from intel_pipeline.reports.store import load_report
+    from intel_pipeline.store.database import open_database
+
+    kind, as_of, db = cast(Kind, period.value), parse_day(day), open_database()
+    markdown = build_and_read(kind, as_of)
+    with db.connect() as conn:
+        stored = load_report(conn, kind, as_of)
+    if stored is None or stored.as_of != as_of:
+        if send or format != Format.markdown:
+            raise UserError(f"A later {kind} report of this period was sent, so this one can only print as Markdown.")
+        typer.echo(markdown, nl=False)
+        return
+    deliveries = deliver_report(db, kind, as_of) if send else []
+    with db.connect() as conn:
+        stored = load_report(conn, kind, as_of) or stored
+    printed = {
+        Format.markdown: stored.markdown,
+        Format.html: to_page(stored.title, stored.html),
+        Format.slack: json.dumps({"blocks": stored.blocks}) + "\n",
+    }
+    typer.echo(printed[format], nl=False)
+    if send and not deliveries:
+        say("It is in the console. Nothing else is set up: INTEL_SLACK_WEBHOOK_URL sends reports to Slack.")
+    for delivery in deliveries:
+        say(delivery.describe())
+    if any(delivery.can_resend for delivery in deliveries):
+        raise typer.Exit(1)
+
+
+def build_and_read(kind: Kind, as_of: date) -> str:
+    """Materialise a report, and first whatever it is written from that is missing or out of date."""
+    from intel_pipeline.orchestration import launch
+    from intel_pipeline.reports.build import needs_analysis, weeks_to_write
+    from intel_pipeline.reports.store import period_start
+    from intel_pipeline.store.database import open_database
+
+    launch.require_partition(as_of)
+    db, asset = open_database(), _ASSETS[kind]
+    launch.categorize_waiting()
+    if kind == "monthly":
+        for sunday in weeks_to_write(db, as_of):
+            build_and_read("weekly", sunday)
+    if needs_analysis(db, as_of):
+        say(f"Analysing as of {as_of}")
+        launch.analyze(as_of)
+    config = None if kind == "daily" else {"ops": {asset: {"config": {"as_of": as_of.isoformat()}}}}
+    return launch.materialize([asset], period_start(kind, as_of).isoformat(), config)[asset]["report"]

@@ -1,0 +1,123 @@
+"""The live RFIs and bids that may lead a report, best first."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, fields
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from rapidfuzz import fuzz, utils
+from sqlalchemy import Select, Subquery, func, or_, select
+
+from intel_pipeline.clock import day_start
+from intel_pipeline.records import ROUTINE_INTENTS
+from intel_pipeline.reports.material import Material
+from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE, stage_on
+from intel_pipeline.store.views import signals_as_of
+
+LIVE_STAGES = ("rfi", "open")
+SAME_TITLE = 90
+TIME_TO_ANSWER = timedelta(days=4)
+
+# Where a source gives each amendment a notice of its own, the original may be older than our history.
+_AMENDMENT = re.compile(
+    r"\b(?:amendment|addendum)\W{0,3}(?:no\W{0,2})?\d|^\W*(?:amendment|addendum|amended)\b"
+    r"|\bpurpose of (?:this|the) amendment|\bthis amendment\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Bid:
+    id: str
+    title: str
+    text: str
+    url: str | None
+    buyer: str | None
+    buyer_id: str | None
+    state: str | None
+    level: str | None
+    country: str | None
+    published_at: datetime | None
+    deadline: datetime | None
+    stage: str | None
+    intent: str
+    amount_usd: Decimal | None
+    is_ceiling: bool
+    categories: list[str]
+    confidence: float
+    keywords: list[str]
+
+    @property
+    def published_on(self) -> date | None:
+        return self.published_at.astimezone(UTC).date() if self.published_at else None
+
+    @property
+    def due_on(self) -> date | None:
+        return self.deadline.astimezone(UTC).date() if self.deadline else None
+
+    @property
+    def is_amendment(self) -> bool:
+        return bool(_AMENDMENT.search(self.title) or _AMENDMENT.search(self.text[:200]))
+
+
+def live_bids(material: Material) -> list[Bid]:
+    """Relevant, not routine, and still open to an answer."""
+    signal, start = signals_as_of(material.as_of), day_start(material.as_of)
+    query = _select(signal).where(
+        signal.c.side == "demand",
+        signal.c.stage.in_(LIVE_STAGES),
+        signal.c.intent.not_in(ROUTINE_INTENTS),
+        or_(signal.c.deadline >= start, signal.c.published_at >= start - OPEN_WITHOUT_DEADLINE),
+    )
+    live = [bid for bid in _read(material, query) if bid.stage in LIVE_STAGES]
+    return sorted(live, key=lambda bid: (-interest(material, bid), bid.title, bid.id))
+
+
+def bids_by_id(material: Material, ids: Collection[str]) -> list[Bid]:
+    signal = signals_as_of(material.as_of)
+    return _read(material, _select(signal).where(signal.c.id.in_(ids)).order_by(signal.c.title)) if ids else []
+
+
+def interest(material: Material, bid: Bid) -> float:
+    """How much a product team would want to read it, from 0 to 1."""
+    profile, category = material.profile, bid.categories[0]
+    fit = 1 if category in profile.target_categories else 0.35 if material.is_general(bid.categories) else 0.75
+    feasible = 0.6 + 0.4 * profile.feasibility.get(category, profile.default_feasibility)
+    stated_need = 1 if bid.intent in ("new_capability", "replacement") else 0.75
+    described = 1 if bid.text else 0.85
+    in_time = 0.7 if bid.due_on and bid.due_on - material.as_of < TIME_TO_ANSWER else 1
+    return bid.confidence * fit * feasible * stated_need * described * in_time
+
+
+def choose(material: Material, bids: Iterable[Bid], most: int, one_a_buyer: bool = True) -> list[Bid]:
+    """The first that this report does not have yet. They are marked as used."""
+    chosen: list[Bid] = []
+    for bid in bids:
+        if len(chosen) == most:
+            break
+        if bid.id not in material.used and not any(_too_alike(bid, other, one_a_buyer) for other in chosen):
+            chosen.append(bid)
+    material.used.update(bid.id for bid in chosen)
+    return chosen
+
+
+def _too_alike(bid: Bid, other: Bid, one_a_buyer: bool) -> bool:
+    if bid.buyer_id != other.buyer_id:
+        return False
+    same_title = fuzz.token_set_ratio(bid.title, other.title, processor=utils.default_process) >= SAME_TITLE
+    return same_title or (one_a_buyer and bid.buyer_id is not None)
+
+
+def _select(signal: Subquery) -> Select[Any]:
+    columns = (signal.c[field.name] for field in fields(Bid))
+    return select(*columns).where(signal.c.relevant, func.cardinality(signal.c.categories) > 0)
+
+
+def _read(material: Material, query: Select[Any]) -> list[Bid]:
+    return [
+        Bid(**{**row, "stage": stage_on(row["stage"], row["deadline"], material.as_of, row["published_at"])})
+        for row in material.conn.execute(query).mappings()
+        if row["id"] not in material.dismissed_signals
+    ]

@@ -1,0 +1,84 @@
+"""How a report points at its evidence: the buyer, the original page, the stage and the days left."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from intel_pipeline.insights.model import Insight
+from intel_pipeline.notify.mrkdwn import web_url
+from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.model import Line, Span, badge, joined, line, strong
+from intel_pipeline.reports.wording import STAGE_NAMES, counted, short_date, shortened, time_left
+from intel_pipeline.settings.core import CoreSettings
+
+TITLE_LENGTH = 110
+QUOTE_LENGTH = 220
+INTERNAL = badge("Internal")
+
+Cited = Mapping[str, Any]  # An `Evidence`, as it comes back from the store.
+
+
+def signal_url(signal_id: str, url: str | None) -> str:
+    """The original page, or our own copy where the source gives no address."""
+    return url if url and web_url(url) else CoreSettings().console_link(f"/signals/{signal_id}")
+
+
+def insight_url(insight_id: str) -> str:
+    return CoreSettings().console_link(f"/insights/{insight_id}")
+
+
+def headline(insight: Insight, text: str | None = None) -> Line:
+    title = strong(shortened(text or insight.title, 160), insight_url(insight.id))
+    return joined(title, INTERNAL if insight.internal else None, by=" ")
+
+
+def buyer_name(buyer: str | None, state: str | None) -> str:
+    name = shortened(buyer or "Buyer not named", 70)
+    return f"{name} ({state})" if state and buyer and not name.endswith((f" {state}", f"({state})")) else name
+
+
+def status(stage: str | None, deadline: date | None, as_of: date) -> Line:
+    if stage not in STAGE_NAMES:
+        return []
+    still_open = stage in ("rfi", "open") or (stage == "closed" and deadline is not None and deadline < as_of)
+    return joined(badge(STAGE_NAMES[stage]), time_left(deadline, as_of) if still_open else None, by=" ")
+
+
+def cited_status(cited: Cited, as_of: date) -> Line:
+    deadline = day_of(cited["deadline"])
+    stage = "closed" if cited["stage"] in ("rfi", "open") and deadline and deadline < as_of else cited["stage"]
+    if cited["internal"]:
+        return [INTERNAL]
+    if stage:
+        return status(stage, deadline, as_of)
+    published = day_of(cited["published_on"])
+    kind = badge("Agenda item") if cited["early_sign"] else None
+    return joined(kind, short_date(published, as_of) if published else None, by=" ")
+
+
+def cite(cited: Cited, as_of: date) -> Line:
+    title = Span(shortened(cited["title"], 70), signal_url(cited["signal_id"], cited["url"]))
+    buyer = f"{buyer_name(cited['buyer'], cited['state'])}: " if cited["buyer"] else None
+    return joined(line(buyer, title), cited_status(cited, as_of), by=" ")
+
+
+def citations(material: Material, evidence: Sequence[Cited], most: int = 3) -> list[Line]:
+    """A line for each of the first signals that the report has no other place for, then a count of the rest."""
+    elsewhere = [cited for cited in evidence if cited["signal_id"] in material.used]
+    fresh = [cited for cited in evidence if cited["signal_id"] not in material.used]
+    material.used.update(cited["signal_id"] for cited in fresh[:most])
+    rest = joined(
+        f"{len(elsewhere)} shown elsewhere in this report" if elsewhere else None,
+        f"{counted(len(fresh) - most, 'more', 'more')} behind the headline's link" if len(fresh) > most else None,
+        by=" and ",
+    )
+    lines = [cite(cited, material.as_of) for cited in fresh[:most]]
+    return [*lines, line("Also: " if lines else "Evidence: ", rest, ".")] if rest else lines
+
+
+def quote(passage: str) -> str:
+    return f"“{shortened(passage, QUOTE_LENGTH)}”"
+
+
+def day_of(text: str | None) -> date | None:
+    return date.fromisoformat(text[:10]) if text else None

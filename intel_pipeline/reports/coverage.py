@@ -1,0 +1,91 @@
+"""What a report could not see: sources that failed or fell silent, and analysis that did not run."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+from typing import Any
+
+from sqlalchemy import Row, func, select
+
+from intel_pipeline.clock import day_end, day_start
+from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
+from intel_pipeline.reports.wording import counted, listed, short_date
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.sources.registry import FILE_CONNECTOR
+from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.sources import collections, sources
+from intel_pipeline.store.views import signals_as_of
+
+MOST_NAMED = 15
+WEEK = timedelta(days=7)
+
+_UNFINISHED = {"failed": "Failed", "incomplete": "Read in part", "throttled": "Throttled", "running": "Still running"}
+_NOT_ACTIVE = {"paused": "Paused", "disabled": "Disabled"}
+_UNWELL = {"stale": "Nothing new for unusually long", "broken": "Answering, but broken"}
+
+
+def missing_sources(material: Material, first_day: date) -> dict[str, list[str]]:
+    """Slugs by the reason that they are missing from `first_day` to the report's day."""
+    conn, as_of = material.conn, material.as_of
+    attempts: dict[str, dict[date, str]] = defaultdict(dict)
+    recent = collections.c.day.between(min(first_day, as_of - WEEK), as_of) & (collections.c.status != "skipped")
+    for slug, day, status in conn.execute(select(collections.c["source", "day", "status"]).where(recent)):
+        attempts[slug][day] = status
+    in_period = notice_versions.c.published_at.between(day_start(min(first_day, as_of - WEEK)), day_end(as_of))
+    has_news = select(notices.c.source, func.bool_or(in_period)).join(notice_versions).group_by(notices.c.source)
+    publishing = dict(conn.execute(has_news).all())
+    missing = defaultdict(list)
+    for source in conn.execute(select(sources).order_by(sources.c.priority.desc(), sources.c.slug)):
+        if _is_collected(source, as_of, bool(attempts[source.slug])):
+            reason = _reason(source, attempts[source.slug], first_day, as_of)
+        else:
+            silent = source.side == "demand" and not publishing.get(source.slug, True)
+            reason = "Stored, but nothing dated in these days" if silent else None
+        if reason:
+            missing[reason].append(source.slug)
+    return missing
+
+
+def coverage_section(material: Material, missing: dict[str, list[str]]) -> Section:
+    items = [Item([line(strong(f"{reason}:"), " ", listed(slugs, MOST_NAMED))]) for reason, slugs in missing.items()]
+    return Section("Missing sources", items, intro=_unfinished_work(material))
+
+
+def missing_count(missing: dict[str, list[str]]) -> str | None:
+    count = sum(map(len, missing.values()))
+    return f"{counted(count, 'source is', 'sources are')} missing." if count else None
+
+
+def footer(material: Material, report_url: str) -> list[Line]:
+    example = "Ranked for the example company profile: write your own profile.yaml. " * material.profile.is_example
+    counted_from = f"Days left count from {short_date(material.as_of, material.as_of)}. "
+    status = Span("Source status", CoreSettings().console_link("/status"))
+    return [line(example, counted_from, Span("Full report", report_url), " · ", status)]
+
+
+def _is_collected(source: Row[Any], as_of: date, attempted: bool) -> bool:
+    """Whether we were collecting it by then. Otherwise its notices came from a file, or from a later look back."""
+    if source.connector == FILE_CONNECTOR or not source.url or source.status not in ("active", *_NOT_ACTIVE):
+        return False
+    return attempted or source.created_at < day_end(as_of)
+
+
+def _reason(source: Row[Any], attempts: dict[date, str], first_day: date, as_of: date) -> str | None:
+    since = as_of - WEEK if source.frequency == "weekly" else first_day
+    statuses = [status for day, status in sorted(attempts.items()) if day >= min(since, first_day)]
+    if source.status in _NOT_ACTIVE and attempts.get(as_of) != "complete":
+        return _NOT_ACTIVE[source.status]
+    if not statuses:
+        return "Not collected"
+    return _UNFINISHED.get(statuses[-1]) or _UNWELL.get(source.health)
+
+
+def _unfinished_work(material: Material) -> Line:
+    signal, as_of = signals_as_of(material.as_of), material.as_of
+    waiting = material.conn.scalar(select(func.count()).select_from(signal).where(signal.c.relevant.is_(None)))
+    notes = [f"{counted(waiting, 'signal')} had not been categorised yet."] if waiting else []
+    if material.analysed_on is None:
+        notes.append("No analysis has run, so there are no insights.")
+    elif material.analysed_on < as_of:
+        notes.append(f"The insights are those of {short_date(material.analysed_on, as_of)}, the last day analysed.")
+    return line(" ".join(notes))

@@ -1,0 +1,109 @@
+"""Hands reports, issues and urgent alerts to the ledger. Every function here is safe to repeat."""
+
+import base64
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, Engine, select
+
+from intel_pipeline.clock import day_start
+from intel_pipeline.insights.model import Insight
+from intel_pipeline.insights.queries import insights_on
+from intel_pipeline.notify import inbox, ledger, mrkdwn
+from intel_pipeline.notify.alerts import queue_link_mail
+from intel_pipeline.notify.ledger import Delivery
+from intel_pipeline.notify.mail import addresses
+from intel_pipeline.notify.outcomes import Payload
+from intel_pipeline.reports.build import write_report
+from intel_pipeline.reports.charts import to_png
+from intel_pipeline.reports.citations import insight_url
+from intel_pipeline.reports.issues import file_opportunity, queue_issues
+from intel_pipeline.reports.material import gather
+from intel_pipeline.reports.model import Kind, Section
+from intel_pipeline.reports.moves import alert_item
+from intel_pipeline.reports.render.blocks import section_blocks
+from intel_pipeline.reports.store import StoredReport, mark_published, report_key, report_link, save_report
+from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.store.locks import advisory_lock
+from intel_pipeline.store.tables.deliveries import deliveries, notifications
+from intel_pipeline.store.tables.reports import reports
+
+__all__ = ["deliver_alerts", "deliver_due", "deliver_report", "file_opportunity", "waiting_alerts"]
+
+MOST_ALERTS_A_DAY = 3
+_ALERT = "urgent:"
+
+
+def deliver_due(db: Engine, day: date) -> list[Delivery]:
+    """That day's digest and Linear issues, alerts raised since the digest, and whatever waits for another try."""
+    done = deliver_report(db, "daily", day) + deliver_alerts(db, day) + ledger.retry_failed(db)
+    return list({delivery.id: delivery for delivery in done}.values())
+
+
+def deliver_report(db: Engine, kind: Kind, as_of: date) -> list[Delivery]:
+    """Write the report from what its readers have not been told, and send it once. A digest brings its issues."""
+    with advisory_lock(db, f"deliver:{kind}"):
+        report = save_report(db, write_report(db, kind, as_of, to_send=True))
+        # One transaction: a run killed before its end has published nothing, and after it the ledger has it all.
+        with db.begin() as conn:
+            queued = _publish(conn, report)
+            if kind == "daily":
+                queued += queue_issues(conn, as_of)
+        return ledger.send(db, queued)
+
+
+def waiting_alerts(conn: Connection, day: date) -> list[Insight]:
+    """Alerts that came up after that day's digest had gone. Before it, they wait for the digest."""
+    recent = select(reports.c.day, reports.c.published).where(reports.c.kind == "daily")
+    told = dict(conn.execute(recent.where(reports.c.day.between(day - timedelta(days=30), day))).all())
+    if told.get(day) is None:
+        return []
+    raised = dict(
+        conn.execute(select(notifications.c["key", "created_at"]).where(notifications.c.key.startswith(_ALERT))).all()
+    )
+    room = MOST_ALERTS_A_DAY - sum(at >= day_start(day) for at in raised.values())
+    return [
+        alert
+        for alert in insights_on(conn, day, "alert", include_dismissed=False)
+        if _ALERT + alert.id not in raised and not any(alert.id in (shown or {}) for shown in told.values())
+    ][: max(room, 0)]
+
+
+def deliver_alerts(db: Engine, day: date) -> list[Delivery]:
+    queued = []
+    with db.begin() as conn:
+        for alert in waiting_alerts(conn, day):
+            key = _ALERT + alert.id
+            if (
+                inbox.notify(conn, key, alert.title, insight_url(alert.id), alert.summary)
+                and DeliverySettings().has_slack
+            ):
+                blocks = section_blocks(Section("Urgent", [alert_item(gather(conn, "daily", day), alert)]))
+                queued.append(ledger.enqueue(conn, "slack", key, alert.title, _message(alert.title, blocks)))
+    return ledger.send(db, queued)
+
+
+def _publish(conn: Connection, report: StoredReport) -> list[int]:
+    settings = DeliverySettings()
+    key, link = report_key(report.kind, report.as_of), report_link(report.kind, report.as_of)
+    is_first_time = inbox.notify(conn, key, report.title, link, report.facts["summary"])
+    in_slack = conn.scalar(select(deliveries.c.status).where(deliveries.c.channel == "slack", deliveries.c.key == key))
+    # What has left stays on record as it left. A message that still waits takes the newer content.
+    if is_first_time or (settings.has_slack and in_slack in (None, *ledger.UNSENT)):
+        mark_published(conn, report)
+        ledger.supersede(conn, report.facts.get("replaces", []))
+    queued = queue_link_mail(conn, key, addresses(settings.report_emails), report.title, link)
+    return [_queue_slack(conn, key, report), *queued] if settings.has_slack else queued
+
+
+def _queue_slack(conn: Connection, key: str, report: StoredReport) -> int:
+    message = _message(f"{report.title}. {report.facts['summary']}", report.blocks)
+    message_id = ledger.enqueue(conn, "slack", key, report.title, message)
+    if DeliverySettings().has_slack_bot:
+        for chart in report.charts:
+            image = {"title": chart["title"], "png": base64.b64encode(to_png(chart["spec"])).decode()}
+            ledger.enqueue(conn, "slack_chart", f"{key}:{chart['title']}", chart["title"], image, after_id=message_id)
+    return message_id
+
+
+def _message(preview: str, blocks: list[mrkdwn.Block]) -> Payload:
+    return {"text": mrkdwn.fit(mrkdwn.escape(preview)), "blocks": blocks}

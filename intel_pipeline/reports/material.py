@@ -1,0 +1,54 @@
+"""What every report is written from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from sqlalchemy import Connection
+
+from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.insights.model import Insight, InsightType
+from intel_pipeline.insights.queries import dismissed_ids, insights_on, latest_day
+from intel_pipeline.reports.history import History, read_history
+from intel_pipeline.vendors.profile import CompanyProfile, load_profile
+
+
+@dataclass
+class Material:
+    conn: Connection
+    as_of: date
+    analysed_on: date | None  # Before `as_of` when that day's analysis failed or has not run.
+    profile: CompanyProfile
+    category_names: dict[str, str]
+    general_categories: set[str]  # Those that name no government function.
+    history: History
+    insights: list[Insight]  # Best first, without the dismissed.
+    dismissed_signals: set[str]
+    used: set[str] = field(default_factory=set)  # Signals and insights that already have their place in this report.
+
+    def of_type(self, type: InsightType) -> list[Insight]:
+        return [insight for insight in self.insights if insight.type == type and insight.id not in self.used]
+
+    def category(self, slug: str) -> str:
+        return self.category_names.get(slug, slug)
+
+    def is_general(self, categories: Iterable[str]) -> bool:
+        return next(iter(categories), None) in (None, *self.general_categories)
+
+
+def gather(conn: Connection, kind: str, as_of: date, sent_only: bool = False) -> Material:
+    analysed_on = latest_day(conn, as_of)
+    found = insights_on(conn, analysed_on) if analysed_on else []
+    dismissed = dismissed_ids(conn)
+    taxonomy = load_taxonomy(conn)
+    return Material(
+        conn=conn,
+        as_of=as_of,
+        analysed_on=analysed_on,
+        profile=load_profile(),
+        category_names={category.slug: category.name for category in taxonomy},
+        general_categories={category.slug for category in taxonomy if category.general},
+        history=read_history(conn, kind, as_of, sent_only),
+        insights=[insight for insight in found if insight.id not in dismissed],
+        dismissed_signals={id for insight in found if insight.id in dismissed for id in insight.signal_ids},
+    )
