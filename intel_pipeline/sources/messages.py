@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import IO, Any
+from urllib.parse import urlencode
 
 
 class WrongShape(Exception):
@@ -52,6 +53,11 @@ class Request:
     context: dict[str, Any] = field(default_factory=dict)  # The connector's notes to itself; never sent.
     data: str | None = None  # A body that is not JSON, such as an encoded form.
     new_query: bool = False  # Not the next page of the reply that led to it, so it may repeat that reply's rows.
+
+    @property
+    def full_url(self) -> str:
+        query = urlencode({name: value for name, value in self.params.items() if value is not None}, doseq=True)
+        return f"{self.url}{'&' if '?' in self.url else '?'}{query}" if query else self.url
 
 
 @dataclass

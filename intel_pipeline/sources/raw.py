@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
 from intel_pipeline.sources.messages import Reply, Request
-from intel_pipeline.store.tables.sources import fetches, latest_replies, raw_bodies
+from intel_pipeline.store.tables.sources import fetches, raw_bodies
 
 KEEP = timedelta(days=90)
 CHUNK_BYTES = 1 << 20
@@ -65,7 +65,6 @@ def saved_reply(conn: Connection, fetch_id: int) -> Reply | None:
 
 def expire_bodies(conn: Connection) -> int:
     """Delete bodies past their time. Notices, and the record of each fetch, stay."""
-    conn.execute(delete(latest_replies).where(latest_replies.c.fetched_at < func.now() - KEEP))
     return conn.execute(delete(raw_bodies).where(raw_bodies.c.keep_until < func.now())).rowcount
 
 

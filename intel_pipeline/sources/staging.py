@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from sqlalchemy import Connection, Engine, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline.errors import UserError
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.connectors.base import Connector, Row
@@ -34,6 +35,7 @@ class StagedCounts:
     records: int = 0
     set_aside: int = 0
     skipped: int = 0  # Headings and other rows that are no record.
+    first_reason: str = ""  # Why the first malformed row was set aside.
     ids_hash: str = ""
     preview: list[dict[str, Any]] = field(default_factory=list)
 
@@ -93,6 +95,7 @@ def stage_rows(
             except Exception as error:
                 set_row_aside(conn, slug, day, row, reason_for(error))
                 counts.set_aside += 1
+                counts.first_reason = counts.first_reason or reason_for(error)
                 continue
             if notice is None:
                 counts.skipped += 1
@@ -112,7 +115,7 @@ def read_rows(connector: Connector, reply: Reply, window: Window | None = None) 
         for row in connector.rows(reply):
             if window is None or _in_window(connector, row, window):
                 yield row
-    except SHAPE_ERRORS as error:
+    except (*SHAPE_ERRORS, UserError) as error:
         raise WrongShape(f"the reply could not be read ({reason_for(error)})") from error
 
 

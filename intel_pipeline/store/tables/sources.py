@@ -56,7 +56,7 @@ collections = Table(
     Column("status", Text, nullable=False),
     Column("detail", Text),
     Column("records", Integer, nullable=False, server_default="0"),
-    Column("checkpoint", JSONB),
+    Column("checkpoint", JSONB),  # The source's options when the crawl began, and what it could not read.
     Column("run_id", Text),
     Column("started_at", Instant, nullable=False, server_default=func.now()),
     Column("finished_at", Instant),
@@ -127,6 +127,7 @@ fetches = Table(
     Column("day", Date, nullable=False),
     Column("url", Text, nullable=False),
     Column("request", JSONB, nullable=False, server_default="{}"),
+    Column("request_key", Text),
     Column("outcome", Text, nullable=False),
     Column("http_status", Integer),
     Column("content_type", Text),
@@ -138,7 +139,7 @@ fetches = Table(
     Column("page_key", Text),  # Of the records' ids, to notice a server that repeats a page.
     Column("fetched_at", Instant, nullable=False, server_default=func.now()),
     Index(None, "source", "day"),
-    Index(None, "source", "fingerprint"),
+    Index(None, "source", "request_key"),
 )
 
 # Parsed records that wait for the write path, which deletes them: they are not yet redacted.

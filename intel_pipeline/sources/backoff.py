@@ -1,0 +1,68 @@
+"""A failing source is asked less and less often, and the operator hears of it once."""
+
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Engine, func, select, update
+
+from intel_pipeline import clock
+from intel_pipeline.notify.alerts import alert
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.sources.hashing import storable
+from intel_pipeline.store.tables.sources import sources
+
+FIRST_REST = timedelta(minutes=15)
+LONGEST_REST = timedelta(hours=24)
+FAILURES_BEFORE_ALERT = 3
+
+
+def rest_after(failures: int) -> timedelta:
+    return min(FIRST_REST * 2 ** min(failures - 1, 10), LONGEST_REST)
+
+
+def note_failure(conn: Connection, slug: str, day: date, cause: str) -> None:
+    """A past day's failure starts no back-off: one outage would count once for each day of a backfill."""
+    values: dict[str, Any] = {"last_error": storable(cause)}
+    if day >= clock.today():
+        state = conn.execute(select(sources).where(sources.c.slug == slug).with_for_update(key_share=True)).one()
+        values["failures"] = state.failures + 1
+        values["failing_since"] = state.failing_since or clock.now()
+        values["retry_at"] = clock.now() + rest_after(values["failures"])
+    _update(conn, slug, values)
+
+
+def note_reached_end(conn: Connection, slug: str, complete: bool, collected_until: datetime | None) -> None:
+    """`collected_until` is when the crawl began, if it was for the current day."""
+    values: dict[str, Any] = {"failures": 0, "failing_since": None, "retry_at": None, "last_error": None}
+    if complete:
+        values["last_success_at"] = clock.now()
+    if collected_until:
+        values["collected_until"] = func.greatest(sources.c.collected_until, collected_until)
+    _update(conn, slug, values)
+
+
+def rest_until(conn: Connection, slug: str, until: datetime) -> None:
+    _update(conn, slug, {"retry_at": max(until, clock.now() + FIRST_REST)})
+
+
+def alert_failing_sources(db: Engine) -> int:
+    """Alert once for each run of failures, and return how many alerts are new."""
+    failing = sources.c.status.in_(("active", "needs_credentials")) & (sources.c.failures >= FAILURES_BEFORE_ALERT)
+    with db.connect() as conn:
+        states = conn.execute(select(sources).where(failing).order_by(sources.c.slug)).all()
+    return sum(
+        alert(
+            db,
+            f"source-failing:{state.slug}:{state.failing_since.isoformat()}",
+            f"{state.name or state.slug} cannot be collected",
+            f"{state.slug} has failed {state.failures} times in a row since {state.failing_since:%Y-%m-%d %H:%M} UTC.\n"
+            f"Last cause: {state.last_error}\n"
+            f"The next try is at {state.retry_at:%Y-%m-%d %H:%M} UTC. To try now, run: intel sources test {state.slug}",
+            link=CoreSettings().console_link(f"/sources/{state.slug}"),
+        )
+        for state in states
+    )
+
+
+def _update(conn: Connection, slug: str, values: dict[str, Any]) -> None:
+    conn.execute(update(sources).where(sources.c.slug == slug).values(values))

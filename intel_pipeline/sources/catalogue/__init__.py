@@ -1,0 +1,37 @@
+"""The sources that a new home starts with. Every YAML file in this folder is a list of them."""
+
+from functools import cache
+from importlib.resources import files
+
+import yaml
+from sqlalchemy import Connection, select
+
+from intel_pipeline.records import Source
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.sources.registry import add_if_new
+from intel_pipeline.store.tables.sources import sources
+
+
+def install_catalogue(conn: Connection) -> int:
+    """Add the entries that this home lacks, and return how many. What people have changed stays as it is."""
+    if CoreSettings().catalogue == "none":
+        return 0
+    known = set(conn.scalars(select(sources.c.slug)))
+    return sum(add_if_new(conn, source) for source in catalogue_sources() if source.slug not in known)
+
+
+def catalogue_sources() -> list[Source]:
+    return [source for group in catalogue_groups().values() for source in group]
+
+
+@cache
+def catalogue_groups() -> dict[str, list[Source]]:
+    """The sources of each file, by its name."""
+    lists = sorted((file for file in files(__name__).iterdir() if file.name.endswith(".yaml")), key=lambda f: f.name)
+    return {
+        file.name.removesuffix(".yaml"): [
+            Source(**entry | {"keywords": tuple(entry.get("keywords", ()))})
+            for entry in yaml.safe_load(file.read_text(encoding="utf-8"))
+        ]
+        for file in lists
+    }

@@ -1,0 +1,219 @@
+"""The one HTTP client. Every request passes the switches, the address guard, robots.txt and the host's pace."""
+
+import io
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from email.utils import parsedate_to_datetime
+from typing import TYPE_CHECKING, Self
+from urllib.parse import quote_plus, urljoin
+
+from sqlalchemy import Engine
+
+from intel_pipeline import clock
+from intel_pipeline.extraction.text import to_line
+from intel_pipeline.logs import scrub
+from intel_pipeline.records import Source
+from intel_pipeline.settings.collection import CollectionSettings
+from intel_pipeline.sources.connectors import connector_classes
+from intel_pipeline.sources.manners import pace, robots
+from intel_pipeline.sources.manners.addresses import Site, require_public, resolve, same_host, site_of
+from intel_pipeline.sources.manners.failures import Barred, Dropped, FetchError, Stopped, Throttled, Unreachable
+from intel_pipeline.sources.manners.transport import Transport
+from intel_pipeline.sources.messages import Reply, Request, SlowDown, WrongShape
+from intel_pipeline.sources.switch import why_stopped
+
+if TYPE_CHECKING:
+    from intel_pipeline.sources.manners.browser import Browser
+
+__all__ = ["Barred", "FetchError", "PoliteClient", "Stopped", "Throttled", "Unreachable"]
+
+log = logging.getLogger(__name__)
+
+RETRIES = 4
+MAX_REDIRECTS = 5
+NOT_MODIFIED = 304
+_REDIRECTS = (301, 302, 303, 307, 308)
+_QUOTED_BYTES = 2000
+
+
+class PoliteClient:
+    """Fetches for one source. An impatient client neither retries nor sits out a host's request to wait."""
+
+    def __init__(self, db: Engine, source: Source, patient: bool = True) -> None:
+        connector_class = connector_classes().get(source.connector)
+        self.requests_sent = 0
+        self._db = db
+        self._source = source
+        self._patient = patient
+        self._connector = connector_class(source) if connector_class else None
+        self._settings = CollectionSettings()
+        self._transport = Transport(self._settings, bool(self._connector and self._connector.full_file))
+        self._browser: Browser | None = None
+        self._logged_in = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._browser:
+            self._browser.close()
+        self._transport.close()
+
+    def fetch(self, request: Request) -> Reply:
+        """A 2xx reply, a 304, or a status by which this service says "no rows". Anything else raises FetchError."""
+        self._log_in()
+        reply = self._follow(request, self._ask)
+        if request.render and reply.status != NOT_MODIFIED and "html" in reply.content_type:
+            return self._render(reply)
+        return reply
+
+    def _log_in(self) -> None:
+        if self._connector and not self._logged_in and (login := self._connector.login_request()):
+            reply = self._follow(login, self._ask)
+            with reply.body:
+                try:
+                    self._connector.accept_login(reply)
+                except WrongShape as error:
+                    raise FetchError(f"signing in failed: {error}") from None
+        self._logged_in = True
+
+    def _render(self, document: Reply) -> Reply:
+        from intel_pipeline.sources.manners.browser import Browser
+
+        self._browser = self._browser or Browser(self._transport, self.fetch, self._settings.timeout_seconds)
+        return self._browser.render(document)
+
+    def _follow(self, request: Request, ask: Callable[[Request, Site], Reply]) -> Reply:
+        hop = request
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = ask(hop, self._admit(hop.url))
+            if reply.status not in _REDIRECTS:
+                return replace(reply, request=request, url=scrub(hop.full_url))
+            reply.body.close()
+            hop = _redirected(hop, reply)
+        raise FetchError(f"the address redirects more than {MAX_REDIRECTS} times")
+
+    def _admit(self, url: str) -> Site:
+        self._require_switched_on()
+        site = site_of(url)
+        if site is None:
+            raise Barred("the address is not a well-formed http or https address")
+        if not same_host(url, self._source.url):
+            require_public(site.host, resolve(site))
+        return site
+
+    def _ask(self, request: Request, site: Site) -> Reply:
+        crawl_delay = robots.require_allowed(self._db, site, request.full_url, self._download_robots)
+        reply = self._retrying(site, lambda: self._checked(request, site, crawl_delay))
+        accepted = (*_REDIRECTS, NOT_MODIFIED, *(self._connector.empty_statuses if self._connector else ()))
+        if reply.status >= 300 and reply.status not in accepted:
+            raise FetchError(f"{site.host} answered HTTP {reply.status}{_quoted(reply)}", reply)
+        return reply
+
+    def _download_robots(self, url: str) -> Reply:
+        return self._follow(Request(url), lambda hop, site: self._retrying(site, lambda: self._send(hop, site)))
+
+    def _checked(self, request: Request, site: Site, crawl_delay: float) -> Reply:
+        """Keys and a service's quirks apply to the source's own host alone."""
+        if self._connector is None or not same_host(request.url, self._source.url):
+            return self._send(request, site, crawl_delay)
+        signed = self._connector.authorize(request)
+        reply = replace(self._send(signed, site, crawl_delay), request=request)
+        if signed.params != request.params:
+            _remove_echoed_keys(
+                reply, [str(value) for name, value in signed.params.items() if name not in request.params]
+            )
+        try:
+            if reply.status not in (*_REDIRECTS, NOT_MODIFIED):
+                self._connector.check_reply(reply)
+        except WrongShape as error:
+            raise FetchError(str(error), reply) from None
+        return reply
+
+    def _retrying(self, site: Site, send: Callable[[], Reply]) -> Reply:
+        retries = RETRIES if self._patient else 0
+        attempt = 0
+        while True:
+            last, wait = attempt == retries, self._settings.retry_seconds * 2**attempt
+            try:
+                reply = send()
+            except SlowDown as asked:
+                wait, throttled = asked.seconds, True
+            except Dropped:
+                if last:
+                    raise
+                throttled = False
+            else:
+                throttled = reply.status == 429
+                if not throttled and (reply.status < 500 or last):
+                    return reply
+                reply.body.close()
+                wait = retry_after(reply.headers.get("retry-after", ""), wait)
+            until = pace.hold(self._db, site.host, wait)
+            if throttled and last:
+                raise Throttled(site.host, until)
+            log.info("%s: %s is busy, and is left alone for %.0f seconds", self._source.slug, site.host, wait)
+            attempt += 1
+
+    def _send(self, request: Request, site: Site, crawl_delay: float = 0) -> Reply:
+        own_host = same_host(request.url, self._source.url)
+        pace.wait_for_turn(self._db, site.host, max(crawl_delay, self._delay_seconds(own_host)), self._patient)
+        self._require_switched_on()  # Again: the source may have been paused during the wait.
+        self.requests_sent += 1
+        try:
+            return self._transport.send(request, site, own_host)
+        except Unreachable:
+            pace.give_back_turn(self._db, site.host)
+            raise
+
+    def _delay_seconds(self, own_host: bool) -> float:
+        default = self._settings.host_delay_seconds
+        if not own_host:
+            return default
+        slower = self._connector.delay_seconds if self._connector and default else 0
+        return max(default, slower, self._source.config.get("delay_seconds", 0))
+
+    def _require_switched_on(self) -> None:
+        with self._db.connect() as conn:
+            if reason := why_stopped(conn, self._source):
+                raise Stopped(reason)
+
+
+def retry_after(header: str, default: float) -> float:
+    """The seconds that a Retry-After header asks for, as a number or as a date."""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
+        return float(header)
+    try:
+        return max(0, (parsedate_to_datetime(header) - clock.now()).total_seconds())
+    except (ValueError, TypeError, OverflowError):
+        return default
+
+
+def _redirected(request: Request, reply: Reply) -> Request:
+    try:
+        url = urljoin(request.url, reply.headers["location"])
+    except (KeyError, ValueError):
+        raise FetchError(f"a redirect (HTTP {reply.status}) names no usable address") from None
+    headers = request.headers
+    if not same_host(url, request.url):
+        headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
+    if reply.status in (307, 308):
+        return replace(request, url=url, params={}, headers=headers)
+    return replace(request, url=url, params={}, headers=headers, method="GET", json=None, data=None)
+
+
+def _remove_echoed_keys(reply: Reply, keys: list[str]) -> None:
+    """Services quote the request's address in links and errors, and bodies are stored."""
+    with reply.body:
+        content = reply.content()
+    for key in keys:
+        for spelling in (key, quote_plus(key)):
+            content = re.sub(rb"(?<![\w-])%s(?![\w-])" % re.escape(spelling.encode()), b"[secret]", content)
+    reply.body = io.BytesIO(content)
+
+
+def _quoted(reply: Reply) -> str:
+    words = scrub(to_line(reply.stream().read(_QUOTED_BYTES).decode(errors="replace")))
+    return f" ({words[:150]})" if words else ""

@@ -1,0 +1,144 @@
+"""Collects one source for one day, going on from wherever an earlier run stopped."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Engine, Row
+
+from intel_pipeline import clock
+from intel_pipeline.errors import UserError
+from intel_pipeline.logs import progress, scrub
+from intel_pipeline.records import Source
+from intel_pipeline.settings.collection import CollectionSettings
+from intel_pipeline.settings.switches import Switches
+from intel_pipeline.sources import backoff
+from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key
+from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled
+from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.crawl import SEEN_FOR, Crawl
+from intel_pipeline.sources.messages import WrongShape
+from intel_pipeline.sources.registry import FILE_CONNECTOR, get_source
+from intel_pipeline.sources.result import CollectionFailed, CollectResult
+from intel_pipeline.sources.switch import describe_status, why_stopped
+from intel_pipeline.sources.trial import try_source
+from intel_pipeline.sources.windows import windows_for
+from intel_pipeline.store.locks import advisory_lock
+
+__all__ = ["CollectResult", "CollectionFailed", "collect_day", "try_source"]
+
+
+def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, patient: bool = True) -> CollectResult:
+    checkpoint = Checkpoint(slug, day)
+    with advisory_lock(db, f"collect {slug} {day}"):
+        with db.begin() as conn:
+            source = get_source(conn, slug)
+            if reason := _why_skipped(conn, source, day):
+                checkpoint.skip(conn, reason, run_id)
+                return CollectResult("skipped", reason)
+            earlier = _earlier_with_same_options(conn, source, checkpoint)
+            if earlier and _just_finished(earlier):
+                detail = "this day was collected in full within the last 24 hours, so it was not asked for again"
+                return CollectResult("complete", detail, earlier.records)
+            resumed = bool(earlier and checkpoint.next_step(conn))
+            if resumed:
+                checkpoint.resume(conn, run_id)
+            else:
+                _start(conn, source, checkpoint, run_id)
+        return _crawl(db, source, checkpoint, patient, resumed)
+
+
+def _why_skipped(conn: Connection, source: Source, day: date) -> str | None:
+    if reason := why_stopped(conn, source):
+        return reason
+    if source.status != "active":
+        return describe_status(source.status, source.status_reason)
+    if source.connector == FILE_CONNECTOR or not source.url:
+        return "the source has no URL: its notices come in by `intel import`"
+    if day > clock.today():
+        return "the day has not begun"
+    if day < clock.today() and not connector_for(source).shows_past_days():
+        return "the source shows only what is current, so past days cannot be collected"
+    return None
+
+
+def _earlier_with_same_options(conn: Connection, source: Source, checkpoint: Checkpoint) -> Row[Any] | None:
+    earlier = checkpoint.stored(conn)
+    return earlier if earlier and (earlier.checkpoint or {}).get("options") == options_key(source) else None
+
+
+def _just_finished(earlier: Row[Any]) -> bool:
+    """A backfill that is started again does not ask for its finished days again."""
+    whole_day = earlier.status == "complete" and earlier.started_at >= clock.day_end(earlier.day)
+    recent = whole_day and clock.now() - earlier.finished_at < SEEN_FOR
+    return bool(recent and earlier.records and Switches().page_dedup_enabled)
+
+
+def _start(conn: Connection, source: Source, checkpoint: Checkpoint, run_id: str | None) -> None:
+    connector = connector_for(source)
+    checkpoint.start(conn, source, run_id)
+    for window in windows_for(conn, connector, checkpoint.day):
+        try:
+            checkpoint.queue(conn, window, connector.first_requests(window))
+        except (UserError, WrongShape) as error:
+            raise CollectionFailed(f"{source.slug}: {error}") from None
+
+
+def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool, resumed: bool) -> CollectResult:
+    connector = connector_for(source)
+    result = CollectResult(keyword_runs_saved=0 if connector.searches_by_keyword else len(source.keywords[1:]))
+    max_pages = CollectionSettings().max_pages
+    with PoliteClient(db, source, patient) as client:
+        crawl = Crawl(db, connector, client, checkpoint, result)
+        try:
+            for step in progress(_steps(db, checkpoint), f"{source.slug} {checkpoint.day}, pages"):
+                if result.pages >= max_pages:
+                    result.status = "incomplete"
+                    result.detail = f"stopped at {max_pages} pages (INTEL_MAX_PAGES); the next run goes on from here"
+                    break
+                crawl.take(step)
+        except Stopped as stop:
+            result.status, result.detail = "incomplete" if result.pages else "skipped", str(stop)
+        except Throttled as throttle:
+            result.status, result.detail = "throttled", str(throttle)
+            with db.begin() as conn:
+                backoff.rest_until(conn, source.slug, throttle.until)
+        except (FetchError, WrongShape, UserError) as error:
+            raise _failed(db, checkpoint, error, stuck=resumed and not result.pages) from None
+        result.requests_sent = client.requests_sent
+    with db.begin() as conn:
+        _finish(conn, checkpoint, result)
+    return result
+
+
+def _steps(db: Engine, checkpoint: Checkpoint) -> Iterator[Step]:
+    while True:
+        with db.connect() as conn:
+            step = checkpoint.next_step(conn)
+        if step is None:
+            return
+        yield step
+
+
+def _finish(conn: Connection, checkpoint: Checkpoint, result: CollectResult) -> None:
+    stored = checkpoint.stored(conn)
+    assert stored is not None
+    result.records = stored.records
+    if result.status == "complete":
+        if gaps := stored.checkpoint["gaps"]:
+            result.status, result.detail = "incomplete", "; ".join(gaps[:3]) + ("; and more" if gaps[3:] else "")
+        checkpoint.drop_steps(conn)
+        current = stored.started_at if stored.started_at < clock.day_end(checkpoint.day) else None
+        backoff.note_reached_end(conn, checkpoint.slug, complete=not gaps, collected_until=current)
+    checkpoint.finish(conn, result.status, result.detail)
+
+
+def _failed(db: Engine, checkpoint: Checkpoint, error: Exception, stuck: bool) -> CollectionFailed:
+    cause = scrub(" ".join(str(error).split()))
+    with db.begin() as conn:
+        checkpoint.finish(conn, "failed", cause)
+        backoff.note_failure(conn, checkpoint.slug, checkpoint.day, cause)
+        # The server has twice refused the same stored request, perhaps for a cursor that has expired.
+        if stuck and (isinstance(error, WrongShape) or getattr(error, "status", None)):
+            checkpoint.drop_steps(conn)
+    return CollectionFailed(f"{checkpoint.slug}: {cause}")

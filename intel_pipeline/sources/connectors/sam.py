@@ -1,0 +1,44 @@
+"""What SAM.gov's daily extract and its API have in common."""
+
+from typing import Any
+
+from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.records import RawNotice
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.reading import coded, present, required, text, texts
+
+SAM_TIMEZONE = "America/New_York"
+
+
+def sam_notice(row: Row, contacts: list[Any]) -> RawNotice:
+    """`row` has the extract's column names. `Active` is ignored: it says "Yes" of awards too."""
+    native_id = required(row, "NoticeId")
+    posted_at = parse_instant(row.get("PostedDate"), SAM_TIMEZONE)
+    department = text(row.get("Department/Ind.Agency"))
+    at_home = (text(row.get("PopCountry")) or "USA") in ("USA", "US")
+    naics = (text(row.get("NaicsCode")) or "").removesuffix(".0")  # A spreadsheet makes a float of it.
+    return RawNotice(
+        native_id=native_id,
+        title=required(row, "Title"),
+        text=text(row.get("Description")) or "",
+        url=text(row.get("Link")) or f"https://sam.gov/opp/{native_id}/view",
+        buyer=text(row.get("Sub-Tier")) or department,
+        published_at=posted_at,
+        updated_at=posted_at,
+        deadline=parse_instant(row.get("ResponseDeadLine"), SAM_TIMEZONE, end_of_day=True),
+        amount=text(row.get("Award$")),
+        notice_type=text(row.get("Type")),
+        solicitation_number=text(row.get("Sol#")),
+        codes=coded("psc", row.get("ClassificationCode")) + coded("naics", naics),
+        vendor=text(row.get("Awardee")),
+        state=text(row.get("PopState")) if at_home else None,
+        country="US",
+        level="federal",
+        contacts=texts(contacts),
+        extra=present(
+            department=department,
+            office=text(row.get("Office")),
+            base_type=text(row.get("BaseType")),
+            set_aside=text(row.get("SetASide")),
+        ),
+    )

@@ -1,0 +1,1 @@
+"""The parts of the one HTTP client, `sources.client`: nothing else should send a request with them."""

@@ -1,0 +1,39 @@
+"""Why a request gave no reply that a connector can read."""
+
+from datetime import datetime
+
+from intel_pipeline.logs import scrub
+from intel_pipeline.sources.messages import Reply
+
+
+class FetchError(Exception):
+    """Its message is one line, with no key in it. `reply` is the server's answer, if there was one."""
+
+    def __init__(self, message: str, reply: Reply | None = None) -> None:
+        super().__init__(scrub(" ".join(message.split())))
+        self.reply = reply
+        self.status = reply.status if reply else None
+
+
+class Stopped(FetchError):
+    """A switch or a pause forbids the request."""
+
+
+class Barred(FetchError):
+    """robots.txt or the address guard forbids the request."""
+
+
+class Unreachable(FetchError):
+    """No connection could be made."""
+
+
+class Dropped(FetchError):
+    """The connection broke before the reply's end, so another try may work."""
+
+
+class Throttled(FetchError):
+    """The host wants a longer pause than a run should sit out."""
+
+    def __init__(self, host: str, until: datetime) -> None:
+        super().__init__(f"{host} wants no requests until {until:%Y-%m-%d %H:%M:%S} UTC")
+        self.until = until

@@ -1,0 +1,29 @@
+"""What one collection did, and what it was spared."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from intel_pipeline.errors import UserError
+
+CollectStatus = Literal["complete", "incomplete", "throttled", "skipped"]
+
+
+class CollectionFailed(UserError):
+    """One line that names the source and the cause."""
+
+
+@dataclass
+class CollectResult:
+    status: CollectStatus = "complete"
+    detail: str | None = None
+    records: int = 0  # The day's total, with those of unchanged pages and of a run that this one resumed.
+    set_aside: int = 0
+    pages: int = 0
+    requests_sent: int = 0
+    details_failed: int = 0
+    pages_unchanged: int = 0
+    pages_not_modified: int = 0
+    requests_shared: int = 0
+    details_known: int = 0
+    keyword_runs_saved: int = 0
+    preview: list[dict[str, Any]] = field(default_factory=list)
