@@ -10,7 +10,7 @@ from intel_pipeline.learning.discovery import approve_source
 from intel_pipeline.learning.feedback import approve_keyword
 from intel_pipeline.learning.proposals import approve_category
 from intel_pipeline.review.queue import Decision, Kind, ReviewItem, record_decision, reopen
-from intel_pipeline.vendors.review import approve_change, approve_entrant, reject_change, reject_entrant
+from intel_pipeline.vendors.review import approve_change, approve_entrant, reject_change
 
 _EFFECTS: dict[tuple[Kind, Decision], Callable[[Engine, ReviewItem], object]] = {
     ("signal", "approved"): approve_signal,
@@ -20,7 +20,6 @@ _EFFECTS: dict[tuple[Kind, Decision], Callable[[Engine, ReviewItem], object]] = 
     ("source", "approved"): approve_source,
     ("rule", "approved"): approve_rule,
     ("entrant", "approved"): approve_entrant,
-    ("entrant", "rejected"): reject_entrant,
     ("vendor_change", "approved"): approve_change,
     ("vendor_change", "rejected"): reject_change,
 }

@@ -11,7 +11,7 @@ from intel_pipeline.records import Level
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.vendors import VendorSettings
 
-EXAMPLE_PROFILE = Path(__file__).with_name("profile.example.yaml")
+EXAMPLE_PROFILE = Path(__file__).parent / "data" / "profile.example.yaml"
 
 
 class CompanyProfile(BaseModel):

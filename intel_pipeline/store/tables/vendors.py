@@ -30,6 +30,7 @@ vendor_changes = Table(
     Column("vendor_id", Text, ForeignKey("vendors.id"), nullable=False),
     Column("key", Text, nullable=False),  # The same change, found again, is not stored again.
     Column("type", Text, nullable=False),
+    Column("subject", Text, nullable=False, server_default=""),  # The plan, customer or role that changed.
     Column("summary", Text, nullable=False),
     Column("before", Text),
     Column("after", Text),
@@ -40,4 +41,30 @@ vendor_changes = Table(
     Column("status", Text, nullable=False, server_default="open"),  # open, confirmed or rejected
     Column("observed_at", Instant, nullable=False, index=True),
     UniqueConstraint("vendor_id", "key"),
+)
+
+# The fetch of each watched page that the next one is compared with.
+vendor_pages = Table(
+    "vendor_pages",
+    metadata,
+    Column("vendor_id", Text, ForeignKey("vendors.id"), primary_key=True),
+    Column("url", Text, primary_key=True),
+    Column("fetch_id", BigInteger, nullable=False),
+)
+
+# Government signals that name a vendor. `awarded` tells a winner from a mention.
+vendor_mentions = Table(
+    "vendor_mentions",
+    metadata,
+    Column("vendor_id", Text, ForeignKey("vendors.id"), primary_key=True),
+    Column("version_id", BigInteger, ForeignKey("notice_versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("awarded", Boolean, nullable=False),
+)
+
+# What each weekly reader (`entrants`, `news`) has already read, so that a rerun judges nothing twice.
+vendor_readings = Table(
+    "vendor_readings",
+    metadata,
+    Column("reader", Text, primary_key=True),
+    Column("version_id", BigInteger, ForeignKey("notice_versions.id", ondelete="CASCADE"), primary_key=True),
 )

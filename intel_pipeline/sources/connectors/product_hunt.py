@@ -1,0 +1,67 @@
+from collections.abc import Iterable
+from dataclasses import replace
+
+from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.records import RawNotice
+from intel_pipeline.settings.vendors import VendorSettings
+from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.messages import Reply, Request, SlowDown, Window, WrongShape
+
+_QUERY = """query ($after: String, $from: DateTime, $to: DateTime) {
+  posts(first: 20, after: $after, postedAfter: $from, postedBefore: $to, order: NEWEST) {
+    pageInfo { hasNextPage endCursor }
+    edges { node { id name tagline description url createdAt } }
+  }
+}"""
+
+
+class ProductHunt(Connector):
+    """Launches from Product Hunt's API. Commercial use needs Product Hunt's permission."""
+
+    name = "product_hunt"
+    side = "supply"
+    tried_on_recorded_replies = True
+
+    def first_requests(self, window: Window) -> Iterable[Request]:
+        return [self._page(window, None)]
+
+    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
+        page = reply.json()["data"]["posts"]["pageInfo"]
+        return [self._page(window, page["endCursor"])] if page["hasNextPage"] else []
+
+    def check_reply(self, reply: Reply) -> None:
+        if reply.status == 429 and reply.headers.get("x-rate-limit-reset", "").isdigit():
+            raise SlowDown(int(reply.headers["x-rate-limit-reset"]))
+
+    def rows(self, reply: Reply) -> Iterable[Row]:
+        body = reply.json()
+        if body.get("errors"):
+            raise WrongShape(f"the API refused the query: {str(body['errors'][0])[:200]}")
+        # People's own exports hold the posts unwrapped.
+        return body["posts"] if "posts" in body else [edge["node"] for edge in body["data"]["posts"]["edges"]]
+
+    def to_notice(self, row: Row) -> RawNotice:
+        return RawNotice(
+            native_id=str(row["id"]),
+            title=f"{row['name']}: {row['tagline']}",
+            text=row.get("description") or "",
+            url=row["url"].partition("?")[0],  # The rest is tracking.
+            published_at=parse_instant(row["createdAt"]),
+            signal_type="announcement",
+            vendor=row["name"],
+        )
+
+    def has_keys(self) -> bool:
+        return VendorSettings().product_hunt_token is not None
+
+    def authorize(self, request: Request) -> Request:
+        token = VendorSettings().product_hunt_token
+        return replace(request, headers={"Authorization": f"Bearer {token.get_secret_value()}"}) if token else request
+
+    @classmethod
+    def recognises(cls, head: bytes) -> bool:
+        return b'"posts"' in head and b'"tagline"' in head
+
+    def _page(self, window: Window, cursor: str | None) -> Request:
+        variables = {"after": cursor, "from": window.start.isoformat(), "to": window.end.isoformat()}
+        return Request(self.source.url, "POST", json={"query": _QUERY, "variables": variables})

@@ -1,0 +1,62 @@
+"""Competitor watch: how much a vendor's change matters to us, and why."""
+
+import re
+
+from sqlalchemy import Engine
+
+from intel_pipeline.categorize.classifier import Document, load_classifier
+from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.signals.places import state_code, towns_named
+from intel_pipeline.vendors.model import Change, ChangeType, Kind, Vendor
+from intel_pipeline.vendors.profile import load_profile
+
+_BY_TYPE: dict[ChangeType, float] = {
+    "acquisition": 0.7,
+    "new_product": 0.6,
+    "funding": 0.6,
+    "price_change": 0.6,
+    "lost_customer": 0.5,
+    "new_customer": 0.4,
+    "leadership": 0.4,
+}
+_BY_KIND: dict[Kind, float] = {"competitor": 1.0, "adjacent": 0.8, "incumbent": 0.6, "startup": 0.5}
+_EACH_FLAG = 0.2
+_OVERLAP = 0.45
+_MAJOR_POPULATION = 100_000
+
+
+def flags_for(db: Engine, vendor: Vendor, change: Change) -> list[str]:
+    if vendor.portfolio or vendor.kind not in ("competitor", "adjacent"):
+        return []
+    if change.type == "funding":
+        return ["Newly funded"]
+    if change.type == "lost_customer" and _is_major(change.subject):
+        return ["Lost a major customer"]
+    return _launch_flags(db, vendor, change.after or "") if change.type in ("new_product", "acquisition") else []
+
+
+def relevance_of(vendor: Vendor, change: Change, flags: list[str]) -> float:
+    return round(min(1.0, _BY_TYPE[change.type] * _BY_KIND[vendor.kind] + _EACH_FLAG * len(flags)), 2)
+
+
+def _launch_flags(db: Engine, vendor: Vendor, launch: str) -> list[str]:
+    profile, flags = load_profile(), []
+    if profile.roadmap:
+        vectors = embed_stored(db, [launch, *profile.roadmap])
+        likeness = vectors[1:] @ vectors[0]
+        if likeness.max() >= _OVERLAP:
+            flags.append(f"Overlaps our roadmap: {profile.roadmap[int(likeness.argmax())]}")
+    with db.connect() as conn:
+        (prediction,) = load_classifier(conn).classify([Document(f"Software: {launch}")])
+    if not prediction.unfit and prediction.category in set(profile.target_categories) - set(vendor.categories):
+        flags.append(f"Enters a target category: {prediction.category}")
+    return flags
+
+
+def _is_major(customer: str) -> bool:
+    place = re.sub(r"^.* of |,.*", "", customer)
+    if re.match(r"State|Commonwealth", customer) or "Department of" in customer:
+        return state_code(place) is not None or "Department of" in customer
+    state = state_code(customer.partition(",")[2].strip())
+    towns = [town for town in towns_named(place.removesuffix(" County")) if state in (None, town.state)]
+    return bool(towns) and towns[0].population >= _MAJOR_POPULATION

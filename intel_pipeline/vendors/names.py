@@ -1,0 +1,89 @@
+"""Tells which registered vendor a name or a website means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.vendors.model import Vendor
+
+_LEGAL_FORMS = {
+    *("inc", "incorporated", "llc", "llp", "lp", "ltd", "limited", "corp", "corporation", "co", "company", "plc"),
+    *("gmbh", "pbc", "pc", "the"),
+}
+# Words that a company adds to its name for one of its arms: "Esri Federal", "Tyler Technologies USA".
+_ARMS = {
+    *("federal", "government", "public", "sector", "usa", "us", "america", "americas", "north", "uk", "holdings"),
+    *("international", "global", "group", "software", "technologies", "technology", "systems", "solutions"),
+}
+_TRADING_AS = re.compile(r"\b(?:d/?b/?a|t/a|doing business as|trading as)\b", re.IGNORECASE)
+_LONGEST_NAME_WORDS = 5
+
+
+def name_key(name: str) -> str:
+    """One spelling for "TYLER TECHNOLOGIES, INC." and "Tyler Technologies"."""
+    words = _words(name)
+    return " ".join([word for word in words if word not in _LEGAL_FORMS] or words)
+
+
+def site_key(website: str | None) -> str | None:
+    return urlsplit(website).netloc.lower().removeprefix("www.") if website else None
+
+
+def full_address(website: str) -> str:
+    """People type a site without its scheme."""
+    address = website.strip() if "://" in website else f"https://{website.strip()}"
+    try:
+        parts = urlsplit(address)
+        is_site = parts.scheme in ("http", "https") and parts.port != 0 and not parts.username
+    except ValueError:
+        is_site = False
+    if not is_site or not re.fullmatch(r"localhost|[\w-]+([.:]+[\w-]+)+|::1", parts.hostname or ""):
+        raise UserError(f"{website!r} is not a website. Write it like https://example.com.")
+    return address
+
+
+class VendorNames:
+    def __init__(self, vendors: Iterable[Vendor]) -> None:
+        self._by_name: dict[str, Vendor] = {}
+        self._by_site: dict[str | None, Vendor] = {}
+        for vendor in vendors:
+            self.add(vendor)
+
+    def add(self, vendor: Vendor) -> None:
+        self._by_name[name_key(vendor.name)] = vendor
+        for alias in vendor.aliases:
+            self._by_name.setdefault(name_key(alias), vendor)
+        if vendor.website:
+            self._by_site[site_key(vendor.website)] = vendor
+
+    def resolve(self, name: str, website: str | None = None) -> Vendor | None:
+        """A namesake with a website of its own is another company."""
+        if website and site_key(website) in self._by_site:
+            return self._by_site[site_key(website)]
+        found = next(filter(None, map(self._named, _TRADING_AS.split(name))), None)
+        return None if found and found.website and website else found
+
+    def mentioned_in(self, text: str) -> list[Vendor]:
+        """Vendors that a text names, in order. A name in lower case ("pavilion") is only a word."""
+        written = re.findall(r"[\w&.]*\w", re.sub(r"['’]s\b", "", text))
+        found = {}
+        for start, word in enumerate(written):
+            if word.islower():
+                continue
+            spans = (" ".join(written[start : start + length]) for length in range(_LONGEST_NAME_WORDS, 0, -1))
+            if vendor := next(filter(None, (self._by_name.get(" ".join(_words(span))) for span in spans)), None):
+                found[vendor.id] = vendor
+        return list(found.values())
+
+    def _named(self, name: str) -> Vendor | None:
+        words = name_key(name).split()
+        while len(words) > 1 and " ".join(words) not in self._by_name and words[-1] in _ARMS:
+            words.pop()
+        return self._by_name.get(" ".join(words))
+
+
+def _words(name: str) -> list[str]:
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return re.findall(r"\w+", letters.replace(".", "").replace("&", " and "))

@@ -1,0 +1,39 @@
+"""Keeps a source for each watched website, so that it has the same manners and health audit as any other."""
+
+from sqlalchemy import Connection
+
+from intel_pipeline.records import Source
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.sources import registry
+from intel_pipeline.sources.connectors.vendor_site import VendorSite
+from intel_pipeline.vendors.model import Vendor
+
+_GONE = "The vendor is no longer active."
+
+
+def watch(conn: Connection, vendor: Vendor) -> None:
+    """Start reading the vendor's site every week, or bring its source in line with the registry."""
+    if not vendor.website:
+        return
+    slug = f"vendor-{vendor.id}"
+    config = {"vendor": vendor.id, "depth": vendor.depth}
+    source = registry.find_source(conn, slug)
+    if source is None:
+        source = Source(slug, VendorSite.name, vendor.website, vendor.name, "supply", frequency="weekly", config=config)
+        registry.add_source(conn, source)
+    else:
+        registry.update_source(conn, slug, url=vendor.website, config=source.config | config)
+    if vendor.status == "dead" and source.status == "active":
+        registry.set_status(conn, slug, "paused", _GONE)
+    elif vendor.status != "dead" and source.status_reason == _GONE:
+        registry.set_status(conn, slug, "active")
+
+
+def watch_if_catalogued(conn: Connection, vendor: Vendor) -> None:
+    """For a vendor that no person named: a home without the catalogue contacts only the sites it is given."""
+    if CoreSettings().catalogue == "bundled":
+        watch(conn, vendor)
+
+
+def watched_sites(conn: Connection) -> list[Source]:
+    return [source for source in registry.list_sources(conn) if source.connector == VendorSite.name]
