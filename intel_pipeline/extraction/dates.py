@@ -28,6 +28,7 @@ _NAMED_ZONES: dict[str, tzinfo] = {
     **{name: timezone(timedelta(hours=hours)) for name, hours in _OFFSET_HOURS.items()},
     **{short: ZoneInfo(place) for short, place in _US_ZONES.values()},
 }
+_DEFAULTS = (datetime.fromisoformat("2000-01-01T00"), datetime.fromisoformat("2004-03-03T01"))
 _LANGUAGES = ["de", "fr", "es", "it", "nl", "pt", "hr", "et", "pl", "ms", "ja"]
 
 _ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)?")
@@ -123,8 +124,7 @@ def _parse_english(text: str, default_time: time) -> datetime | None:
     # dateutil fills in what is missing, so two different defaults show which parts the text really has.
     try:
         with warnings.catch_warnings(action="ignore", category=parser.UnknownTimezoneWarning):
-            one = parser.parse(text, default=datetime(2000, 1, 1, 0), tzinfos=_NAMED_ZONES)
-            other = parser.parse(text, default=datetime(2004, 3, 3, 1), tzinfos=_NAMED_ZONES)
+            one, other = (parser.parse(text, default=default, tzinfos=_NAMED_ZONES) for default in _DEFAULTS)
         one.utcoffset()  # Raises if the offset is a day or more.
     except (ValueError, ArithmeticError):
         return None

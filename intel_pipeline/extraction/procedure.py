@@ -8,9 +8,12 @@ _LEAD = r"(?:(?:a |the )?(?:consider|consideration of|motion to|review and|discu
 _OPENINGS = (
     r"call(?:ed|ing)? (?:the meeting )?to order|roll call|pledge of allegiance|invocation|moment of silence|adjourn\w*",
     r"land acknowledge?ment|please note|this meeting|members of the public|notice to the public|page break",
-    r"\*?(?:closed|executive) sessions?|report (?:out )?(?:from|of|on) closed session|conference with legal counsel",
-    r"waive (?:the |full )?reading|additions, deletions|(?:declarations?|disclosures?) of (?:\w+ )?(?:interest|conflict)",
-    rf"{_LEAD}(?:approv|adopt|accept|confirm|correct)\w* (?:of )?{_BODY}(?:minutes|agenda|journal)(?=$|[,:( ]+(?:of|for|from|as|dated|[-–—(]|\w+ \d))",
+    r"\*?(?:closed|executive) sessions?|report (?:out )?(?:from|of|on) closed session",
+    r"conference with legal counsel|(?:regular|special) meeting closed session",
+    r"waive (?:the |full )?reading|additions, deletions",
+    r"(?:declarations?|disclosures?) of (?:\w+ )?(?:interest|conflict)",
+    rf"{_LEAD}(?:approv|adopt|accept|confirm|correct)\w* (?:of )?{_BODY}(?:minutes|agenda|journal)"
+    r"(?=$|[,:( ]+(?:of|for|from|as|dated|[-–—(]|\w+ \d))",
     r"labor negotiations update|report (?:of|from) the (?:city manager|council liaison|mayor|chair)(?=$|,| to the)",
     r"preview of today|city council agenda topics|(?:regular|special) session,|public hearings,",
 )
@@ -22,7 +25,8 @@ _HEADINGS = (
     r"(?:new|old|unfinished|regular|general|other) business|items of business|public hearings?|study session",
     r"(?:action|discussion|information(?:al)?|ceremonial|future agenda|regular|non-agenda) (?:items?|agenda)",
     r"(?:special )?(?:presentations?|proclamations?|recognitions?)(?: and \w+)?|discussion|communications|next meeting",
-    r"(?:final adoption of |first reading of |second reading of )?(?:ordinances|resolutions)|appointments|orders of the day",
+    r"(?:final adoption of |first reading of |second reading of )?(?:ordinances|resolutions)",
+    r"appointments|orders of the day|(?:regular|special) (?:session|meeting)",
     r"(?:(?:city |town |county )?(?:manager|attorney|clerk|council ?members?|council|mayor|president|chair|committee"
     r"|staff|director|board)(?:['’] ?s?)? )?(?:travel )?(?:reports?|comments|announcements|updates)(?: ?/.*)?",
     r".*excused absence requests",

@@ -11,7 +11,7 @@ from intel_pipeline.extraction.text import to_plain_text
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.meetings import MeetingSettings
 from intel_pipeline.sources.connectors.base import Row
-from intel_pipeline.sources.connectors.meetings import Meeting, MeetingConnector, agenda_notice, listed, meeting_range
+from intel_pipeline.sources.connectors.meetings import Meeting, MeetingConnector, listed, meeting_range
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 JSON = {"Accept": "application/json"}  # Without it the API may answer in XML.
@@ -119,8 +119,7 @@ class Legistar(MeetingConnector):
         posted_at = parse_instant(event.get("EventAgendaLastPublishedUTC"))
         changed_at = parse_instant(row.get("EventItemLastModifiedUtc"))
         meeting = Meeting(event.get("EventBodyName"), starts_at, posted_at or changed_at, event.get("EventInSiteURL"))
-        notice = agenda_notice(
-            self.source,
+        notice = self.item_notice(
             meeting,
             str(row["EventItemId"]),
             title,
@@ -136,8 +135,7 @@ class Legistar(MeetingConnector):
         changed_at = parse_instant(row.get("MatterLastModifiedUtc"))
         introduced_at = self.local(row.get("MatterIntroDate")) or changed_at
         meeting = Meeting(row.get("MatterBodyName"), self.local(row.get("MatterAgendaDate")), introduced_at)
-        notice = agenda_notice(
-            self.source,
+        notice = self.item_notice(
             replace(meeting, url=self._matter_link(row["MatterId"])),
             f"matter-{row['MatterId']}",
             row.get("MatterTitle") or row.get("MatterName"),

@@ -63,9 +63,16 @@ def _split(physical: list[str], separator: str) -> Iterator[Line]:
 def _split_leniently(number: int, text: str, separator: str) -> Line:
     if len(text) > MAX_CELL_LENGTH:
         return Line(number, [text[:200]], f"a cell of more than {MAX_CELL_LENGTH:,} characters")
-    if text.count('"') % 2:
-        return Line(number, [cell.strip().strip('"') for cell in text.split(separator)])
-    return Line(number, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
+    cells: list[str] = []
+    opened = None  # The piece whose opening quote still waits for its closing one.
+    for piece in text.split(separator):
+        cells.append(piece)
+        if piece.lstrip().startswith('"') and (piece.strip() != '"' or opened is None):
+            opened = len(cells) - 1
+        if opened is not None and piece.rstrip().endswith('"') and cells[opened:] != ['"']:
+            cells[opened:] = [separator.join(cells[opened:]).strip()[1:-1].replace('""', '"')]
+            opened = None
+    return Line(number, [cell.lstrip().removeprefix('"') for cell in cells])
 
 
 def _shape(line: Line) -> str:

@@ -1,13 +1,16 @@
 """Which format a file has, and its records. Nothing here touches the database."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.extraction.pdf import is_pdf
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.connectors.base import Connector
+from intel_pipeline.sources.connectors.documents import Documents
 from intel_pipeline.sources.importing.columns import header_test
 from intel_pipeline.sources.importing.options import ImportOptions
 from intel_pipeline.sources.importing.repeats import part_shared_ids, without_copies
@@ -26,9 +29,11 @@ def format_of(path: Path, options: ImportOptions) -> type[Connector] | None:
     checked_size(path, MAX_STREAMED_BYTES)
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
-    if options.describes_table and not head.startswith(b"%PDF"):
+    if options.describes_table and not is_pdf(head):
         return None
-    return next((platform for platform in connector_classes().values() if platform.recognises(head)), None)
+    is_prose_page = re.search(rb"(?i)<html\b", head[:2000]) and not re.search(rb"(?i)<table\b", head)
+    recognised = (platform for platform in connector_classes().values() if platform.recognises(head))
+    return next(recognised, Documents if is_prose_page else None)
 
 
 def read_records(

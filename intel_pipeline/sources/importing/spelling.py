@@ -10,7 +10,7 @@ from intel_pipeline.extraction.dates import numeric_day, parse_instant
 from intel_pipeline.sources.importing.cells import plain
 from intel_pipeline.sources.importing.grid import Numeric, Table, TableRow
 
-SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 SPREADSHEET_DAYS = range(25_000, 80_000)  # 1968 to 2119.
 MAX_AMOUNT_LENGTH = 200
 

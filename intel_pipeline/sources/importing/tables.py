@@ -1,4 +1,4 @@
-"""Any CSV, XLSX, JSON or JSON Lines file as headers and rows of text. The content decides, not the file's name."""
+"""Any CSV, XLSX, JSON or JSON Lines file as headers and rows of text. The content decides, not the name."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.sources.importing.delimited import read_delimited
 from intel_pipeline.sources.importing.grid import HeaderTest, Table, TableRow
 from intel_pipeline.sources.importing.nested import read_json
-from intel_pipeline.sources.importing.workbook import SIGNATURES, read_workbook
+from intel_pipeline.sources.importing.workbook import SIGNATURES, read_html, read_workbook
 
 __all__ = ["Table", "TableRow", "checked_size", "read_table"]
 
@@ -49,9 +49,7 @@ def _read_text(data: bytes, is_header: HeaderTest, encoding: str | None) -> Tabl
     decoded = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
     text = _CODE_FENCE.sub("", decoded.unicode_markup or "")
     if re.match(r"\s*<[!?a-zA-Z]", text):
-        raise UserError(
-            "The file is HTML or XML, not a table. If a portal gave it, open it in a spreadsheet and save as XLSX."
-        )
+        return read_html(text, is_header)
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:2000])) > 10 + len(text[:2000]) // 20:
         raise UserError("The file is not text. Import CSV, XLSX, JSON or PDF, unpack an archive, or give --encoding.")
     table = read_json(text, is_header) if _JSON_START.match(text) else read_delimited(text, is_header)

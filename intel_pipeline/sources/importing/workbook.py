@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel and OpenDocument workbooks, and the HTML tables that portals hand out as ".xls"."""
 
 import io
 import re
@@ -7,6 +7,7 @@ import zlib
 from datetime import datetime, time
 from functools import reduce
 
+from bs4 import BeautifulSoup
 from python_calamine import CalamineError, CalamineWorkbook
 
 from intel_pipeline.errors import UserError
@@ -27,6 +28,22 @@ def read_workbook(data: bytes, is_header: HeaderTest, sheet: str | None) -> Tabl
         grids = {name: _lines(book, name) for name in ([sheet] if sheet else book.sheet_names)}
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise UserError(f"The file is not a workbook that can be read ({error}). Save it as XLSX or CSV.") from error
+    return _best_table(grids, is_header)
+
+
+def read_html(text: str, is_header: HeaderTest) -> Table:
+    grids = {}
+    for position, table in enumerate(BeautifulSoup(text, "lxml").find_all("table"), 1):
+        rows = [] if table.find("table") else table.find_all("tr")
+        cells = ([cell.get_text(" ") for cell in row.find_all(["th", "td"])] for row in rows)
+        grids[f"table {position}"] = [Line(number, row) for number, row in enumerate(cells, 1) if any(row)]
+    if not any(grids.values()):
+        raise UserError("The file is HTML or XML with no table. Open it in a spreadsheet and save it as XLSX.")
+    best = _best_table(grids, is_header)
+    return Table(best.headers, best.rows)  # The other tables are the page's layout.
+
+
+def _best_table(grids: dict[str, list[Line]], is_header: HeaderTest) -> Table:
     tables, fits = {}, {}
     for name, lines in grids.items():
         if lines:

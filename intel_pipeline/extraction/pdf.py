@@ -1,0 +1,128 @@
+"""The text of a PDF, line by line. PyMuPDF is AGPL, and no other module imports it."""
+
+import re
+import shutil
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.logs import progress
+
+MAX_PAGES = 2000
+MAX_SCANNED_PAGES = 50  # Tesseract takes seconds a page.
+OCR_DPI = 200
+OCR_MAX_PIXELS = 4000  # Along the longer side, so that a plan sheet does not fill the memory.
+MARGIN_LINES = 3
+STAMP_WORDS = 8  # A scan often carries a typed page number or stamp.
+
+
+class UnreadablePdf(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class TextLine:
+    text: str
+    page: int = 1
+    left: float = 0  # In points.
+    starts_paragraph: bool = True
+
+
+@dataclass
+class PdfText:
+    lines: list[TextLine] = field(default_factory=list)
+    running_heads: list[str] = field(default_factory=list)
+    unread_pages: dict[str, list[int]] = field(default_factory=dict)  # By reason.
+    created_on: date | None = None
+
+
+def is_pdf(head: bytes) -> bool:
+    return head[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+
+
+def read_pdf(data: bytes) -> PdfText:
+    import pymupdf
+
+    pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them to stdout.
+    try:
+        with pymupdf.open(stream=data, filetype="pdf") as document:
+            if document.needs_pass:
+                raise UnreadablePdf("the PDF needs a password")
+            if not document.page_count:
+                raise UnreadablePdf("the PDF is damaged: it has no pages")
+            if document.page_count > MAX_PAGES:
+                raise UnreadablePdf(f"the PDF has {document.page_count:,} pages, and the limit is {MAX_PAGES:,}")
+            return _read(document)
+    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
+        raise UnreadablePdf(f"the PDF is damaged ({error})") from error
+
+
+def _read(document: Any) -> PdfText:
+    created = parse_instant((document.metadata.get("creationDate") or "").removeprefix("D:")[:8])
+    result = PdfText(created_on=created.date() if created else None)
+    pages, scans = [], 0
+    for number, page in enumerate(progress(document, "Reading pages", document.page_count), 1):
+        words = page.get_text("words")
+        if len(words) < STAMP_WORDS and page.get_images():
+            scans += 1
+            if reason := _why_no_ocr(scans):
+                result.unread_pages.setdefault(reason, []).append(number)
+                continue
+            dpi = min(OCR_DPI, int(72 * OCR_MAX_PIXELS / max(page.rect.width, page.rect.height)))
+            words = page.get_text("words", textpage=page.get_textpage_ocr(dpi=dpi, full=True))
+        pages.append(_lines(words, number))
+    heads = _running_heads(pages)
+    result.running_heads = sorted(line.text for line in heads)
+    result.lines = [line for lines in pages for line in lines if line not in heads]
+    return result
+
+
+def _why_no_ocr(scans: int) -> str | None:
+    if not shutil.which("tesseract"):
+        return "scanned pages are unread, because Tesseract is not installed"
+    return f"scanned pages after the first {MAX_SCANNED_PAGES} are unread" if scans > MAX_SCANNED_PAGES else None
+
+
+def _lines(words: list[Any], page: int) -> list[TextLine]:
+    """By position, because a PDF stores an item's number and its title in any order."""
+    rows: list[list[Any]] = []
+    for word in sorted(words, key=_middle):
+        if rows and _middle(word) - _middle(rows[-1][0]) < 0.5 * max(_height(word), _height(rows[-1][0])):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    lines, previous_middle = [], None
+    for row in rows:
+        row.sort(key=lambda word: word[0])
+        middle, height = _middle(row[-1]), max(map(_height, row))
+        # NFKC takes ligatures apart: "ﬁnancial" must match "financial".
+        text = unicodedata.normalize("NFKC", " ".join(word[4] for word in row))
+        after_gap = previous_middle is None or middle - previous_middle > 1.5 * height
+        lines.append(TextLine(text, page, row[0][0], after_gap))
+        previous_middle = middle
+    return lines
+
+
+def _middle(word: Any) -> float:
+    return float(word[1] + word[3]) / 2
+
+
+def _height(word: Any) -> float:
+    return float(word[3] - word[1])
+
+
+def _running_heads(pages: list[list[TextLine]]) -> set[TextLine]:
+    def shape(line: TextLine) -> str:
+        return re.sub(r"(?i)^\d+$|(?<=page )\d+", "#", line.text)
+
+    def margins(lines: list[TextLine]) -> list[TextLine]:
+        return lines[:MARGIN_LINES] + lines[-1:]
+
+    seen = Counter(found for lines in pages for found in {shape(line) for line in margins(lines)})
+    running = {found for found, count in seen.items() if count >= 2 and count * 2 > len(pages)}
+    # The first page keeps its top, which names the body and the date.
+    heads = {line for lines in pages for line in margins(lines) if shape(line) in running}
+    return heads - set(pages[0][:MARGIN_LINES] if pages else [])

@@ -1,0 +1,70 @@
+"""CivicPlus AgendaCenter, which lists meetings in HTML and gives their items only as PDFs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import urljoin
+
+from bs4 import BeautifulSoup, Tag
+
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.meetings import (
+    MeetingConnector,
+    agenda_is_due,
+    minutes_are_due,
+    pdf_in,
+    pdf_item_rows,
+    range_with_minutes,
+)
+from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
+
+# Without a query it is the PDF: `?html=true` and `?packet=true` are other forms of the same agenda.
+FILE_LINK = re.compile(r"(?i)[^?#]*/ViewFile/(?P<kind>Agenda|Minutes)/_(?P<day>\d{8})-(?P<id>\d+)")
+POSTED = re.compile(r"Posted (\w+\.? \d\d?, \d{4}(?: \d\d?:\d\d [AP]M)?)")
+
+
+class AgendaCenter(MeetingConnector):
+    """Agenda items and minutes from the PDFs of a CivicPlus AgendaCenter."""
+
+    name = "agendacenter"
+    delay_seconds = 8  # It blocks eager clients.
+
+    @property
+    def base_url(self) -> str:
+        return re.sub(r"(?i)/AgendaCenter\b.*", "", super().base_url) + "/AgendaCenter"
+
+    def first_requests(self, window: Window) -> Iterable[Request]:
+        start, end = (f"{instant:%m/%d/%Y}" for instant in range_with_minutes(window))
+        params = {"term": "", "CIDs": "all", "startDate": start, "endDate": end, "dateRange": "", "dateSelector": ""}
+        return [Request(f"{self.base_url}/Search/", params=params)]
+
+    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        for row in [] if "meeting" in reply.request.context else _meeting_rows(reply):
+            heading = row.find_previous("h2")
+            posted = POSTED.search(" ".join(row.get_text().split()))
+            links = (FILE_LINK.match(str(link["href"])) for link in row.select("a[href]"))
+            for file in {found["kind"].lower(): found for found in links if found}.values():
+                day, is_minutes = file["day"], file["kind"].lower() == "minutes"
+                meeting = {
+                    "id": file["id"],
+                    "body": heading.get_text().strip("▼► \r\n\t") if heading else None,
+                    "starts_at": f"{day[4:]}-{day[:2]}-{day[2:4]}",
+                    "posted_at": posted[1] if posted else None,
+                    "url": urljoin(reply.url or self.base_url, file[0]),
+                    "minutes": is_minutes,
+                }
+                if (minutes_are_due if is_minutes else agenda_is_due)(window, self.local(meeting["starts_at"])):
+                    yield Request(str(meeting["url"]), detail=True, context={"meeting": meeting})
+
+    def rows(self, reply: Reply) -> Iterable[Row]:
+        if meeting := reply.request.context.get("meeting"):
+            return pdf_item_rows(pdf_in(reply), meeting)
+        _meeting_rows(reply)
+        return ()
+
+
+def _meeting_rows(reply: Reply) -> list[Tag]:
+    page = BeautifulSoup(reply.content(), "lxml")
+    rows = list(page.select("tr.catAgendaRow"))
+    if not rows and (not page.select("#AgendaCenterContent") or page.find("a", href=FILE_LINK)):
+        raise WrongShape("expected AgendaCenter's list of meetings")
+    return rows
