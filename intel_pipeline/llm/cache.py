@@ -30,9 +30,13 @@ def find_answer(conn: Connection, route: Route, prompt: Prompt) -> CachedAnswer 
 
 
 def keep_answer(conn: Connection, route: Route, prompt: Prompt, answer: str, cost_usd: Decimal) -> None:
-    conn.execute(delete(llm_cache).where(_EXPIRED))
     row = {"key": _key(route, prompt), "answer": answer, "cost_usd": cost_usd}
     conn.execute(insert(llm_cache).values(row).on_conflict_do_update(index_elements=["key"], set_=row))
+
+
+def prune_cache(conn: Connection) -> int:
+    """Delete the expired answers, and return how many there were."""
+    return conn.execute(delete(llm_cache).where(_EXPIRED)).rowcount
 
 
 def _key(route: Route, prompt: Prompt) -> str:

@@ -1,0 +1,90 @@
+"""Finds dense topics among signals with BERTopic, on the embeddings that are already stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from intel_pipeline.categorize.keywords import candidates
+from intel_pipeline.categorize.reading import without_references
+from intel_pipeline.learning.mentions import Mention, centre, plain
+
+LEAST_SIGNALS = 10
+SEED_SIGNALS = 4
+DIMENSIONS = 15
+MEMBER_COSINE = 0.45  # To the centre of the other members.
+SETTLING_ROUNDS = 6
+PHRASES = 40
+
+
+@dataclass(frozen=True)
+class Topic:
+    mentions: list[Mention]  # The most typical first.
+    phrases: list[str]  # The most distinctive first.
+
+
+def find_topics(mentions: Sequence[Mention]) -> list[Topic]:
+    """Largest first. Too few signals give none, and their order does not matter."""
+    if len(mentions) < LEAST_SIGNALS:
+        return []
+    from bertopic import BERTopic
+    from sklearn.cluster import HDBSCAN
+    from sklearn.decomposition import PCA
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    ordered = sorted(mentions, key=lambda mention: (mention.title, mention.buyer_id or "", mention.id))
+    vectors = np.array([mention.vector for mention in ordered])
+    # BERTopic joins a topic's documents and strips their punctuation, which would make phrases across them.
+    # So each document is a token that stands for its signal's phrases.
+    phrases = {f"d{index}": _phrases(mention) for index, mention in enumerate(ordered)}
+    if not any(phrases.values()):
+        return []
+    vectorizer = CountVectorizer(analyzer=lambda tokens: [p for token in tokens.split() for p in phrases[token]])
+    model = BERTopic(
+        umap_model=PCA(min(DIMENSIONS, len(ordered) - 1), svd_solver="full"),
+        hdbscan_model=HDBSCAN(SEED_SIGNALS, min_samples=2, cluster_selection_method="leaf", copy=True),
+        vectorizer_model=vectorizer,
+    )
+    seeds, _ = model.fit_transform(list(phrases), vectors)
+    clusters = _dense_clusters(vectors, np.array(seeds))
+    if not clusters:
+        return []
+    numbers = np.full(len(ordered), -1)
+    for number, members in enumerate(clusters):
+        numbers[members] = number
+    model.update_topics(list(phrases), numbers.tolist(), top_n_words=PHRASES, vectorizer_model=vectorizer)
+    return [
+        Topic([ordered[index] for index in members], [phrase for phrase, _ in model.get_topic(number) if phrase])
+        for number, members in enumerate(clusters)
+    ]
+
+
+def _phrases(mention: Mention) -> list[str]:
+    found = [*candidates(without_references(mention.title)), *map(str.lower, mention.keywords)]
+    return list({plain(phrase): phrase for phrase in found}.values())
+
+
+def _dense_clusters(vectors: np.ndarray, seeds: np.ndarray) -> list[np.ndarray]:
+    """HDBSCAN only finds what is denser than the rest, and calls a lone topic noise. So its clusters, and its
+    noise, are where the search starts; membership is by a fixed cosine, which means the same every week."""
+    free = np.ones(len(vectors), dtype=bool)
+    clusters = []
+    while True:
+        grown = [_settle(vectors, (seeds == seed) & free, free) for seed in np.unique(seeds[free])]
+        members = max(grown, key=len, default=np.array([]))
+        if len(members) < LEAST_SIGNALS:
+            return clusters
+        clusters.append(members)
+        free[members] = False
+
+
+def _settle(vectors: np.ndarray, members: np.ndarray, free: np.ndarray) -> np.ndarray:
+    for _ in range(SETTLING_ROUNDS):
+        if members.sum() < 2:
+            return np.array([], dtype=int)
+        closeness = vectors @ centre(vectors[members])
+        # A member is part of the centre, which flatters it.
+        others = vectors[members].sum(axis=0) - vectors[members]
+        closeness[members] = (vectors[members] * others).sum(axis=1) / np.linalg.norm(others, axis=1)
+        members = free & (closeness >= MEMBER_COSINE)
+    return np.flatnonzero(members)[np.argsort(-closeness[members], kind="stable")]
