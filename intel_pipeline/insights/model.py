@@ -45,6 +45,7 @@ class Evidence(TypedDict):
     buyer: str | None
     buyer_id: str | None
     state: str | None
+    in_target: bool
     source: str
     url: str | None
     published_on: str | None
@@ -81,7 +82,7 @@ class NeedDetails(TypedDict):
     buyers: int
     states: list[str]
     in_target: bool  # At least one buyer is a government that the company profile targets.
-    evidence: list[Evidence]  # One for each buyer, live ones first, then internal signals that name none.
+    evidence: list[Evidence]  # One for each buyer, targets and live ones first, then signals that name none.
 
 
 class ClusterDetails(NeedDetails):
@@ -112,7 +113,8 @@ class GapDetails(TypedDict):
     category: str
     buyers: int
     buyers_by_window: dict[str, int]
-    demand: float  # Buyers, with those known from internal signals weighing more.
+    in_target: bool
+    demand: float  # Buyers: those known from internal signals weigh more, those outside our targets less.
     vendors: int
     vendor_names: list[str]
     supply: Literal["thin", "unknown"]  # Unknown: the registry lists nobody, which does not show that nobody sells.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal
 
 from sqlalchemy import Connection, Select, delete, func, insert, select
@@ -46,6 +46,12 @@ def latest_day(conn: Connection, until: date | None = None) -> date | None:
     return conn.scalar(query if until is None else query.where(analyses.c.day <= until))
 
 
+def previous_insights(conn: Connection, day: date, type: InsightType, within: timedelta) -> list[Insight]:
+    """Those of the last analysed day before `day`, unless that was too long ago."""
+    previous = latest_day(conn, day - timedelta(days=1))
+    return insights_on(conn, previous, type) if previous and day - previous <= within else []
+
+
 def get_insight(conn: Connection, id: str, day: date | None = None) -> Insight | None:
     """The insight as it last stood, not after `day`."""
     query = select(insights).where(insights.c.id == id).order_by(insights.c.as_of.desc()).limit(1)
@@ -57,7 +63,7 @@ def get_insight(conn: Connection, id: str, day: date | None = None) -> Insight |
 
 def first_seen(conn: Connection, ids: Sequence[str]) -> dict[str, date]:
     query = select(insights.c.id, func.min(insights.c.as_of)).where(insights.c.id.in_(ids)).group_by(insights.c.id)
-    return {id: day for id, day in conn.execute(query)}
+    return dict(conn.execute(query).all())
 
 
 def analysis_notes(conn: Connection, day: date) -> list[str]:

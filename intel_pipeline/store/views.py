@@ -1,47 +1,102 @@
 """One row a signal, joined to the version that speaks for it, its label and its buyer."""
 
 from datetime import date
+from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Subquery, or_, select
+from sqlalchemy import ColumnElement, FromClause, Subquery, and_, case, func, or_, select, true
 
 from intel_pipeline.clock import day_end
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 
-_SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash"}
+_SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage"}
 
 
 def current_signals() -> Subquery:
     """Signals as they stand now. Label columns are null until a version is categorised."""
-    return _signal_rows(signals, signals.c.version_id)
+    return _signal_rows(signals, signals.c.version_id, signals.c.published_at, None)
 
 
 def signals_as_of(day: date) -> Subquery:
     """Signals as they stood at the end of `day`, from what was published by then, and undated history."""
-    effective_at = notice_versions.c.effective_at
-    latest = (
-        select(notices.c.signal_id, notice_versions.c.id.label("version_id"))
+    speaking = speaking_versions(_visible(notice_versions, day))
+    chosen = signals.join(speaking, speaking.c.signal_id == signals.c.id)
+    return _signal_rows(chosen, speaking.c.version_id, speaking.c.published_at, day)
+
+
+def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
+    """For each signal, among the versions that meet `condition`: the one that speaks for it, and its first date.
+
+    Each source's newest version is a candidate. Between sources a cancellation wins, then a notice with a
+    description, so that a portal's title-only copy never hides the original.
+    """
+    version = notice_versions.c
+    stamp = func.coalesce(version.stamped_at, version.effective_at)
+    newest = (
+        select(
+            notices.c.signal_id,
+            version.id.label("version_id"),
+            stamp.label("stamp"),
+            version.stage.is_not_distinct_from("cancelled").label("is_cancelled"),
+            (func.octet_length(version.text) > 0).label("has_text"),
+            func.min(version.published_at).over(partition_by=notices.c.signal_id).label("published_at"),
+        )
         .join_from(notices, notice_versions)
-        .where(or_(effective_at < day_end(day), effective_at.is_(None)))
-        .distinct(notices.c.signal_id)
-        .order_by(notices.c.signal_id, effective_at.desc().nulls_last(), notice_versions.c.id.desc())
+        .where(condition)
+        .distinct(notices.c.signal_id, notices.c.source)
+        .order_by(notices.c.signal_id, notices.c.source, stamp.desc().nulls_last(), notices.c.native_id.desc())
+        .order_by(version.id.desc())
         .subquery()
     )
-    return _signal_rows(signals.join(latest, latest.c.signal_id == signals.c.id), latest.c.version_id)
+    return (
+        select(newest.c.signal_id, newest.c.version_id, newest.c.published_at)
+        .distinct(newest.c.signal_id)
+        .order_by(newest.c.signal_id, newest.c.is_cancelled.desc(), newest.c.has_text.desc())
+        .order_by(newest.c.stamp.desc().nulls_last(), newest.c.version_id)
+        .subquery()
+    )
 
 
-def _signal_rows(chosen: FromClause, version_id: ColumnElement[int]) -> Subquery:
+def _visible(versions: FromClause, day: date | None) -> ColumnElement[bool]:
+    if day is None:
+        return true()
+    return or_(versions.c.effective_at < day_end(day), versions.c.effective_at.is_(None))
+
+
+def _stage(day: date | None) -> ColumnElement[Any]:
+    """The version's stage, or "awarded" once the solicitation's award has appeared."""
+    version = notice_versions.c
+    award, award_version = notices.alias("award"), notice_versions.alias("award_version")
+    is_awarded = (
+        select(award.c.id)
+        .join_from(award, award_version, award_version.c.notice_id == award.c.id)
+        .where(award.c.procurement_key == notices.c.procurement_key, award_version.c.stage == "awarded")
+        # An award made while bids are still taken is one of several, and closes nothing.
+        .where(award_version.c.published_at >= func.coalesce(version.deadline, version.published_at))
+        .where(_visible(award_version, day))
+        .correlate(notices, notice_versions)
+        .exists()
+    )
+    may_be_awarded = and_(version.stage.in_(["rfi", "open", "closed"]), notices.c.procurement_key.is_not(None))
+    return case((and_(may_be_awarded, is_awarded), "awarded"), else_=version.stage)
+
+
+def _signal_rows(
+    chosen: FromClause, version_id: ColumnElement[int], published_at: ColumnElement[Any], day: date | None
+) -> Subquery:
     return (
         select(
             signals.c.id,
             signals.c.side,
-            signals.c.published_at,
+            published_at.label("published_at"),
             signals.c.first_seen_at,
             notice_versions.c.id.label("version_id"),
             *(column for column in notice_versions.c if column.name not in _SIGNAL_OWN_COLUMNS),
+            _stage(day).label("stage"),
             notices.c.source,
             notices.c.native_id,
             notices.c.via_keyword,
+            notices.c.procurement_key,
             buyers.c.name.label("buyer_name"),
             labels.c.text_hash,
             labels.c.relevant,

@@ -13,7 +13,7 @@ from sqlalchemy import (
     UniqueConstraint,
     func,
 )
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from intel_pipeline.store.tables.base import Instant, Money, Words, metadata
 
@@ -53,6 +53,7 @@ notices = Table(
     Column("native_id", Text, nullable=False),
     Column("signal_id", Text, ForeignKey("signals.id"), nullable=False, index=True),
     Column("via_keyword", Text),  # Set while only a keyword search has found it.
+    Column("procurement_key", Text, index=True),  # Buyer and bid number: a solicitation shares it with its awards.
     UniqueConstraint("source", "native_id"),
 )
 
@@ -65,6 +66,7 @@ notice_versions = Table(
     Column("day", Date, nullable=False, index=True),  # The partition that collected it.
     Column("observed_at", Instant, nullable=False, server_default=func.now()),
     Column("effective_at", Instant),  # When the source says this version appeared; null for undated history.
+    Column("stamped_at", Instant),  # The source's own stamp, which orders a notice's versions.
     Column("raw_hash", Text),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False, server_default=""),
@@ -93,4 +95,42 @@ notice_versions = Table(
     Column("entities", JSONB, nullable=False, server_default="{}"),
     Column("extra", JSONB, nullable=False, server_default="{}"),
     Index(None, "notice_id"),
+)
+
+# Notices that share a key are compared, so that merging never looks at all pairs.
+merge_keys = Table(
+    "merge_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("buyer_id", Text, primary_key=True),  # Empty where the government is not known.
+    Column("notice_id", BigInteger, ForeignKey("notices.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# Pairs that a person separated, in both orders. They never share a signal again.
+kept_apart = Table(
+    "kept_apart",
+    metadata,
+    Column("notice_id", BigInteger, ForeignKey("notices.id", ondelete="CASCADE"), primary_key=True),
+    Column("other_id", BigInteger, ForeignKey("notices.id", ondelete="CASCADE"), primary_key=True),
+    Column("decided_by", Text, nullable=False),
+    Column("decided_at", Instant, nullable=False, server_default=func.now()),
+)
+
+# Each sentence that a source has used, with the first few titles it appeared under. All are hashes.
+source_sentences = Table(
+    "source_sentences",
+    metadata,
+    Column("source", Text, ForeignKey("sources.slug"), primary_key=True),
+    Column("sentence_hash", BigInteger, primary_key=True),
+    Column("title_hashes", ARRAY(BigInteger), nullable=False),
+)
+
+# Details erased on request. Only a salted hash of each term is kept.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("term_hash", Text, primary_key=True),
+    Column("word_count", Integer, nullable=False),
+    Column("erased_at", Instant, nullable=False, server_default=func.now()),
 )

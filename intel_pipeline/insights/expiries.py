@@ -1,0 +1,75 @@
+"""Contracts that end in 6 to 12 months: time enough to get known before the new bid."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+from sqlalchemy import Connection, and_, or_
+
+from intel_pipeline.clock import day_end, day_start
+from intel_pipeline.insights.demand import Signal, load_signals
+from intel_pipeline.insights.evidence import cite
+from intel_pipeline.insights.model import ExpiryDetails, Insight, insight_id
+from intel_pipeline.insights.wording import counted, shortened
+from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.vendors.profile import CompanyProfile
+
+SOONEST, LATEST = relativedelta(months=6), relativedelta(months=12)
+_MOST_EARLY_SIGNS = 5
+
+
+def find_expiries(conn: Connection, day: date, demand: Sequence[Signal], profile: CompanyProfile) -> list[Insight]:
+    """Soonest first. Only a stated end of contract counts, and routine contracts count too."""
+    signal = signals_as_of(day)
+    ends = and_(signal.c.contract_end >= day_start(day + SOONEST), signal.c.contract_end < day_end(day + LATEST))
+    # A bid may state when its contract would end, but nobody holds that contract yet.
+    is_held = or_(signal.c.stage == "awarded", signal.c.vendor.is_not(None), signal.c.deadline.is_(None))
+    condition = and_(signal.c.relevant, signal.c.side == "demand", ends, is_held)
+    contracts: dict[str, list[Signal]] = defaultdict(list)
+    for item in load_signals(conn, signal, condition, day, profile):
+        if item.stage != "cancelled":
+            subject = (item.buyer_id or item.source, item.vendor or "", item.title, str(item.ends_on))
+            contracts[insight_id("expiry", *(part.lower() for part in subject))].append(item)
+    early_signs = defaultdict(list)
+    for item in demand:
+        if item.early_sign and item.buyer_id:
+            early_signs[item.buyer_id, *item.categories[:1]].append(item)
+    found = [
+        _expiry(id, notices, early_signs.get((notices[-1].buyer_id or "", *notices[-1].categories[:1]), []))
+        for id, notices in contracts.items()
+    ]
+    return sorted(found, key=lambda insight: (insight.details["ends_on"], insight.id))
+
+
+def _expiry(id: str, notices: Sequence[Signal], early_signs: Sequence[Signal]) -> Insight:
+    contract = notices[-1]
+    assert contract.ends_on is not None
+    signs = [sign for sign in early_signs if sign.id != contract.id][-_MOST_EARLY_SIGNS:]
+    amount = f"${contract.amount_usd:,.0f}{' (a ceiling)' * contract.is_ceiling}" if contract.amount_usd else "unknown"
+    summary = f"Incumbent: {contract.vendor or 'unknown'}. Amount: {amount}."
+    if signs:
+        summary += f" The buyer shows {counted(len(signs), 'early sign')} of a purchase in the same category."
+    ends = f"{contract.ends_on.day} {contract.ends_on:%B %Y}"
+    nearness = 1 - (contract.ends_on - (contract.as_of + SOONEST)).days / 366
+    return Insight(
+        id=id,
+        as_of=contract.as_of,
+        type="expiry",
+        title=f"{contract.buyer or 'Unknown buyer'}: “{shortened(contract.title, 100)}” ends on {ends}",
+        summary=summary,
+        score=round((70 * nearness + 30 * bool(signs)) * contract.weight, 1),
+        categories=contract.categories,
+        signal_ids=[signal.id for signal in [*notices, *signs]],
+        details=ExpiryDetails(
+            buyer=contract.buyer,
+            state=contract.state,
+            incumbent=contract.vendor,
+            amount_usd=contract.amount_usd,
+            is_ceiling=contract.is_ceiling,
+            ends_on=contract.ends_on.isoformat(),
+            in_target=contract.in_target,
+            early_signs=[cite(sign) for sign in signs],
+            evidence=[cite(contract)],
+        ),
+    )

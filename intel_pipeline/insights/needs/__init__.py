@@ -1,0 +1,1 @@
+"""What buyers want, and which of them want the same thing."""

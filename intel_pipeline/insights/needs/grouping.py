@@ -1,0 +1,106 @@
+"""Groups signals into needs: by the vocabulary first, then by what their titles share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from intel_pipeline.insights.demand import Signal, buyer_count, one_per_buyer
+from intel_pipeline.insights.model import insight_id
+from intel_pipeline.insights.needs.subjects import own_subject, shared_subject, subject_phrases
+from intel_pipeline.insights.needs.vocabulary import KnownNeed, named_needs
+
+# Two signals whose titles share a phrase are one need only if their vectors are this close.
+SAME_NEED_SIMILARITY = 0.6
+# The need of a description counts only where the title is too vague to name one.
+VAGUE_TITLE_PHRASES = 1
+OPENING_WORDS = 40
+_MOST_LEADERS = 20
+
+
+@dataclass(frozen=True)
+class Need:
+    id: str
+    name: str
+    signals: list[Signal]
+    known: KnownNeed | None = None
+
+    @cached_property
+    def speakers(self) -> list[Signal]:
+        return one_per_buyer(self.signals)
+
+    @cached_property
+    def buyers(self) -> int:
+        return buyer_count(self.signals)
+
+    @cached_property
+    def categories(self) -> list[str]:
+        """The category of most of its signals, the need's own first where any signal has it."""
+        counts = Counter(category for signal in self.signals for category in signal.categories[:1])
+        own = [self.known.category] if self.known and self.known.category in counts else []
+        return list(dict.fromkeys([*own, *(category for category, _ in counts.most_common(1))]))
+
+    @property
+    def in_target(self) -> bool:
+        return any(signal.in_target for signal in self.signals)
+
+
+def group_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray], earlier: Mapping[str, str]) -> list[Need]:
+    """`earlier` gives the need that each signal belonged to on the last analysed day."""
+    by_known: dict[KnownNeed, list[Signal]] = defaultdict(list)
+    others = []
+    for signal in signals:
+        (by_known[known] if (known := _known_need(signal)) else others).append(signal)
+    needs = [Need(_need_id(known.name), known.name, members, known) for known, members in by_known.items()]
+    return needs + _keep_ids(_emerging_needs(others, vectors), earlier, {need.id for need in needs})
+
+
+def _known_need(signal: Signal) -> KnownNeed | None:
+    reading = signal.reading
+    named = named_needs(reading.title_words, signal.categories)
+    if not named and (signal.internal or len(subject_phrases(signal)) <= VAGUE_TITLE_PHRASES):
+        described = named_needs(reading.body_words[:OPENING_WORDS], signal.categories)
+        named = [need for need in described if need.category in signal.categories]
+    return named[0] if named else None
+
+
+def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]) -> list[Need]:
+    """Only signals that share a phrase are compared, so the work grows with their number and not its square."""
+    by_phrase: dict[str, list[Signal]] = defaultdict(list)
+    for signal in signals:
+        for phrase in subject_phrases(signal) if signal.text_hash in vectors else ():
+            by_phrase[phrase].append(signal)
+    needs, grouped = [], set[str]()
+    for phrase in sorted(by_phrase, key=lambda phrase: (" " not in phrase, -buyer_count(by_phrase[phrase]), phrase)):
+        free = [signal for signal in by_phrase[phrase] if signal.id not in grouped]
+        if len(free) > 1 and len(members := _closest_group(free, vectors)) > 1:
+            grouped.update(signal.id for signal in members)
+            needs.append(Need(_need_id("phrase", phrase), shared_subject(members, phrase), members))
+    alone = [signal for signal in signals if signal.id not in grouped and subject_phrases(signal)]
+    return needs + [Need(_need_id("signal", signal.id), own_subject(signal), [signal]) for signal in alone]
+
+
+def _closest_group(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]) -> list[Signal]:
+    """The most signals that are all close to one of them."""
+    matrix = np.array([vectors[signal.text_hash] for signal in signals])
+    leaders = np.argsort(-(matrix @ matrix.mean(axis=0)), kind="stable")[:_MOST_LEADERS]
+    close = matrix[leaders] @ matrix.T >= SAME_NEED_SIMILARITY
+    return [signals[index] for index in np.flatnonzero(close[close.sum(axis=1).argmax()])]
+
+
+def _keep_ids(needs: Sequence[Need], earlier: Mapping[str, str], taken: set[str]) -> list[Need]:
+    """A need that grew, or changed its name, keeps the id that most of its signals had."""
+    kept = []
+    for need in sorted(needs, key=lambda need: -len(need.signals)):
+        before = Counter(earlier[signal.id] for signal in need.signals if signal.id in earlier)
+        spare = _need_id("again", need.id, need.signals[0].id)
+        id = next(id for id in [*(id for id, _ in before.most_common()), need.id, spare] if id not in taken)
+        taken.add(id)
+        kept.append(replace(need, id=id))
+    return kept
+
+
+def _need_id(*subject: str) -> str:
+    return insight_id("cluster", *subject).removeprefix("cluster-")

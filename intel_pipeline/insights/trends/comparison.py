@@ -1,0 +1,99 @@
+"""Each topic's count in a window, against what the same streams led us to expect."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from intel_pipeline.insights.trends.history import History, by_week
+from intel_pipeline.insights.trends.statistics import estimate_dispersion
+
+BASELINE_DAYS = 182
+SHORTEST_BASELINE_DAYS = 28
+# A stream whose other notices multiply by more than this is no longer collected the same way.
+LARGEST_STREAM_GROWTH = 4
+# Real categories vary about three times as much as Poisson counts; a keyword is rarer and varies less.
+PRIOR_DISPERSION = {"category": 3.0, "keyword": 2.0}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Arrays with one entry a topic, counted in the streams that can be compared."""
+
+    window_days: int
+    streams: np.ndarray  # Topic x stream: whether it was compared.
+    observed: np.ndarray
+    baseline: np.ndarray
+    by_time: np.ndarray  # Expected from the covered days alone.
+    by_volume: np.ndarray  # Expected if the topic moved with everything else in its streams.
+    calm_share: np.ndarray  # The baseline's median week over its mean week, at most 1.
+    dispersion: np.ndarray
+
+    def expected(self, rising: bool, seasonal_factor: float = 1.0) -> np.ndarray:
+        """The least surprising of the expectations: a trend has to beat them all."""
+        rivals = [self.by_time, self.by_volume, self.by_time * seasonal_factor]
+        return np.max(rivals, axis=0) if rising else np.min(rivals, axis=0) * self.calm_share
+
+
+def baseline_columns(history: History, window_days: int) -> slice:
+    end = history.days - window_days
+    return slice(end - BASELINE_DAYS, end)
+
+
+def baseline_needed(window_days: int) -> int:
+    return max(SHORTEST_BASELINE_DAYS, window_days)
+
+
+def comparable_streams(history: History, window_days: int) -> np.ndarray:
+    past = baseline_columns(history, window_days)
+    covered = history.exposure > 0
+    return (covered[:, past].sum(axis=1) >= baseline_needed(window_days)) & covered[:, past.stop :].any(axis=1)
+
+
+def compare(history: History, window_days: int, without_buyer: int | None = None) -> Comparison:
+    past = baseline_columns(history, window_days)
+    mentions = history.mentions[history.mentions[:, 0] >= past.start]
+    is_recent = mentions[:, 0] >= past.stop
+    recent, before = _by_stream(history, mentions[is_recent]), _by_stream(history, mentions[~is_recent])
+
+    past_exposure = np.maximum(history.exposure[:, past].sum(axis=1), 1)
+    time_ratio = history.exposure[:, past.stop :].sum(axis=1) / past_exposure
+    others_now = history.volume[:, past.stop :].sum(axis=1) - recent
+    others_usual = (history.volume[:, past].sum(axis=1) - before) * time_ratio
+    growth = (others_now + 2) / (others_usual + 2)
+    streams = comparable_streams(history, window_days) & (growth <= LARGEST_STREAM_GROWTH)
+
+    mentions = mentions[streams[mentions[:, 3], mentions[:, 1]]]
+    if without_buyer is not None:
+        mentions = mentions[mentions[:, 2] != without_buyer]
+    earlier = mentions[mentions[:, 0] < past.stop]
+    recent, before = _by_stream(history, mentions[mentions[:, 0] >= past.stop]), _by_stream(history, earlier)
+    # Half a signal of baseline, so that a topic never seen before is unlikely and not impossible.
+    smoothed = before + 0.5 * recent / np.maximum(recent.sum(axis=1, keepdims=True), 1)
+
+    weekly = _grid(earlier[:, 3], (earlier[:, 0] - past.start) // 7, (len(history.topics), BASELINE_DAYS // 7))
+    fitted = (before / past_exposure) @ by_week(history.exposure[:, past])
+    prior = np.array([PRIOR_DISPERSION[topic.kind] for topic in history.topics])
+    return Comparison(
+        window_days=window_days,
+        streams=streams,
+        observed=recent.sum(axis=1),
+        baseline=before.sum(axis=1),
+        by_time=(smoothed * time_ratio).sum(axis=1),
+        by_volume=(smoothed * time_ratio * growth).sum(axis=1),
+        calm_share=_calm_share(weekly, fitted),
+        dispersion=estimate_dispersion(weekly, fitted, prior),
+    )
+
+
+def _calm_share(weekly: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+    """The end of a burst is a return to normal, not a fall: so a fall is measured from the median week."""
+    ratios = np.ma.masked_array(weekly / np.maximum(fitted, 1e-9), mask=fitted <= 0)
+    return np.minimum(np.ma.median(ratios, axis=1).filled(1.0), 1.0)
+
+
+def _by_stream(history: History, mentions: np.ndarray) -> np.ndarray:
+    return _grid(mentions[:, 3], mentions[:, 1], (len(history.topics), len(history.streams)))
+
+
+def _grid(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)

@@ -1,0 +1,40 @@
+"""Reads the history of what was published from the store."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, Date, case, cast, func, select
+
+from intel_pipeline.insights.demand import is_demand, published_between
+from intel_pipeline.insights.trends.history import HISTORY_DAYS, History, Publication, Stream, Topic, build_history
+from intel_pipeline.store.tables.sources import collections
+from intel_pipeline.store.views import signals_as_of
+
+
+def topics_of(categories: Sequence[str] | None, keywords: Sequence[str] | None) -> list[Topic]:
+    """A signal counts in its first category only, so that categories add up."""
+    first = [Topic("category", category) for category in (categories or [])[:1]]
+    return first + [Topic("keyword", keyword) for keyword in dict.fromkeys(keywords or [])]
+
+
+def load_history(conn: Connection, day: date) -> History:
+    signal = signals_as_of(day)
+    query = select(
+        cast(func.timezone("UTC", signal.c.published_at), Date),
+        signal.c.source,
+        func.coalesce(signal.c.notice_type, ""),
+        func.coalesce(signal.c.via_keyword, ""),
+        signal.c.buyer_id,
+        case((is_demand(signal), signal.c.categories)),
+        case((is_demand(signal), signal.c.keywords)),
+    ).where(signal.c.side == "demand", published_between(signal, day - timedelta(days=HISTORY_DAYS - 1), day))
+    publications = [
+        Publication(published_on, Stream(source, notice_type, via_keyword), buyer_id, topics_of(categories, keywords))
+        for published_on, source, notice_type, via_keyword, buyer_id, categories, keywords in conn.execute(query)
+    ]
+    failed = select(collections.c["source", "day"]).where(collections.c.status.in_(["failed", "incomplete", "throttled"]))
+    failed_days = defaultdict(list)
+    for source, failed_day in conn.execute(failed):
+        failed_days[source].append(failed_day)
+    return build_history(day, publications, failed_days)

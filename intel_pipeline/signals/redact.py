@@ -1,0 +1,129 @@
+"""Removes people's names, e-mail addresses and phone numbers. Roles, vendors, places and bid numbers stay."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from intel_pipeline.signals.lexicon import word_kind
+from intel_pipeline.signals.people import find_people
+
+NAME, EMAIL, PHONE = "[name]", "[email]", "[phone]"
+
+_EMAIL = re.compile(
+    r"(?<![\w.+'-])(?:mailto:)?(?P<local>[\w.+'-]{1,80})(?:@| ?[\[(]at[\])] ?)[\w-]+(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]+)+",
+    re.IGNORECASE,
+)
+_EXTENSION = r"(?:,? ?(?i:x|ext\.?|extension) ?\d{1,5})?"
+_PHONE = re.compile(
+    r"(?=[\d(+])(?<![\w$/.+])(?<!\w-)(?:"
+    r"(?P<certain>(?:\+?1[ .-]?)?\(\d{3}\)[ .-]{0,2}\d{3}[ .–-]{0,3}\d{4}|\+ ?\d{1,3}(?:[ .()-]{0,3}\d){7,12})"
+    r"|(?P<likely>(?:1[ .-])?[2-9]\d\d[ ./–-]{1,3}\d{3}[ .–-]{1,3}\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})"
+    r"|(?P<possible>\d{10,11}|\d{3}[ .-]\d{4}|\d{3}-\d{7}|\(?0\d{1,4}\)?(?:[ ./-]?\d){6,9})"
+    rf"){_EXTENSION}(?![-/]?\w)"
+)
+_PHONE_CUE = re.compile(
+    r"(?:\b(?:(?:tele)?phone|tel|ph|call|fax|cell|mobile|dsn|comm|voice)\b(?: (?:number|no|us|at|is|on))*"
+    r"|\[email\](?:,? or)?|\b(?:contact|call)\b[^.]{0,40}(?: at| on|,))[\s.:#,;(-]*$",
+    re.IGNORECASE,
+)
+_REFERENCE_CUE = re.compile(
+    r"\b(?:bid|solicitation|contract|rf[pqi]|ifb|part|p/n|pn|nsn|model|project|item|order|pin|ref|reference|parcel|apn)"
+    r"(?: (?:number|no|nr|id))?[\s.:#]*$",
+    re.IGNORECASE,
+)
+_TITLED_PERSON = re.compile(r"(?:mrs?|ms|miss|mx)\.? \w", re.IGNORECASE)
+_COMPANY = re.compile(r"\b(?:inc|llc|ltd|limited|corp\w*|co|company|services?|plc)\b", re.IGNORECASE)
+_LETTERS = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_CONTACT_KEY = re.compile(r"(?:^|_| )(?:contacts?|author|poc|username|presenter|sponsors?)(?:[_ ]?(?:full)?_?name)?$", re.I)
+_MAX_CONTACTS = 50
+
+
+class Redactor:
+    """Redacts the fields of one record, knowing its contacts and the names (vendor, buyer) that must survive."""
+
+    def __init__(self, contacts: Iterable[str] = (), keep: Iterable[str | None] = ()) -> None:
+        self._contacts = [contact[:300] for contact in contacts if contact][:_MAX_CONTACTS]
+        self._kept = [name.lower() for name in keep if name]
+        self._names = [name for contact in self._contacts for name in _contact_names(contact)]
+        self._names = [name for name in self._names if not self._is_kept(" ".join(name))]
+        self._numbers = {digits[-10:] for contact in self._contacts if len(digits := re.sub(r"\D", "", contact)) > 6}
+
+    def text(self, text: str) -> str:
+        known_words = {word for name in self._names for word in name}
+        for address in _EMAIL.finditer(" ".join([text if "@" in text else "", *self._contacts])):
+            parts = re.findall(r"[^\W\d_]{3,}", address["local"].lower())
+            known_words.update(part for part in parts if word_kind(part) not in ("word", "never"))
+        text = self.addresses(text)
+        for person in reversed(find_people(text, frozenset(known_words))):
+            if not self._is_kept(text[person.start : person.end]):
+                text = text[: person.start] + NAME + text[person.end :]
+        return self._without_contacts(text)
+
+    def addresses(self, text: str) -> str:
+        """Only e-mail addresses and phone numbers: for fields that hold an organisation's name."""
+        if "@" in text or "at]" in text or "at)" in text:
+            text = _EMAIL.sub(EMAIL, text)
+        return _PHONE.sub(self._replace_phone, text)
+
+    def json(self, value: Any) -> Any:
+        """Every string in nested data. A value filed under a key such as `author` goes whole."""
+        if isinstance(value, dict):
+            return {
+                self.addresses(key): NAME if item and _CONTACT_KEY.search(key) else self.json(item)
+                for key, item in value.items()
+            }
+        if isinstance(value, list):
+            return [self.json(item) for item in value]
+        if isinstance(value, str):
+            return _EMAIL.sub(EMAIL, value) if re.fullmatch(r"https?://\S+", value) else self.text(value)
+        return value
+
+    def _is_kept(self, name: str) -> bool:
+        return any(name.lower() in kept for kept in self._kept)
+
+    def _replace_phone(self, number: re.Match[str]) -> str:
+        before = number.string[max(0, number.start() - 60) : number.start()]
+        if number["certain"] or re.sub(r"\D", "", number[0])[-10:] in self._numbers:
+            return PHONE
+        if number["likely"]:
+            return number[0] if _REFERENCE_CUE.search(before) or self._is_kept(number[0]) else PHONE
+        return PHONE if _PHONE_CUE.search(before) else number[0]
+
+    def _without_contacts(self, text: str) -> str:
+        """The contacts' full names in any letter case or order, which their shape alone would not give away."""
+        for name in self._names:
+            if name[-1] in text.lower():
+                first, last = re.escape(name[0]), re.escape(name[-1])
+                middle = "|".join([*map(re.escape, name[1:-1]), r"\w\.?"])
+                pattern = rf"\b(?:{first}\s+(?:(?:{middle})\s+){{0,3}}{last}|{last},?\s+(?:{first}|\[name\]))(?!\w)"
+                text = re.sub(pattern, NAME, text, flags=re.IGNORECASE)
+        return text
+
+
+def redact(text: str, contacts: Iterable[str] = ()) -> str:
+    return Redactor(contacts).text(text)
+
+
+def redact_vendor(vendor: str) -> str:
+    """A vendor's name stays, unless it is plainly a private person's."""
+    return NAME if _TITLED_PERSON.match(vendor) and not _COMPANY.search(vendor) else Redactor().addresses(vendor)
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """Nested JSON data with `change` applied to every string, keys included."""
+    if isinstance(value, dict):
+        return {change(key): map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _contact_names(contact: str) -> list[list[str]]:
+    """The names in a contact field, which may also hold roles, offices, numbers or a whole sentence."""
+    groups: list[list[str]] = [[]]
+    for word in _LETTERS.findall(_EMAIL.sub(" and ", contact).lower()):
+        if len(word) > 1 and word_kind(word) == "never":
+            groups.append([])
+        elif len(word) > 1:
+            groups[-1].append(word)
+    return [words for words in groups if 1 < len(words) <= 5 and any(word_kind(word) != "word" for word in words)]
