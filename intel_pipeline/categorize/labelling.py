@@ -20,6 +20,7 @@ from intel_pipeline.categorize.reading import Reading, read
 from intel_pipeline.categorize.second_opinion import Opinion, second_opinion, worth_asking
 from intel_pipeline.categorize.taxonomy import file_taxonomy
 from intel_pipeline.llm.gateway import llm_available
+from intel_pipeline.signals.entities import model_entities
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 from intel_pipeline.store.tables.sources import sources
@@ -65,8 +66,13 @@ class Labeller:
         if llm_available():
             self._ask(batch)
         self._add_keywords([label for label in batch if label.prediction.relevant])
+        unread = [label.version for label in batch if _lacks_entities(label)]
+        entities = model_entities([f"{version.title}. {version.text}" for version in unread])
         with self._db.begin() as conn:
             _store(conn, batch)
+            for version, found in zip(unread, entities, strict=True):
+                this_version = update(notice_versions).where(notice_versions.c.id == version.id)
+                conn.execute(this_version.values(entities=version.entities | found))
         return batch
 
     def _predict(self, readings: Sequence[Reading]) -> list[Prediction]:
@@ -122,13 +128,17 @@ class Labeller:
             label.keywords = known[_wording_hash(label)]
 
 
+def _lacks_entities(label: Label) -> bool:
+    return label.prediction.relevant and not label.reading.foreign and "organisations" not in label.version.entities
+
+
 def _wording_hash(label: Label) -> str:
     return text_hash(keyword_text(label.reading.document))
 
 
 def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row[Any]]:
     version = notice_versions.c
-    wanted = "id title buyer codes language country published_at signal_type intent deadline amount_usd vendor"
+    wanted = "id title buyer codes language country published_at signal_type intent deadline amount_usd vendor entities"
     query = (
         select(*(version[name] for name in wanted.split()), func.left(version.text, TEXT_CHARACTERS).label("text"))
         .add_columns(notices.c.signal_id, notices.c.source, notices.c.via_keyword, signals.c.side, sources.c.timezone)

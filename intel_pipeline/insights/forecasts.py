@@ -54,7 +54,9 @@ def store_forecasts(db: Engine, sunday: date) -> int:
     sources = sorted({history.streams[row].source for row in np.flatnonzero(streams)})
     rows = []
     for row, topic in enumerate(history.topics):
-        series = weekly_series(history, row, _of_sources(history, sources), history.days) if topic.kind == "category" else ()
+        series = (
+            weekly_series(history, row, _of_sources(history, sources), history.days) if topic.kind == "category" else ()
+        )
         if len(series) >= FEWEST_WEEKS and sum(count for _, count in series[-52:]) >= FEWEST_SIGNALS:
             made = {"made_on": sunday, "category": topic.name, "sources": sources}
             rows += [made | asdict(prediction) for prediction in forecast(series, weeks)]

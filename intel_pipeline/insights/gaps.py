@@ -43,7 +43,9 @@ def find_gaps(
 def _covered_sources(history: History) -> set[str]:
     """Sources with a stream that was collected through both halves of the window, and none that began in it."""
     seen = history.exposure[:, -2 * HALF_DAYS :].reshape(-1, 2, HALF_DAYS).sum(axis=2) / HALF_DAYS
-    steady = {stream.source for stream, halves in zip(history.streams, seen, strict=True) if min(halves) >= COVERED_SHARE}
+    steady = {
+        stream.source for stream, halves in zip(history.streams, seen, strict=True) if min(halves) >= COVERED_SHARE
+    }
     volume: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     for stream, halves, days in zip(history.streams, seen, history.volume[:, -2 * HALF_DAYS :], strict=True):
         volume[stream.source][int(min(halves) >= COVERED_SHARE)] += int(days.sum())

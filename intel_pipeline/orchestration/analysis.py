@@ -33,7 +33,7 @@ ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "market_insights"]
         )
     ],
 )
-def categorized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult[None]:
+def categorized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
     """One row a version collected that day, with its embedding, relevance, categories and keywords."""
     day = partition_day(context)
     started = perf_counter()

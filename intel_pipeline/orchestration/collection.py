@@ -43,7 +43,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
     )
     def raw_scrapes(
         context: dg.AssetExecutionContext, config: CollectOptions, database: Database, source_config: SourceConfig
-    ) -> dg.MaterializeResult[None]:
+    ) -> dg.MaterializeResult:
         """The pages that one source served for one day, saved as they came, with their records staged."""
         slug, day = source_day(context)
         started = perf_counter()
@@ -68,7 +68,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         pool="normalize",
         check_specs=checks("normalized_signals", records_usable="At most half of the records were junk."),
     )
-    def normalized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult[None]:
+    def normalized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
         """One row a version of a notice: cleaned, redacted, tagged, and joined to its buyer and its signal."""
         slug, day = source_day(context)
         started = perf_counter()

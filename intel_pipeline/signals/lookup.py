@@ -19,5 +19,7 @@ def resolve_signal_id(conn: Connection, id_or_alias: str) -> str:
 def linked_signal_ids(conn: Connection, signal_id: str) -> list[str]:
     """The other signals of the same procurement: a solicitation's awards, or an award's solicitation."""
     own_keys = select(notices.c.procurement_key).where(notices.c.signal_id == signal_id)
-    linked = select(notices.c.signal_id).where(notices.c.procurement_key.in_(own_keys), notices.c.signal_id != signal_id)
+    linked = select(notices.c.signal_id).where(
+        notices.c.procurement_key.in_(own_keys), notices.c.signal_id != signal_id
+    )
     return list(conn.scalars(linked.distinct().order_by(notices.c.signal_id)))

@@ -47,7 +47,9 @@ _CONTACT_TALK = re.compile(
     r"\[(?:email|phone)\]|\b(?:contact\w*|questions?|inquir\w+|enquir\w+|e-?mail\w*|call|reached|appointment|rsvp"
     r"|site visit|walk-?through|(?:more|further|additional) (?:information|details))\b"
 )
-_ACTS_AFTER = re.compile(r",? (?:said|says|told|wrote|asked|who|spoke|will|can|may|is|was|has|of|from|[a-z]+(?:ed|s))\b")
+_ACTS_AFTER = re.compile(
+    r",? (?:said|says|told|wrote|asked|who|spoke|will|can|may|is|was|has|of|from|[a-z]+(?:ed|s))\b"
+)
 _ACTS_BEFORE = re.compile(r"\b(?:said|says|according to|by|with|thank|from|to|see|ask) $")
 _MAKER_BEFORE = re.compile(
     r"\b(?:award\w* to|(?:contract|agreement|order|source) (?:with|to)|(?:made|manufactured|supplied|built) by"

@@ -34,7 +34,9 @@ _REFERENCE_CUE = re.compile(
 _TITLED_PERSON = re.compile(r"(?:mrs?|ms|miss|mx)\.? \w", re.IGNORECASE)
 _COMPANY = re.compile(r"\b(?:inc|llc|ltd|limited|corp\w*|co|company|services?|plc)\b", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_CONTACT_KEY = re.compile(r"(?:^|_| )(?:contacts?|author|poc|username|presenter|sponsors?)(?:[_ ]?(?:full)?_?name)?$", re.I)
+_CONTACT_KEY = re.compile(
+    r"(?:^|_| )(?:contacts?|author|poc|username|presenter|sponsors?)(?:[_ ]?(?:full)?_?name)?$", re.I
+)
 _MAX_CONTACTS = 50
 
 

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from intel_pipeline.insights.model import WINDOWS, Direction
+from intel_pipeline.insights.model import Direction
 from intel_pipeline.insights.trends.comparison import Comparison, baseline_columns, compare
 from intel_pipeline.insights.trends.history import NO_BUYER, History, Topic
 from intel_pipeline.insights.trends.seasons import seasonal_factor

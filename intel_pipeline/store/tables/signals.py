@@ -26,6 +26,7 @@ buyers = Table(
     Column("state", Text),
     Column("country", Text),
     Column("population", Integer),
+    Column("government", Text, nullable=False, server_default=""),  # Empty for a department of an unknown one.
 )
 
 signals = Table(
@@ -102,8 +103,8 @@ merge_keys = Table(
     "merge_keys",
     metadata,
     Column("key", BigInteger, primary_key=True),
+    Column("government", Text, primary_key=True),
     Column("source", Text, primary_key=True),
-    Column("buyer_id", Text, primary_key=True),  # Empty where the government is not known.
     Column("notice_id", BigInteger, ForeignKey("notices.id", ondelete="CASCADE"), primary_key=True),
 )
 
@@ -126,11 +127,10 @@ source_sentences = Table(
     Column("title_hashes", ARRAY(BigInteger), nullable=False),
 )
 
-# Details erased on request. Only a salted hash of each term is kept.
+# Details erased on request. Only a salted hash of each word is kept.
 erasures = Table(
     "erasures",
     metadata,
-    Column("term_hash", Text, primary_key=True),
-    Column("word_count", Integer, nullable=False),
+    Column("word_hashes", Words, primary_key=True),
     Column("erased_at", Instant, nullable=False, server_default=func.now()),
 )

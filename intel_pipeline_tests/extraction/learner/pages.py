@@ -62,7 +62,9 @@ def links(*names):
 
 
 MENU = links("Home", "Government", "City Council", "Boards and Commissions", "Doing Business", "Bids and Contracts")
-SERVICES = links(*(f"{verb} a {thing}" for verb in ("Apply for", "Renew", "Look up") for thing in ("permit", "licence")))
+SERVICES = links(
+    *(f"{verb} a {thing}" for verb in ("Apply for", "Renew", "Look up") for thing in ("permit", "licence"))
+)
 STORIES = [
     "Mayor opens the new splash pad",
     "Leaf collection starts next week",
@@ -109,7 +111,7 @@ def plain_table(items):
 def cards(items):
     card = (
         '<div class="col"><div class="card"><span class="badge">Open</span><p class="eyebrow">{b.buyer}</p>'
-        '<h3>{b.title}</h3><p>{b.summary}</p><p>Posted {b.posted:%b %d, %Y} · Due {b.due:%b %d, %Y}</p>'
+        "<h3>{b.title}</h3><p>{b.summary}</p><p>Posted {b.posted:%b %d, %Y} · Due {b.due:%b %d, %Y}</p>"
         '<a class="btn" href="{b.href}">View details</a></div></div>'
     )
     return f'<div class="grid">{each(items, card)}</div>'
@@ -216,7 +218,10 @@ LISTINGS = {
     ),
     "clickable rows": lambda items: site(
         "<table><tr><th>Ref</th><th>Subject</th><th>Deadline</th></tr>"
-        + each(items, f"<tr onclick=\"location.href='{{b.href}}'\"><td>{{b.number}}</td><td>{{b.title}}</td><td>{US}</td></tr>")
+        + each(
+            items,
+            f"<tr onclick=\"location.href='{{b.href}}'\"><td>{{b.number}}</td><td>{{b.title}}</td><td>{US}</td></tr>",
+        )
         + "</table>"
     ),
     "links that open a window": _table_in_site(
@@ -254,8 +259,16 @@ LISTINGS = {
         + table(items, ["Name", "Phone"], '<td><a href="/staff/{b.n}">Buyer number {b.n}</a></td><td>555-010{b.n}</td>')
     ),
     "tables with different columns": lambda items: site(
-        table(items[:4], ["Title", "Notice", "Due"], f'<td>{{b.title}}</td><td><a href="{{b.href}}">Read the public notice</a></td><td>{US}</td>')
-        + table(items[4:], ["Number", "Due", "Title", "Agency"], f"<td>{{b.number}}</td><td>{US}</td><td>{LINK}</td><td>{{b.buyer}}</td>")
+        table(
+            items[:4],
+            ["Title", "Notice", "Due"],
+            f'<td>{{b.title}}</td><td><a href="{{b.href}}">Read the public notice</a></td><td>{US}</td>',
+        )
+        + table(
+            items[4:],
+            ["Number", "Due", "Title", "Agency"],
+            f"<td>{{b.number}}</td><td>{US}</td><td>{LINK}</td><td>{{b.buyer}}</td>",
+        )
     ),
 }
 
@@ -278,7 +291,9 @@ NOT_LISTINGS = {
         "<form><table>"
         + "".join(
             f"<tr><td>{label}</td><td><input value='03/01/2026'> (e.g. 03/1{n}/2026)</td></tr>"
-            for n, label in enumerate(("Bid posted from", "Bid posted to", "Bid closing from", "Contract awarded after"))
+            for n, label in enumerate(
+                ("Bid posted from", "Bid posted to", "Bid closing from", "Contract awarded after")
+            )
         )
         + "</table></form>",
         "Search bids",

@@ -1,0 +1,81 @@
+"""Why a buyer is buying: something new, a replacement, or routine."""
+
+import re
+
+from intel_pipeline.records import Intent
+from intel_pipeline.signals.products import find_products
+
+_OPENING = 700
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
+
+
+_SOLE_SOURCE = _any_of(
+    r"sole[- ]?source\w*|single[- ]source|limited[- ]sources?|justification|j ?& ?a|intent(?:ion)? to (?:award|negotiate)"
+    r"|notice of intent|noi|direct award|non-?competitive|negotiated acquisition|exception to fair opportunity"
+)
+_SOLE_SOURCE_TEXT = _any_of(
+    r"sole[- ]?source\w*|single[- ]source|only one responsible source|not a request for competitive"
+    r"|without (?:prior )?competition|other than full and open"
+)
+_RENEWAL = _any_of(
+    r"renew(?:al|als|ing|s|ed)?|option (?:year|period)|bridge (?:contract|order)|true[- ]up|smartnet|sustainment"
+    r"|(?:contract|licen[cs]e|term|warranty) extension|extension of|extended warranty|follow[- ]on"
+    r"|(?:software|hardware|licen[cs]e|annual|system|equipment) (?:maintenance|support|maint)"
+    r"|maintenance (?:and|&|/) (?:\w+ )?support|support (?:and|&|/) maintenance|(?:maintenance|support|service) agreements?"
+    r"|operations? (?:and|&) maintenance"
+)
+_RENEWAL_TEXT = _any_of(
+    r"(?:annual|licen[cs]es?|subscription|maintenance|software|support) renewals?|(?:to renew|renewal of) (?:\w+ ){0,6}"
+    r"(?:licen[cs]es?|subscriptions?|maintenance|support)|continued (?:access|use|maintenance|support)"
+)
+# "Business license system" is no purchase of licences.
+_SEATS = re.compile(
+    r"\b(?:subscriptions?|seats|(?<!business )(?<!driver )(?<!professional )(?<!and )licen[cs]es?"
+    r"(?! (?:plate|manage|system|portal|application|software|platform))|(?:software|enterprise|user) licensing)\b",
+    re.IGNORECASE,
+)
+_LICENSING_OFFICE = _any_of(r"(?:business|professional|pet|dog|liquor|occupational|driver'?s?) licen[cs]\w+|permit\w*")
+_COMMODITY = _any_of(
+    r"laptops?|desktops?|notebooks?|tablets?|ipads?|chromebooks?|workstations?|computers|monitors|printers?|copiers?"
+    r"|scanners?|toner|cartridges?|servers?|switch(?:es)?|routers?|cables?|cabling|wiring|ups|batteries|headsets?"
+    r"|projectors?|televisions?|displays|hard drives?|peripherals?|accessories|hardware|equipment|supplies|parts|spares?"
+    r"|radios|phones|handsets?|circuits?|ethernet|\d+ ?[mg]b(?:ps|/s)?|t-?1|ds-?3|pots|leased lines?|long distance"
+    r"|(?:internet|telephone|phone|cellular|wireless|cable|tv|television|telecom\w*|satellite) (?:services?|access|lines?)"
+    r"|local exchange|dark fiber|tech(?:nology)? refresh|brand[- ](?:name|specific)|qty|nsn|p/n"
+)
+_CIRCUIT_TEXT = _any_of(
+    r"(?:provide|provision|install)\W+(?:\w+\W+){0,8}\d+(?:\.\d+)? ?[mg]b(?:ps|/s)?|commercial lease"
+)
+_SOLUTION = _any_of(r"software|platform|solutions?|portal|saas|apps?|applications?|(?:management|information) systems?")
+_REPLACEMENT = _any_of(
+    r"replac\w+|moderni[sz]\w+|migrat\w+|upgrad\w+|legacy|end[- ]of[- ]life|outdated|obsolete|redesign|successor"
+)
+_NEW = _any_of(r"new|implement\w*|pilot|develop\w*|deploy\w*|establish\w*|launch\w*|seek\w*|design")
+
+
+def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
+    """The title decides where it can: descriptions hold stock clauses on renewals and sole sources."""
+    opening = text[:_OPENING]
+    if _SOLE_SOURCE.search(f"{notice_type or ''} . {title}") or _SOLE_SOURCE_TEXT.search(opening):
+        return "sole_source"
+    changes = bool(_REPLACEMENT.search(title))
+    builds = changes or bool(_NEW.search(title))
+    about_licensing = bool(_LICENSING_OFFICE.search(title) and _SOLUTION.search(title))
+    if not (builds or about_licensing) and _is_renewal(title, opening, notice_type):
+        return "renewal"
+    if not _SOLUTION.search(title) and (_COMMODITY.search(title) or _CIRCUIT_TEXT.search(opening)):
+        return "commodity"
+    if changes or _REPLACEMENT.search(opening):
+        return "replacement"
+    if find_products(title) and not builds:
+        return "commodity"  # The product is chosen already; only a reseller is sought.
+    return "new_capability" if builds or _SOLUTION.search(title) or _NEW.search(opening) else "unknown"
+
+
+def _is_renewal(title: str, opening: str, notice_type: str | None) -> bool:
+    return bool(
+        _RENEWAL.search(f"{notice_type or ''} . {title}") or _SEATS.search(title) or _RENEWAL_TEXT.search(opening)
+    )

@@ -1,0 +1,62 @@
+"""Applies today's cleaning to what is stored: chrome, boilerplate, redaction and junk titles."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Engine, Row, delete, select, update
+
+from intel_pipeline.extraction.text import strip_chrome
+from intel_pipeline.logs import progress
+from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
+from intel_pipeline.signals.normalise import Junk, usable_title
+from intel_pipeline.signals.redact import Redactor
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.labels import labels
+from intel_pipeline.store.tables.signals import notice_versions, notices
+
+BATCH_ROWS = 1000
+
+
+@dataclass
+class RecleanResult:
+    read: int = 0
+    changed: int = 0
+
+
+def reclean(db: Engine, slugs: list[str]) -> RecleanResult:
+    """A version that changes loses its label, and so is categorised again. No version is added or removed."""
+    result = RecleanResult()
+    for slug in slugs:
+        with db.connect() as conn:
+            own = select(notice_versions.c.id).join(notices).where(notices.c.source == slug)
+            ids = conn.scalars(own.order_by(notice_versions.c.id)).all()
+        for start in progress(range(0, len(ids), BATCH_ROWS), f"Cleaning {slug}, thousands"):
+            with db.begin() as conn:
+                result.changed += _reclean_batch(conn, slug, list(ids[start : start + BATCH_ROWS]))
+        result.read += len(ids)
+    return result
+
+
+def _reclean_batch(conn: Connection, slug: str, ids: list[int]) -> int:
+    lock_transaction(conn, f"normalize {slug}")
+    version = notice_versions.c
+    rows = conn.execute(select(version["id", "title", "text", "buyer", "vendor"]).where(version.id.in_(ids))).all()
+    boilerplate = learn_boilerplate(conn, slug, ((row.title, row.text) for row in rows))
+    changed = {
+        row.id: values
+        for row in rows
+        if (values := _cleaned(row, boilerplate)) != {"title": row.title, "text": row.text}
+    }
+    for version_id, values in changed.items():
+        conn.execute(update(notice_versions).where(version.id == version_id).values(values))
+    conn.execute(delete(labels).where(labels.c.version_id.in_(changed)))
+    return len(changed)
+
+
+def _cleaned(row: Row[Any], boilerplate: set[int]) -> dict[str, str]:
+    redactor = Redactor(keep=[row.vendor, row.buyer])
+    title, text = redactor.text(row.title), redactor.text(strip_chrome(strip_boilerplate(row.text, boilerplate)))
+    with suppress(Junk):
+        title = usable_title(title, row.buyer, text)
+    return {"title": title, "text": text}

@@ -1,0 +1,67 @@
+"""Urgency, sentiment, geography, buyer size and budget range."""
+
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from intel_pipeline.signals.buyers import Buyer
+from intel_pipeline.signals.places import region_of
+
+_OPENING = 1500
+_URBAN_FROM = 50_000  # The Census Bureau's line for an urbanised area.
+_BUDGET_RANGES = ((100_000, "under_100k"), (1_000_000, "100k_to_1m"), (10_000_000, "1m_to_10m"))
+_URGENT = re.compile(
+    r"\b(?:urgent\w*|asap|as soon as possible|expedited|emergency (?:procurement|purchase|contract|repair)|ransomware)\b"
+)
+_NEGATIVE = re.compile(
+    r"\b(?:outdated|obsolete|antiquated|broken|frustrat\w+|complain\w*|backlogs?|delays?|outages?|breach\w*|slow"
+    r"|fail(?:s|ed|ing)|crash\w*|terrible|awful|unusable|useless|unreliable|inefficient|nightmare|struggl\w+|hate)\b"
+)
+_POSITIVE = re.compile(r"\b(?:success\w*|improved|faster|saved|praised?|pleased|love[sd]?|great|easier|excellent)\b")
+_CEILING = re.compile(
+    r"\b(?:ceiling|idiq|id/iq|indefinite[- ]delivery|multiple[- ]award|not[- ]to[- ]exceed|nte|up to|maximum value"
+    r"|bpa|blanket purchase|gwac|matoc|macc|framework)\b"
+)
+_SURELY_A_CEILING = Decimal(10) ** 9
+
+
+def tags_for(
+    words: str,
+    buyer: Buyer | None,
+    state: str | None,
+    amount_usd: Decimal | None,
+    published_at: datetime | None,
+    deadline: datetime | None,
+) -> dict[str, Any]:
+    """A tag that cannot be told is left out."""
+    opening, population = words[:_OPENING].lower(), buyer.population if buyer else None
+    tags = {
+        "urgency": _urgency(opening, deadline - published_at if deadline and published_at else None),
+        "sentiment": _sentiment(opening),
+        "region": region_of(state),
+        "setting": population and ("urban" if population >= _URBAN_FROM else "rural"),
+        "buyer_size": population
+        and ("small" if population < 50_000 else "medium" if population <= 500_000 else "large"),
+        "budget_range": amount_usd and next((name for top, name in _BUDGET_RANGES if amount_usd < top), "over_10m"),
+    }
+    return {name: value for name, value in tags.items() if value is not None}
+
+
+def is_ceiling(amount_usd: Decimal | None, words: str) -> bool:
+    """Whether the amount is the most that a contract may reach, and not money that will be spent."""
+    return bool(amount_usd and (amount_usd >= _SURELY_A_CEILING or _CEILING.search(words[:400].lower())))
+
+
+def _urgency(opening: str, notice_period: timedelta | None) -> str | None:
+    if _URGENT.search(opening):
+        return "high"
+    if notice_period is None:
+        return None
+    return "high" if notice_period.days <= 7 else "medium" if notice_period.days <= 30 else "low"
+
+
+def _sentiment(opening: str) -> float:
+    """From -1 to 1."""
+    good, bad = len(_POSITIVE.findall(opening)), len(_NEGATIVE.findall(opening))
+    return round((good - bad) / (good + bad + 1), 2)

@@ -1,0 +1,72 @@
+"""Decides whether a record is a new version of its notice, and when that version appeared."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import Connection, select
+
+from intel_pipeline import clock
+from intel_pipeline.records import RawNotice
+from intel_pipeline.store.tables.signals import notice_versions, notices
+
+
+@dataclass(frozen=True)
+class Version:
+    content_hash: str
+    day: date
+    raw_hash: str | None
+    published_at: datetime | None
+    effective_at: datetime | None
+    stamped_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A staged record."""
+
+    notice: RawNotice
+    content_hash: str
+    day: date
+    raw_hash: str | None
+    via_keyword: str | None
+    staged_at: datetime
+    imported: bool
+
+    def is_known(self, earlier: list[Version], hashes_arriving: Collection[str]) -> bool:
+        """Content seen before is a version again only if the source, on a later day, has gone back to it."""
+        if all(version.content_hash != self.content_hash for version in earlier):
+            return False
+        last = earlier[-1]
+        if self.notice.updated_at and last.stamped_at and self.notice.updated_at != last.stamped_at:
+            stamps = [version.stamped_at for version in earlier if version.stamped_at]
+            return last.content_hash == self.content_hash or self.notice.updated_at <= max(stamps)
+        return self.imported or self.day <= last.day or last.content_hash in hashes_arriving
+
+    def as_version(self, earlier: list[Version]) -> Version:
+        notice, last = self.notice, earlier[-1] if earlier else None
+        seen_at = min(self.staged_at, clock.day_end(self.day) - timedelta(seconds=1))
+        # A page that gives no date was published when we first saw it. An undated row of a file is history.
+        published_at = notice.published_at or (last.published_at if last else None if self.imported else seen_at)
+        if last is None:
+            effective_at = published_at
+        elif notice.updated_at and notice.updated_at != last.stamped_at:
+            effective_at = notice.updated_at
+        elif published_at != last.published_at:
+            effective_at = published_at
+        else:
+            effective_at = last.effective_at if self.raw_hash and self.raw_hash == last.raw_hash else seen_at
+        return Version(self.content_hash, self.day, self.raw_hash, published_at, effective_at, notice.updated_at)
+
+
+def stored_versions(conn: Connection, source: str, native_ids: Collection[str]) -> dict[str, list[Version]]:
+    """By native id, in the order they were stored."""
+    query = select(notices.c.native_id, *(notice_versions.c[field.name] for field in fields(Version)))
+    query = query.join_from(notices, notice_versions).where(
+        notices.c.source == source, notices.c.native_id.in_(native_ids)
+    )
+    found = defaultdict(list)
+    for native_id, *values in conn.execute(query.order_by(notice_versions.c.id)):
+        found[native_id].append(Version(*values))
+    return found

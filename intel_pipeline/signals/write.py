@@ -1,0 +1,177 @@
+"""The one write path: staged records become notices, versions and signals, a batch a transaction."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Engine, delete, func, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from intel_pipeline.llm.costs import record_saving
+from intel_pipeline.logs import progress
+from intel_pipeline.records import RawNotice, Source
+from intel_pipeline.settings.switches import Switches
+from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
+from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, own_signal_id, refresh_signals
+from intel_pipeline.signals.normalise import Cleaned, Junk, clean, content_hash
+from intel_pipeline.signals.redact import Redactor
+from intel_pipeline.signals.sameness import bid_number
+from intel_pipeline.signals.versions import Arrival, stored_versions
+from intel_pipeline.sources.hashing import digest
+from intel_pipeline.sources.registry import get_source
+from intel_pipeline.sources.staging import SHAPE_ERRORS, reason_for, set_row_aside
+from intel_pipeline.store.erasure import load_eraser
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.labels import labels
+from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
+from intel_pipeline.store.tables.sources import raw_bodies, staged_notices
+
+BATCH_ROWS = 1000
+PREVIEW_ROWS = 10
+MAX_ID_CHARACTERS = 500
+
+Kept = list[tuple[Arrival, Cleaned]]
+
+
+@dataclass
+class WriteResult:
+    seen: int = 0
+    new: int = 0
+    amended: int = 0
+    unchanged: int = 0
+    junk: int = 0
+    merged: int = 0
+    preview: list[dict[str, Any]] = field(default_factory=list)
+
+
+def normalize_staged(db: Engine, slug: str, day: date) -> WriteResult:
+    """Also takes what a failed or killed run left staged on an earlier day."""
+    result = WriteResult()
+    with db.connect() as conn:
+        source = get_source(conn, slug)
+        waiting = conn.scalar(select(func.count()).where(staged_notices.c.source == slug, staged_notices.c.day <= day))
+    for _ in progress(_write_batches(db, source, day, result), "Normalising", waiting):
+        result.seen += 1
+    return result
+
+
+def _write_batches(db: Engine, source: Source, day: date, result: WriteResult) -> Iterator[Arrival]:
+    while True:
+        with db.begin() as conn:
+            lock_transaction(conn, f"normalize {source.slug}")
+            arrivals = _take_staged(conn, source, day)
+            if not arrivals:
+                return
+            if kept := _new_versions(conn, source, arrivals, result):
+                _store(conn, source, kept, result)
+            _clear_keyword_marks(conn, source, arrivals)
+        yield from arrivals
+
+
+def _take_staged(conn: Connection, source: Source, day: date) -> list[Arrival]:
+    staged = staged_notices.c
+    batch = (
+        select(staged.id).where(staged.source == source.slug, staged.day <= day).order_by(staged.id).limit(BATCH_ROWS)
+    )
+    rows = sorted(
+        conn.execute(delete(staged_notices).where(staged.id.in_(batch)).returning(staged_notices)),
+        key=lambda row: row.id,
+    )
+    files = select(raw_bodies.c.hash).where(raw_bodies.c.keep_until.is_(None))
+    imported = set(conn.scalars(files.where(raw_bodies.c.hash.in_({row.raw_hash for row in rows}))))
+    arrivals = []
+    for row in rows:
+        notice = RawNotice.model_validate(row.record)
+        if len(notice.native_id) > MAX_ID_CHARACTERS:
+            notice.native_id = digest(notice.native_id)
+        is_imported = row.raw_hash in imported or not source.url
+        hashed = content_hash(notice, source)
+        arrivals.append(Arrival(notice, hashed, row.day, row.raw_hash, row.via_keyword, row.staged_at, is_imported))
+    return arrivals
+
+
+def _new_versions(conn: Connection, source: Source, arrivals: Sequence[Arrival], result: WriteResult) -> Kept:
+    history = stored_versions(conn, source.slug, {arrival.notice.native_id for arrival in arrivals})
+    hashes, eraser = {arrival.content_hash for arrival in arrivals}, load_eraser(conn)
+    kept, unchanged = [], []
+    for arrival in arrivals:
+        earlier = history[arrival.notice.native_id]
+        if arrival.is_known(earlier, hashes):
+            unchanged.append(arrival.notice.native_id)
+            continue
+        try:
+            cleaned = clean(arrival.notice, source, eraser)
+        except (Junk, *SHAPE_ERRORS) as error:
+            row = Redactor(arrival.notice.contacts).json(arrival.notice.model_dump(mode="json", exclude={"contacts"}))
+            set_row_aside(conn, source.slug, arrival.day, row, reason_for(error))
+            result.junk += 1
+            continue
+        result.amended += bool(earlier)
+        result.new += not earlier
+        earlier.append(arrival.as_version(earlier))
+        cleaned.columns.update(asdict(earlier[-1]))
+        kept.append((arrival, cleaned))
+    result.unchanged += len(unchanged)
+    _record_avoided_calls(conn, source, unchanged)
+    return kept
+
+
+def _store(conn: Connection, source: Source, kept: Kept, result: WriteResult) -> None:
+    versions = [cleaned.columns for _, cleaned in kept]
+    boilerplate = learn_boilerplate(conn, source.slug, ((row["title"], row["text"]) for row in versions))
+    lock_transaction(conn, WRITE_LOCK)
+    if named := {cleaned.buyer.id: asdict(cleaned.buyer) for _, cleaned in kept if cleaned.buyer}:
+        conn.execute(insert(buyers).on_conflict_do_nothing(), list(named.values()))
+    stored = _store_notices(conn, source, kept)
+    for (arrival, _), row in zip(kept, versions, strict=True):
+        row.update(notice_id=stored[arrival.notice.native_id].id, text=strip_boilerplate(row["text"], boilerplate))
+    conn.execute(insert(notice_versions), versions)
+    refresh_signals(conn, [notice.signal_id for notice in stored.values()])
+    if source.side == "demand" and Switches().content_dedup_enabled:
+        result.merged += merge_notices(conn, source.slug, [notice.id for notice in stored.values()])
+    shown = ("title", "buyer", "published_at", "stage", "intent")
+    result.preview += [{name: row[name] for name in shown} for row in versions[: PREVIEW_ROWS - len(result.preview)]]
+
+
+def _store_notices(conn: Connection, source: Source, kept: Kept) -> dict[str, Any]:
+    rows = {}
+    for arrival, cleaned in kept:
+        native_id, number = (
+            arrival.notice.native_id,
+            bid_number(cleaned.columns["solicitation_number"], cleaned.columns["title"]),
+        )
+        rows[native_id] = {
+            "source": source.slug,
+            "native_id": native_id,
+            "signal_id": own_signal_id(source.slug, native_id),
+            "via_keyword": arrival.via_keyword,
+            "procurement_key": digest(cleaned.columns["buyer_id"] or source.slug, number)[:24] if number else None,
+        }
+    known = set(
+        conn.scalars(select(notices.c.native_id).where(notices.c.source == source.slug, notices.c.native_id.in_(rows)))
+    )
+    if new := [
+        {"id": row["signal_id"], "side": source.side} for native_id, row in rows.items() if native_id not in known
+    ]:
+        conn.execute(insert(signals), new)
+    statement = insert(notices)
+    changed = {"procurement_key": statement.excluded.procurement_key}
+    upsert = statement.on_conflict_do_update(index_elements=["source", "native_id"], set_=changed)
+    return {row.native_id: row for row in conn.execute(upsert.returning(notices), list(rows.values()))}
+
+
+def _clear_keyword_marks(conn: Connection, source: Source, arrivals: Sequence[Arrival]) -> None:
+    """A notice that also came without a search no longer owes its place to a keyword."""
+    marked = update(notices).where(notices.c.source == source.slug, notices.c.via_keyword.is_not(None))
+    found = [arrival.notice.native_id for arrival in arrivals if arrival.via_keyword is None]
+    conn.execute(marked.where(notices.c.native_id.in_(found)).values(via_keyword=None))
+
+
+def _record_avoided_calls(conn: Connection, source: Source, native_ids: Sequence[str]) -> None:
+    if not native_ids:
+        return
+    asked = select(func.count(notices.c.id.distinct())).select_from(notices.join(notice_versions).join(labels))
+    asked = asked.where(notices.c.source == source.slug, notices.c.native_id.in_(native_ids), labels.c.asked_llm)
+    if calls := conn.scalar(asked):
+        record_saving(conn, "categorize", calls, source.slug)

@@ -1,0 +1,84 @@
+"""Grants.gov's search."""
+
+from collections.abc import Iterable, Iterator
+from urllib.parse import urljoin
+
+from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.records import RawNotice
+from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at, text, texts, with_json
+from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
+
+_GOVERNMENTS = "00|01|02|04"
+
+
+class GrantsGov(Connector):
+    """Federal grants that state and local governments may apply for."""
+
+    name = "grants_gov"
+    searches_by_keyword = True
+    details_change = False
+    lookback_days = 3
+
+    def first_requests(self, window: Window) -> Iterable[Request]:
+        body = {"keyword": window.keyword or "", "oppStatuses": "forecasted|posted", "eligibilities": _GOVERNMENTS}
+        paging = {"sortBy": "openDate|desc", "rows": self.source.config.get("page_size", 100), "startRecordNum": 0}
+        return [Request(self.source.url, "POST", json=body | paging)]
+
+    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        if reply.request.detail:
+            return
+        hits, address = _hits(reply), urljoin(self.source.url, "fetchOpportunity")
+        for hit in hits:
+            if dig(hit, "id") and self.in_window(hit, window):
+                yield Request(address, "POST", json={"opportunityId": hit["id"]}, detail=True, context={"row": hit})
+        # There is no date filter: the newest come first, so an older one ends the search.
+        read = reply.request.json["startRecordNum"] + len(hits)
+        oldest = parse_instant(dig(hits[-1], "openDate")) if hits else None
+        if hits and read < reply.json()["data"]["hitCount"] and (oldest is None or oldest >= window.start):
+            yield with_json(reply.request, {"startRecordNum": read})
+
+    def rows(self, reply: Reply) -> list[Row]:
+        if not reply.request.detail:
+            return [hit for hit in _hits(reply) if not (reply.url and dig(hit, "id"))]
+        details = dig(reply.json(), "data", "synopsis") or dig(reply.json(), "data", "forecast")
+        if not details:
+            raise WrongShape("the opportunity has neither a synopsis nor a forecast")
+        return [reply.request.context["row"] | {"details": details}]
+
+    def rows_without_detail(self, request: Request) -> Iterable[Row]:
+        return [request.context["row"]]
+
+    def in_window(self, row: Row, window: Window) -> bool:
+        opened = parse_instant(row.get("openDate"))
+        return opened is None or window.start <= opened < window.end
+
+    def to_notice(self, row: Row) -> RawNotice:
+        details = row.get("details", {})
+        ceiling = text(details.get("awardCeiling"))
+        return RawNotice(
+            native_id=required(row, "id"),
+            title=required(row, "title"),
+            text=details.get("synopsisDesc") or details.get("forecastDesc") or "",
+            url=f"https://www.grants.gov/search-results-detail/{row['id']}",
+            buyer=text(row.get("agency")),
+            published_at=parse_instant(row.get("openDate")),
+            deadline=parse_instant(row.get("closeDate"), "America/New_York", end_of_day=True),
+            amount=f"up to ${ceiling}" if ceiling and ceiling[0].isdigit() else None,
+            notice_type=f"Grant, {row.get('oppStatus', 'posted')}",
+            signal_type="announcement",
+            solicitation_number=text(row.get("number")),
+            country="US",
+            level="federal",
+            contacts=texts(details.get(f"agencyContact{part}") for part in ("Name", "Email", "Phone")),
+        )
+
+    @classmethod
+    def recognises(cls, head: bytes) -> bool:
+        return is_json_with(head, "oppHits")
+
+
+def _hits(reply: Reply) -> list[Row]:
+    if dig(reply.json(), "errorcode"):
+        raise WrongShape(f"Grants.gov reports an error: {dig(reply.json(), 'msg')}")
+    return rows_at(reply, "data", "oppHits")

@@ -1,0 +1,79 @@
+"""USAspending's award search."""
+
+from collections.abc import Iterable
+
+from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.records import RawNotice
+from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.reading import (
+    coded,
+    dig,
+    is_json_with,
+    last_instant,
+    present,
+    required,
+    rows_at,
+    text,
+    with_json,
+)
+from intel_pipeline.sources.messages import Reply, Request, Window
+
+_FIELDS = [
+    *("Award ID", "generated_internal_id", "Recipient Name", "Description", "Start Date", "End Date", "Award Amount"),
+    *("Awarding Agency", "Awarding Sub Agency", "NAICS", "PSC", "Base Obligation Date"),
+]
+_TECHNOLOGY_NAICS = ["513210", "518210", "541511", "541512", "541513", "541519"]
+
+
+class UsaSpending(Connector):
+    """Federal contracts with their end dates. Option: `naics`, by default the software and IT service codes."""
+
+    name = "usaspending"
+    lookback_days = 3
+
+    def first_requests(self, window: Window) -> Iterable[Request]:
+        period = {"start_date": f"{window.start:%Y-%m-%d}", "end_date": f"{last_instant(window):%Y-%m-%d}"}
+        filters = {
+            "award_type_codes": ["A", "B", "C", "D"],
+            # Awards are reported days or months late, so the day they changed is what a window can catch.
+            "time_period": [period | {"date_type": "last_modified_date"}],
+            "naics_codes": {"require": [str(code) for code in self.source.config.get("naics", _TECHNOLOGY_NAICS)]},
+        }
+        body = {"filters": filters, "fields": _FIELDS, "sort": "Award ID", "order": "asc", "page": 1}
+        return [Request(self.source.url, "POST", json=body | {"limit": self.source.config.get("page_size", 100)})]
+
+    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
+        paging = reply.json()["page_metadata"]
+        cursor = present(**{name: paging.get(name) for name in ("last_record_unique_id", "last_record_sort_value")})
+        following = {"page": reply.request.json["page"] + 1} | (cursor if len(cursor) == 2 else {})
+        return [with_json(reply.request, following)] if paging["hasNext"] else []
+
+    def rows(self, reply: Reply) -> list[Row]:
+        return rows_at(reply, "results")
+
+    def to_notice(self, row: Row) -> RawNotice:
+        native_id, description = required(row, "generated_internal_id"), text(row.get("Description")) or ""
+        naics, psc = (
+            dig(row, name, "code") if isinstance(row.get(name), dict) else row.get(name) for name in ("NAICS", "PSC")
+        )
+        return RawNotice(
+            native_id=native_id,
+            title=description[:200] or f"Contract {row['Award ID']} with {row['Recipient Name']}",
+            text=description,
+            url=f"https://www.usaspending.gov/award/{native_id}",
+            buyer=text(row.get("Awarding Sub Agency")) or text(row.get("Awarding Agency")),
+            published_at=parse_instant(row.get("Base Obligation Date") or row.get("Start Date")),
+            contract_end=parse_instant(row.get("End Date") or row.get("Last Date to Order")),
+            amount=text(row.get("Award Amount")),
+            notice_type="Contract",
+            signal_type="award",
+            solicitation_number=text(row.get("Award ID")),
+            codes=coded("naics", naics) + coded("psc", psc),
+            vendor=text(row.get("Recipient Name")),
+            country="US",
+            level="federal",
+        )
+
+    @classmethod
+    def recognises(cls, head: bytes) -> bool:
+        return is_json_with(head, "results", "generated_internal_id")
