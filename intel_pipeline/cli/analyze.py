@@ -6,7 +6,11 @@ from typing import Any
 import typer
 
 from intel_pipeline.cli.common import DayOption, parse_day, print_table, say
-from intel_pipeline.clock import week_start
+from intel_pipeline.cli.run import collect
+from intel_pipeline.clock import now, today, week_start
+from intel_pipeline.settings.switches import Switches
+from intel_pipeline.sources.registry import due_sources
+from intel_pipeline.store.database import open_database
 
 app = typer.Typer()
 
@@ -30,6 +34,14 @@ def improve(day: DayOption = None) -> None:
     launch.require_partition(parse_day(day))
     monday = week_start(parse_day(day))
     say(f"Learning from the week of {monday}")
+    sites = [
+        source.slug
+        for source in launch.prepare_home()
+        if source.connector == "vendor_site" and source.status == "active"
+    ]
+    with open_database().connect() as conn:
+        due = {source.slug for source in due_sources(conn, now())} if Switches().collecting else set()
+    collect([(slug, today()) for slug in sites if slug in due])
     launch.categorize_waiting()
     _print_figures(launch.run_job("improve", monday.isoformat()))
     say("`intel review list` shows what waits for a decision.")

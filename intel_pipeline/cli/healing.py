@@ -13,24 +13,27 @@ Slug = Annotated[str, typer.Argument(metavar="SLUG")]
 
 def audit(
     slug: Annotated[str | None, typer.Argument(metavar="[SLUG]", help="Show this source alone, in full.")] = None,
-    day: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="A UTC day, `today` or `yesterday`.")] = "yesterday",
+    day: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: the last day collected.")] = None,
     act: Annotated[
-        bool, typer.Option("--act", help="Also alert, relearn, disable and probe, as the sensors do.")
-    ] = False,
+        bool, typer.Option("--act/--no-act", help="Alert, relearn, disable and probe, as the sensors do.")
+    ] = True,
 ) -> None:
     """Judge each active source's day on five dimensions."""
-    from intel_pipeline.healing.queries import health_on
+    from intel_pipeline.healing.queries import health_on, last_day_to_audit
     from intel_pipeline.orchestration import healing, launch
     from intel_pipeline.settings.switches import Switches
-    from intel_pipeline.sources.registry import get_source
+    from intel_pipeline.sources.registry import get_source, list_sources
     from intel_pipeline.store.database import open_database
 
-    audited_day = parse_day(day)
     if not Switches().health_audit_enabled:
         raise UserError("The health audit is off (INTEL_HEALTH_AUDIT_ENABLED).")
     with open_database().connect() as conn:
         if slug:
             get_source(conn, slug)
+        audited_day = parse_day(day) if day else last_day_to_audit(conn, slug)
+        has_disabled = bool(list_sources(conn, "disabled"))
+    if act and has_disabled and Switches().self_healing_enabled:
+        launch.run_job(healing.probe_job.name)
     launch.materialize(["source_health"], audited_day.isoformat())
     with open_database().connect() as conn:
         judged = [health for health in health_on(conn, audited_day) if slug in (None, health.source)]
@@ -43,8 +46,9 @@ def audit(
     else:
         print_table(["source", "verdict", "detail"], [(h.source, h.verdict, h.summary) for h in judged])
     if act:
-        for job_name, run_config in healing.runs_after_audit(open_database()):
-            launch.run_job(job_name, run_config=run_config)
+        launch.run_job(healing.respond_job.name)
+        for detail in launch.heal().values():
+            typer.echo(detail)
 
 
 def relearn(slug: Slug) -> None:
@@ -57,11 +61,12 @@ def relearn(slug: Slug) -> None:
         request_id = request_relearn(conn, slug, operator())
     launch.run_job(healing.relearn_job.name, run_config=healing.relearn_config(request_id))
     with open_database().connect() as conn:
-        outcome, detail = outcome_of(conn, request_id)
-    if outcome in ("refused", "failed"):
-        raise UserError(detail)
-    typer.echo(detail)
-    if outcome == "swapped":
+        request = outcome_of(conn, request_id)
+    if request.outcome in ("refused", "failed"):
+        raise UserError(request.detail)
+    typer.echo(request.detail)
+    if request.outcome == "swapped":
+        launch.categorize_waiting()
         _show_sample(slug)
 
 

@@ -28,7 +28,7 @@ def up() -> None:
             port_setting="INTEL_DAGSTER_PORT",
             health_path="/server_info",
         ),
-        Service("daemon", ["dagster.daemon", "run", *workspace]),
+        Service("daemon", ["intel_pipeline.orchestration.daemon", "run", *workspace]),
     ]
     stopped = [service for service in services if not service.is_running()]
     for service in stopped:

@@ -1,1 +1,1 @@
-"""Serves a sample on loopback to the real connectors."""
+"""An invented sample, served on loopback to the real connectors."""

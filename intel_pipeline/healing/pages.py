@@ -41,7 +41,8 @@ def broken_since(conn: Connection, slug: str) -> date:
     opened = conn.scalar(open_incident.where(incident_sources.c.source == slug, incident_sources.c.closed_on.is_(None)))
     whole = (collections.c.source == slug) & (collections.c.status == "complete")
     last_good = conn.scalar(select(func.max(collections.c.day)).where(whole))
-    return min(last_good or date.min, opened or date.max, clock.today())
+    first = conn.scalar(select(func.min(collections.c.day)).where(collections.c.source == slug))
+    return min(last_good or first or date.max, opened or date.max, clock.today())
 
 
 def mark_repaired(conn: Connection, slug: str, days: Sequence[date]) -> None:

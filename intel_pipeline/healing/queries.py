@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from intel_pipeline.clock import day_end
+from intel_pipeline.clock import day_end, today
 from intel_pipeline.healing.findings import ALARMING, DIMENSIONS, Finding, Verdict, severity, worst
 from intel_pipeline.store.tables import health as tables
 from intel_pipeline.store.tables.health import incident_sources, incidents, source_health
@@ -71,6 +71,14 @@ def latest_health(conn: Connection, slug: str) -> Health | None:
 def health_history(conn: Connection, slug: str, before: date = date.max, limit: int = 60) -> list[Health]:
     """Newest first."""
     return _read_health(conn, (source_health.c.source == slug) & (source_health.c.day < before), limit)
+
+
+def last_day_to_audit(conn: Connection, slug: str | None = None) -> date:
+    """The last day collected. A source that is read by date has only part of today, so yesterday comes first."""
+    asked = select(func.max(collections.c.day)).where(collections.c.status != "skipped")
+    asked = asked.where(collections.c.source == slug) if slug else asked
+    is_whole_or_failed = (collections.c.day < today()) | (collections.c.status == "failed")
+    return conn.scalar(asked.where(is_whole_or_failed)) or today()
 
 
 def health_on(conn: Connection, day: date) -> list[Health]:

@@ -1,8 +1,9 @@
 """The queue of requests to relearn a source: durable, one at a time for each source, with a cooldown."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, Row, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
@@ -45,5 +46,5 @@ def finish(conn: Connection, request_id: int, outcome: str, detail: str) -> None
     conn.execute(update(relearn_requests).where(_request.id == request_id).values(finished))
 
 
-def outcome_of(conn: Connection, request_id: int) -> tuple[str, str]:
-    return conn.execute(select(_request.outcome, _request.detail).where(_request.id == request_id)).tuples().one()
+def outcome_of(conn: Connection, request_id: int) -> Row[Any]:
+    return conn.execute(select(relearn_requests).where(_request.id == request_id)).one()

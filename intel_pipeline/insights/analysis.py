@@ -19,6 +19,7 @@ from intel_pipeline.insights.supply import active_vendors
 from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.insights.trends.reporting import report_trends
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.vendors.capabilities import embed_vendors
 from intel_pipeline.vendors.profile import load_profile
 from intel_pipeline.vendors.registry import install_vendors
 
@@ -44,6 +45,10 @@ def analyze_day(db: Engine, day: date) -> Analysis:
         demand, history = recent_demand(conn, day, profile), load_history(conn, day)
         found = find_expiries(conn, day, demand, profile) + competitor_moves(conn, day)
 
+    if demand:
+        embed_vendors(db)
+        with db.connect() as conn:
+            registry = active_vendors(conn)
     about_needs, notes = need_insights(db, day, demand, registry, profile)
     trends = report_trends(db, history, demand, {category.slug: category.name for category in taxonomy})
     found += about_needs + trends.insights + find_gaps(demand, registry, taxonomy, history)

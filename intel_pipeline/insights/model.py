@@ -29,6 +29,15 @@ class Insight:
     internal: bool = False  # It draws on an internal signal.
     details: Mapping[str, Any] = field(default_factory=dict)
 
+    def concerns(self, category: str | None, state: str | None) -> bool:
+        """None or "" stands for any."""
+        states = {
+            self.details.get("state"),
+            *self.details.get("states", ()),
+            *(one["state"] for one in self.details.get("evidence", ())),
+        }
+        return (not category or category.lower() in self.categories) and (not state or state.upper() in states)
+
 
 def insight_id(type: InsightType, *subject: str) -> str:
     digest = hashlib.sha256("\0".join(subject).encode()).hexdigest()

@@ -29,9 +29,9 @@ class Snapshot:
     vendors: int
 
 
-def weekly_counts(conn: Connection, first_monday: date, last_monday: date) -> list[Snapshot]:
-    """A row for each week and category that had a signal, as things stood at the end of the last week."""
-    sunday = last_monday + timedelta(days=6)
+def weekly_counts(conn: Connection, first_monday: date, last_monday: date, as_of: date | None = None) -> list[Snapshot]:
+    """A row for each week and category that had a signal, as things stood on `as_of` or the last Sunday."""
+    sunday = as_of or last_monday + timedelta(days=6)
     signal = signals_as_of(sunday)
     week = cast(func.date_trunc("week", func.timezone("UTC", signal.c.published_at)), Date).label("week")
     category = signal.c.categories[1].label("category")

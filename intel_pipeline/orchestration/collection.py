@@ -10,10 +10,10 @@ from intel_pipeline.logs import log_context, scrub
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
+from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule
+from intel_pipeline.signals.redact import redact
 from intel_pipeline.signals.write import normalize_staged
-from intel_pipeline.sources.collect import CollectionFailed, collect_day
-
-COLLECT_JOB = "collect"
+from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
 
 
 class CollectOptions(dg.Config):
@@ -49,9 +49,14 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         started = perf_counter()
         with log_context(run=context.run.run_id, source=slug, partition=context.partition_key):
             try:
-                result = collect_day(database.engine(), slug, day, context.run.run_id, config.patient)
+                result = CollectResult("skipped", "nothing was asked for: the rows were staged by an import")
+                if config.fetch:
+                    result = collect_day(
+                        database.engine(), source_config.get(slug).slug, day, context.run.run_id, config.patient
+                    )
             except CollectionFailed as failure:
                 raise dg.Failure(scrub(str(failure)), allow_retries=False) from None
+        result.preview = [row | {"title": redact(row["title"][:300])} for row in result.preview]
         return dg.MaterializeResult(
             metadata=counts_and_preview(asdict(result), started),
             check_results=[
@@ -84,4 +89,4 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         [raw_scrapes, normalized_signals],
         description="Collects and normalises one source for one day. A failure stays in its own partition.",
     )
-    return dg.Definitions(assets=[raw_scrapes, normalized_signals], jobs=[job])
+    return dg.Definitions(assets=[raw_scrapes, normalized_signals], jobs=[job], schedules=[collection_schedule(job)])

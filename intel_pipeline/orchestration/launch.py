@@ -1,7 +1,7 @@
 """Runs the real assets and jobs in this process, on this home's instance, so that the runs show in the UI."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -11,22 +11,27 @@ import dagster as dg
 from intel_pipeline.categorize.stage import days_with_unlabelled
 from intel_pipeline.clock import today
 from intel_pipeline.errors import UserError
+from intel_pipeline.healing.requests import outcome_of, waiting_requests
+from intel_pipeline.healing.response import request_relearning_of_misread
 from intel_pipeline.logs import scrub
 from intel_pipeline.orchestration.assembly import build_definitions
-from intel_pipeline.orchestration.collection import COLLECT_JOB
+from intel_pipeline.orchestration.healing import relearn_config, relearn_job
 from intel_pipeline.orchestration.instance import open_instance
 from intel_pipeline.orchestration.partitions import (
     FIRST_ANALYSIS_DAY,
-    SOURCES,
     first_source_day,
     has_partitions,
+    register_sources,
     source_day_key,
 )
 from intel_pipeline.orchestration.runs import fail_abandoned_runs
+from intel_pipeline.orchestration.scheduling import COLLECT_JOB
 from intel_pipeline.records import Source
+from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.store.database import open_database
+from intel_pipeline.vendors.registry import install_vendors
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +57,9 @@ def prepare_home() -> list[Source]:
     """Give the home its bundled sources and their partitions. Returns every source."""
     with open_database().begin() as conn:
         install_catalogue(conn)
+        install_vendors(conn)
         sources = list_sources(conn)
-    _register_sources(source.slug for source in sources if has_partitions(source))
+    register_sources(open_instance(), (source.slug for source in sources if has_partitions(source)))
     return sources
 
 
@@ -80,13 +86,30 @@ def collect_partitions(partitions: Sequence[tuple[str, date]], fetch: bool = Tru
     for _, day in partitions:
         require_partition(day)
     first_source_day(at_latest=min(day for _, day in partitions))
-    _register_sources(slug for slug, _ in partitions)
+    register_sources(open_instance(), (slug for slug, _ in partitions))
     run_config = {"ops": {"raw_scrapes": {"config": {"fetch": fetch}}}}
     for slug, day in partitions:
         try:
             yield Collected(slug, day, run_job(COLLECT_JOB, source_day_key(slug, day), run_config))
         except RunFailed as failure:
             yield Collected(slug, day, {}, str(failure))
+
+
+def heal() -> dict[str, str]:
+    """Relearn what waits, as the sensor does. Returns what was done for each source whose rules were swapped."""
+    with open_database().begin() as conn:
+        request_relearning_of_misread(conn)
+        waiting = waiting_requests(conn, include_automatic=Switches().self_healing_enabled)
+    swapped = {}
+    for request_id in waiting:
+        run_job(relearn_job.name, run_config=relearn_config(request_id))
+        with open_database().connect() as conn:
+            request = outcome_of(conn, request_id)
+        if request.outcome == "swapped":
+            swapped[request.source] = request.detail
+        else:
+            log.info("%s", request.detail)
+    return swapped
 
 
 def categorize_waiting() -> None:
@@ -121,12 +144,6 @@ def require_partition(day: date) -> None:
 def _definitions() -> dg.Definitions:
     open_database()
     return build_definitions(first_source_day())
-
-
-def _register_sources(slugs: Iterable[str]) -> None:
-    instance = open_instance()
-    if new := set(slugs) - set(instance.get_dynamic_partitions(str(SOURCES.name))):
-        instance.add_dynamic_partitions(str(SOURCES.name), sorted(new))
 
 
 def _execute(

@@ -6,19 +6,17 @@ from time import perf_counter
 import dagster as dg
 
 from intel_pipeline.learning.concepts import build_concepts
+from intel_pipeline.learning.discovery import discover_sources
 from intel_pipeline.learning.feedback import run_feedback
 from intel_pipeline.learning.proposals import PROPOSALS_PER_WEEK, propose_categories
-from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
+from intel_pipeline.learning.refit import refit
+from intel_pipeline.orchestration.metadata import DAILY, WEEKLY, check_spec, counts_and_preview, share_check
 from intel_pipeline.orchestration.partitions import DAYS, WEEKS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.settings.learning import LearningSettings
 
 _LOOSE_BELOW = 0.25
 _SHOWN = ("name", "phrases", "signals", "buyers", "velocity", "trending", "emerging", "category")
-
-
-def _check(asset: str, name: str, description: str, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheckSpec]:
-    return [dg.AssetCheckSpec(name, asset=asset, description=description, partitions_def=partitions)]
 
 
 def _at_most(name: str, found: int, limit: int) -> dg.AssetCheckResult:
@@ -36,12 +34,12 @@ def _at_most(name: str, found: int, limit: int) -> dg.AssetCheckResult:
     group_name="analyze",
     pool="models",
     freshness_policy=DAILY,
-    check_specs=_check(
+    check_specs=check_spec(
         "keyword_clusters", "concepts_are_coherent", "At most half of the concepts join unrelated signals.", DAYS
     ),
 )
 def keyword_clusters(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
-    """One row a concept as of that day: key phrases that mean the same, with first and last seen, count and velocity."""
+    """One row a concept as of that day: phrases that mean the same, with first and last seen, count and velocity."""
     started = perf_counter()
     concepts = build_concepts(database.engine(), partition_day(context))
     figures = {
@@ -61,8 +59,9 @@ def keyword_clusters(context: dg.AssetExecutionContext, database: Database) -> d
     deps=[depends_on("keyword_clusters")],
     partitions_def=WEEKS,
     group_name="improve",
+    freshness_policy=WEEKLY,
     pool="models",
-    check_specs=_check(
+    check_specs=check_spec(
         "keyword_feedback", "watchlist_is_bounded", "Learned keywords are within INTEL_MAX_LEARNED_KEYWORDS.", WEEKS
     ),
 )
@@ -82,8 +81,9 @@ def keyword_feedback(
     deps=[depends_on("categorized_signals")],
     partitions_def=WEEKS,
     group_name="improve",
+    freshness_policy=WEEKLY,
     pool="models",
-    check_specs=_check(
+    check_specs=check_spec(
         "category_proposals", "taxonomy_keeps_up", "No more topics lack a category than a week may propose.", WEEKS
     ),
 )
@@ -97,4 +97,43 @@ def category_proposals(context: dg.AssetExecutionContext, database: Database) ->
     )
 
 
-defs = dg.Definitions(assets=[keyword_clusters, keyword_feedback, category_proposals])
+@dg.asset(
+    deps=[depends_on("categorized_signals")],
+    partitions_def=WEEKS,
+    group_name="improve",
+    freshness_policy=WEEKLY,
+    pool="models",
+    check_specs=check_spec("classifier_refit", "no_worse", "The refit is no worse on kept-back corrections.", WEEKS),
+)
+def classifier_refit(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
+    """One row a refit on people's corrections, with its accuracy on kept-back ones before and after."""
+    started = perf_counter()
+    result = refit(database.engine(), partition_day(context))
+    outcome = dg.AssetCheckResult(
+        passed=result.accuracy_after >= result.accuracy_before,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=f"Accuracy {result.accuracy_after:.0%}; expected at least {result.accuracy_before:.0%}.",
+    )
+    return dg.MaterializeResult(metadata=counts_and_preview(asdict(result), started), check_results=[outcome])
+
+
+@dg.asset(
+    deps=[depends_on("categorized_signals")],
+    partitions_def=WEEKS,
+    group_name="improve",
+    freshness_policy=WEEKLY,
+    check_specs=check_spec("source_suggestions", "leads_are_useful", "At most nine in ten probes fail.", WEEKS),
+)
+def source_suggestions(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
+    """One review item a new source that gave sample records when it was probed."""
+    started = perf_counter()
+    result = discover_sources(database.engine(), partition_day(context))
+    return dg.MaterializeResult(
+        metadata=counts_and_preview(asdict(result), started),
+        check_results=[share_check("leads_are_useful", result.probed - result.suggested, result.probed, at_most=0.9)],
+    )
+
+
+defs = dg.Definitions(
+    assets=[keyword_clusters, keyword_feedback, category_proposals, classifier_refit, source_suggestions]
+)

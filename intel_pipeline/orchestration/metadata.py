@@ -11,6 +11,7 @@ import dagster as dg
 
 DAILY = dg.FreshnessPolicy.time_window(fail_window=timedelta(hours=48), warn_window=timedelta(hours=26))
 
+WEEKLY = dg.FreshnessPolicy.time_window(fail_window=timedelta(days=10), warn_window=timedelta(days=8))
 _PREVIEW_ROWS = 10
 _CELL_CHARACTERS = 120
 _MARKUP = re.compile(r"([\\`*_\[\]<>|!&~])")
@@ -30,6 +31,10 @@ def counts_and_preview(result: Mapping[str, Any], started: float) -> dict[str, A
     """A stage's figures, its `preview` rows, and the time since `started`, a reading of `perf_counter`."""
     figures = {name: value for name, value in result.items() if isinstance(value, int | float | str)}
     return {**figures, "seconds": round(perf_counter() - started, 2), "preview": preview(result["preview"])}
+
+
+def check_spec(asset: str, name: str, description: str, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheckSpec]:
+    return [dg.AssetCheckSpec(name, asset=asset, description=description, partitions_def=partitions)]
 
 
 def share_check(name: str, part: int, whole: int, at_most: float) -> dg.AssetCheckResult:

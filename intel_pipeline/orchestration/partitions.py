@@ -1,5 +1,6 @@
 """How assets are partitioned. Today, this week and this month always exist."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 
 import dagster as dg
@@ -42,6 +43,11 @@ def source_days(first_day: date) -> dg.MultiPartitionsDefinition:
 def has_partitions(source: Source) -> bool:
     """Catalogue entries that cannot be collected get none, so that backfills are not cluttered with them."""
     return source.status in ("active", "paused", "disabled")
+
+
+def register_sources(instance: dg.DagsterInstance, slugs: Iterable[str]) -> None:
+    if new := set(slugs) - set(instance.get_dynamic_partitions(str(SOURCES.name))):
+        instance.add_dynamic_partitions(str(SOURCES.name), sorted(new))
 
 
 def source_day_key(slug: str, day: date) -> dg.MultiPartitionKey:

@@ -1,12 +1,15 @@
 """Which runs are under way, and which only seem so because their process was killed."""
 
 import socket
+from typing import Any
 
 import dagster as dg
 import psutil
 
 SCHEDULER_OFF = dg.SkipReason("The scheduler is off (INTEL_SCHEDULER_ENABLED).")
 
+RUNNING = dg.DefaultSensorStatus.RUNNING
+SCHEDULED: dict[str, Any] = {"execution_timezone": "UTC", "default_status": dg.DefaultScheduleStatus.RUNNING}
 _PROCESS_TAG = "intel/process"
 _WORKING = [dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 _WAITING = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING]

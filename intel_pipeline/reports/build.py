@@ -9,7 +9,9 @@ from intel_pipeline.clock import days_between
 from intel_pipeline.reports.daily import write_daily
 from intel_pipeline.reports.material import gather
 from intel_pipeline.reports.model import Kind, Report
+from intel_pipeline.reports.monthly import write_monthly
 from intel_pipeline.reports.store import reports_between, was_published
+from intel_pipeline.reports.weekly import write_weekly
 from intel_pipeline.store.tables.insights import analyses, weight_changes
 from intel_pipeline.store.tables.labels import corrections, labels
 from intel_pipeline.store.tables.vendors import vendor_changes, vendors
@@ -19,7 +21,9 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
     """One that is or was sent takes up from the last one sent; any other, from the last one built."""
     with db.connect() as conn:
         material = gather(conn, kind, as_of, sent_only=to_send or was_published(conn, kind, as_of))
-        return write_daily(material)
+        if kind == "monthly":
+            return write_monthly(db, material)
+        return write_daily(material) if kind == "daily" else write_weekly(material)
 
 
 def needs_analysis(db: Engine, day: date) -> bool:

@@ -21,7 +21,7 @@ WEEK = timedelta(days=7)
 
 _UNFINISHED = {"failed": "Failed", "incomplete": "Read in part", "throttled": "Throttled", "running": "Still running"}
 _NOT_ACTIVE = {"paused": "Paused", "disabled": "Disabled"}
-_UNWELL = {"stale": "Nothing new for unusually long", "broken": "Answering, but broken"}
+_UNWELL = {"ORANGE": "Stale or changed", "RED": "Answering, but broken"}
 
 
 def missing_sources(material: Material, first_day: date) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Engine, select
 from intel_pipeline.clock import today
 from intel_pipeline.errors import UserError
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.insights.outcomes import current_outcomes
+from intel_pipeline.insights.outcomes import Outcome, current_outcomes, record_outcome
 from intel_pipeline.insights.queries import get_insight, insights_on
 from intel_pipeline.notify import ledger
 from intel_pipeline.notify.ledger import Delivery
@@ -23,6 +23,13 @@ from intel_pipeline.store.tables.deliveries import deliveries
 
 MOST_CITED = 20
 _FILED_TODAY = "linear_issues_filed"
+
+
+def decide_opportunity(
+    db: Engine, insight_id: str, status: str, by: str, note: str | None = None
+) -> tuple[Outcome, Delivery | None]:
+    outcome = record_outcome(db, insight_id, status, by, note)
+    return outcome, file_opportunity(db, insight_id) if outcome.status == "acted_on" else None
 
 
 def file_opportunity(db: Engine, insight_id: str) -> Delivery | None:

@@ -32,3 +32,5 @@ class CollectionSettings(EnvironmentSettings):
     github_token: SecretStr | None = Field(None, description="Optional. Raises GitHub's search rate limit.")
     reddit_client_id: SecretStr | None = Field(None, description="Id of an application that Reddit has approved.")
     reddit_client_secret: SecretStr | None = Field(None, description="That application's secret.")
+    imap_username: str | None = Field(None, description="The login of the `mailbox` connector.")
+    imap_password: SecretStr | None = Field(None, description="Its password.")

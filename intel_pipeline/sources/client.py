@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Self
-from urllib.parse import quote_plus, urljoin
+from urllib.parse import quote_plus, urljoin, urlsplit
 
 from sqlalchemy import Engine
 
@@ -17,7 +17,7 @@ from intel_pipeline.logs import scrub
 from intel_pipeline.records import Source
 from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors import connector_classes
-from intel_pipeline.sources.manners import pace, robots
+from intel_pipeline.sources.manners import mailbox, pace, robots
 from intel_pipeline.sources.manners.addresses import Site, require_public, resolve, same_host, site_of
 from intel_pipeline.sources.manners.failures import Barred, Dropped, FetchError, Stopped, Throttled, Unreachable
 from intel_pipeline.sources.manners.transport import Transport
@@ -63,6 +63,13 @@ class PoliteClient:
 
     def fetch(self, request: Request) -> Reply:
         """A 2xx reply, a 304, or a status by which this service says "no rows". Anything else raises FetchError."""
+        if self._source.url.startswith(mailbox.SCHEMES) and request.url == self._source.url:
+            self._require_switched_on()
+            pace.wait_for_turn(
+                self._db, urlsplit(request.url).netloc, self._delay_seconds(own_host=True), self._patient
+            )
+            self.requests_sent += 1
+            return mailbox.read_mailbox(request, self._settings)
         self._log_in()
         reply = self._follow(request, self._ask)
         if request.render and reply.status != NOT_MODIFIED and "html" in reply.content_type:

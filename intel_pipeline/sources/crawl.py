@@ -18,6 +18,7 @@ from intel_pipeline.sources.hashing import digest, storable
 from intel_pipeline.sources.manners.addresses import same_host
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 from intel_pipeline.sources.raw import store_body
+from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.result import CollectResult
 from intel_pipeline.sources.staging import PREVIEW_ROWS, SHAPE_ERRORS, StagedCounts, read_rows, reason_for, stage_rows
 from intel_pipeline.store.tables.sources import fetches
@@ -166,7 +167,7 @@ def rows_until_cut(connector: Connector, window: Window, reply: Reply, gaps: lis
 def requests_after(connector: Connector, window: Window, reply: Reply, gaps: list[str]) -> list[Request]:
     following = []
     try:
-        for request in connector.next_requests(window, reply):
+        for request in connector.next_requests(window, in_known_shape(connector.source, reply)):
             following.append(request)
     except CutShort as cut:
         gaps.append(str(cut))

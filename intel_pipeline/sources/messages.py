@@ -1,7 +1,8 @@
 """What a connector asks for and what it gets back."""
 
+import io
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import IO, Any
 from urllib.parse import urlencode
@@ -77,6 +78,9 @@ class Reply:
 
     def content(self) -> bytes:
         return self.stream().read()
+
+    def in_memory(self) -> "Reply":
+        return replace(self, body=io.BytesIO(self.content()))
 
     def json(self) -> Any:
         try:

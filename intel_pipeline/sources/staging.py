@@ -20,6 +20,7 @@ from intel_pipeline.sources.hashing import digest, storable
 from intel_pipeline.sources.messages import Reply, Window, WrongShape
 from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.registry import get_source
+from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.store.tables.sources import fetches, set_aside, staged_notices
 
 log = logging.getLogger(__name__)
@@ -112,7 +113,7 @@ def stage_rows(
 
 def read_rows(connector: Connector, reply: Reply, window: Window | None = None) -> Iterator[Row]:
     try:
-        for row in connector.rows(reply):
+        for row in connector.rows(in_known_shape(connector.source, reply)):
             if window is None or _in_window(connector, row, window):
                 yield row
     except (*SHAPE_ERRORS, UserError) as error:

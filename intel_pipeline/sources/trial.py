@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import islice
 
 from sqlalchemy import Engine
@@ -22,7 +22,7 @@ MAX_REQUESTS = 8
 LEAST_DAYS = 14
 
 
-def try_source(db: Engine, source: Source, limit: int = 10) -> list[RawNotice]:
+def try_source(db: Engine, source: Source, limit: int = 10, since: date | None = None) -> list[RawNotice]:
     """Up to `limit` recent notices. An empty list means that the source answered properly, with nothing recent."""
     if source.connector == FILE_CONNECTOR or not source.url:
         raise CollectionFailed(f"{source.slug}: the source has no URL: its notices come in by `intel import`")
@@ -30,7 +30,7 @@ def try_source(db: Engine, source: Source, limit: int = 10) -> list[RawNotice]:
     unreadable: list[str] = []
     try:
         with PoliteClient(db, source, patient=False) as client:
-            notices = list(islice(_notices(connector, _first_rows(connector, client), unreadable), limit))
+            notices = list(islice(_notices(connector, _first_rows(connector, client, since), unreadable), limit))
     except (FetchError, WrongShape) as error:
         raise CollectionFailed(f"{source.slug}: {error}") from None
     if unreadable and not notices:
@@ -49,10 +49,13 @@ def _notices(connector: Connector, rows: Iterator[Row], unreadable: list[str]) -
             yield notice
 
 
-def _first_rows(connector: Connector, client: PoliteClient) -> Iterator[Row]:
+def _first_rows(connector: Connector, client: PoliteClient, since: date | None) -> Iterator[Row]:
     end = clock.day_end(clock.today())
     keyword = next(iter(connector.source.keywords), None) if connector.searches_by_keyword else None
-    window = Window(end - timedelta(days=max(LEAST_DAYS, connector.first_lookback_days) + 1), end, keyword)
+    start = (
+        clock.day_start(since) if since else end - timedelta(days=max(LEAST_DAYS, connector.first_lookback_days) + 1)
+    )
+    window = Window(start, end, keyword)
     waiting = deque(connector.first_requests(window))
     sent, rows_found, detail_failures = 0, 0, []
     while waiting and sent < MAX_REQUESTS:

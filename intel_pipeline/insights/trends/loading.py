@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from sqlalchemy import Connection, Date, case, cast, func, select
 
+from intel_pipeline.healing.queries import missing_days
 from intel_pipeline.insights.demand import is_demand, published_between
 from intel_pipeline.insights.trends.history import HISTORY_DAYS, History, Publication, Stream, Topic, build_history
 from intel_pipeline.store.tables.sources import collections
@@ -36,7 +37,7 @@ def load_history(conn: Connection, day: date) -> History:
     failed = select(collections.c["source", "day"]).where(
         collections.c.status.in_(["failed", "incomplete", "throttled"])
     )
-    failed_days = defaultdict(list)
+    failed_days = defaultdict(set, missing_days(conn))
     for source, failed_day in conn.execute(failed):
-        failed_days[source].append(failed_day)
+        failed_days[source].add(failed_day)
     return build_history(day, publications, failed_days)

@@ -9,19 +9,28 @@ from sqlalchemy import Connection, select
 from intel_pipeline.records import Source
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.registry import add_if_new
+from intel_pipeline.store.state import get_state
 from intel_pipeline.store.tables.sources import sources
+
+IS_DEMO = "is_demo"  # The demo's home never gets live sources.
+FURTHER = "further"
 
 
 def install_catalogue(conn: Connection) -> int:
     """Add the entries that this home lacks, and return how many. What people have changed stays as it is."""
-    if CoreSettings().catalogue == "none":
+    if CoreSettings().catalogue == "none" or get_state(conn, IS_DEMO):
         return 0
     known = set(conn.scalars(select(sources.c.slug)))
     return sum(add_if_new(conn, source) for source in catalogue_sources() if source.slug not in known)
 
 
 def catalogue_sources() -> list[Source]:
-    return [source for group in catalogue_groups().values() for source in group]
+    return [source for name, group in catalogue_groups().items() if name != FURTHER for source in group]
+
+
+def further_sources() -> list[Source]:
+    """Those that source discovery may suggest, and that no home starts with."""
+    return [] if CoreSettings().catalogue == "none" else catalogue_groups()[FURTHER]
 
 
 @cache

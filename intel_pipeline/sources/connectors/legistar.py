@@ -84,7 +84,7 @@ class Legistar(MeetingConnector):
         return self._matter_notice(row)
 
     def authorize(self, request: Request) -> Request:
-        token = MeetingSettings().legistar_token(urlsplit(self.base_url).path.rpartition("/")[2])
+        token = self._token()
         return replace(request, params={**request.params, "token": token}) if token else request
 
     @classmethod
@@ -92,6 +92,12 @@ class Legistar(MeetingConnector):
         return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[") and bool(
             re.search(rb'"(EventItem(Guid|Title)|Event(Guid|BodyName)|Matter(Guid|Title)|BodyGuid)"\s*:', head)
         )
+
+    def has_keys(self) -> bool:
+        return self._token() is not None
+
+    def _token(self) -> str | None:
+        return MeetingSettings().legistar_token(urlsplit(self.base_url).path.rpartition("/")[2])
 
     def _first_page(self, path: str, order: str, tests: list[str]) -> Request:
         params = {"$filter": " or ".join(tests), "$orderby": order, "$top": self.page_size, "$skip": 0}

@@ -7,6 +7,7 @@ from defusedxml import ElementTree
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
+from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Connector, Row
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 
@@ -68,6 +69,9 @@ class SecFormD(Connector):
             signal_type="announcement",
             vendor=name,
         )
+
+    def has_keys(self) -> bool:
+        return "@" in CollectionSettings().contact
 
     @classmethod
     def recognises(cls, head: bytes) -> bool:

@@ -28,7 +28,6 @@ class VendorSite(Connector):
     name = "vendor_site"
     side = "supply"
     only_shows_now = True
-    shares_replies = False
 
     def first_requests(self, window: Window) -> Iterable[Request]:
         return [Request(self.source.url, render=self._renders(), context={"page": "home"})]
@@ -81,7 +80,7 @@ def _links_to(kind: str, page: Page) -> list[str]:
         address = urlsplit(urldefrag(page.link_of(anchor) or "").url)
         is_own = address.netloc.removeprefix("www.") == home.netloc.removeprefix("www.")
         last_step = address.path.strip("/").rpartition("/")[2]
-        if is_own and address.path.strip("/") != home.path.strip("/"):
-            if name.fullmatch(last_step) or name.fullmatch(text_of(anchor)):
-                found.add(address._replace(query="").geturl())
+        is_named = name.fullmatch(last_step) or name.fullmatch(text_of(anchor))
+        if is_own and is_named and address.path.strip("/") != home.path.strip("/"):
+            found.add(address._replace(query="").geturl())
     return sorted(found, key=lambda url: (len(url), url))[:_PAGES_OF_A_KIND]

@@ -1,0 +1,124 @@
+"""`intel demo`."""
+
+import shlex
+import shutil
+import sys
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from sqlalchemy import Engine, select
+
+from intel_pipeline import clock
+from intel_pipeline.cli.common import DayOption, parse_day, print_table, say
+from intel_pipeline.errors import UserError
+from intel_pipeline.operations.processes import stop_services
+from intel_pipeline.settings.demo import enter_demo_home
+from intel_pipeline.sources.catalogue import IS_DEMO
+from intel_pipeline.sources.switch import pause_all
+from intel_pipeline.store.database import open_database
+from intel_pipeline.store.local_server import LocalServer
+from intel_pipeline.store.state import set_state
+from intel_pipeline.store.tables.vendors import vendor_changes
+from intel_pipeline.vendors.registry import list_vendors
+
+app = typer.Typer()
+
+_MARK = "made-by-intel-demo"
+_MOST_NAMED = 12
+
+
+@app.command("demo")
+def demo(
+    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Real files, a subfolder for each source.")] = None,
+    day: DayOption = None,
+) -> None:
+    """Run the whole graph on an invented sample, or on a folder of files, and print the digest."""
+    from intel_pipeline.orchestration import launch
+
+    as_of = parse_day(day)
+    launch.require_partition(as_of)
+    if data and not data.is_dir():
+        raise UserError(f"{data} is not a folder.")
+    home = _fresh_home()
+    try:
+        _run(data, as_of)
+    finally:
+        LocalServer(home).stop()
+    intel = shlex.quote(sys.argv[0]) if Path(sys.argv[0]).name == "intel" else "intel"
+    typer.echo(f"\nTo see these runs in Dagster's UI, and the console:  INTEL_HOME={shlex.quote(str(home))} {intel} up")
+    typer.echo(f"To collect live data into your own home:  {intel} run  (once), or  {intel} up  (every day)")
+
+
+def _fresh_home() -> Path:
+    home = enter_demo_home()
+    if home.exists() and any(home.iterdir()):
+        if not (home / _MARK).exists():
+            raise UserError(
+                f"The demo wants the folder {home}, which holds something else. Move it, or set INTEL_HOME."
+            )
+        stop_services()
+        LocalServer(home).stop()
+        shutil.rmtree(home)
+    home.mkdir(parents=True, exist_ok=True)
+    (home / _MARK).touch()
+    return home
+
+
+def _run(data: Path | None, as_of: date) -> None:
+    from intel_pipeline.cli.report import build_and_read
+    from intel_pipeline.demo.tour import collect_sample
+    from intel_pipeline.orchestration import launch
+
+    db = open_database()
+    with db.begin() as conn:
+        set_state(conn, IS_DEMO, True)
+    launch.prepare_home()
+    if data:
+        _import(db, data)
+    else:
+        story = collect_sample(db)
+        typer.echo("This sample is invented: none of its governments, companies or notices exists.\n")
+        typer.echo("\n".join(["SELF-HEALING", *story]))
+    with db.begin() as conn:
+        pause_all(conn, "this home holds the demo")
+        known = {vendor.id for vendor in list_vendors(conn)}
+    launch.categorize_waiting()
+    say("Auditing, learning and analysing")
+    launch.materialize(["source_health"], clock.today().isoformat())
+    launch.run_job("improve", clock.week_start(as_of).isoformat())
+    _show_supply(db, known)
+    digest = build_and_read("daily", as_of)
+    build_and_read("weekly", as_of)
+    launch.materialize(
+        ["monthly_brief"],
+        as_of.replace(day=1).isoformat(),
+        {"ops": {"monthly_brief": {"config": {"as_of": as_of.isoformat()}}}},
+    )
+    typer.echo(f"\n{digest}", nl=False)
+
+
+def _import(db: Engine, folder: Path) -> None:
+    from intel_pipeline.demo.folder import import_folder
+
+    imported = import_folder(db, folder)
+    if not any(totals.records for totals in imported.values()):
+        raise UserError(f"No file in {folder} could be imported. `intel import FILE --source SLUG` says why.")
+    rows = [
+        (slug, f"{one.records:,}", f"{min(one.days)} to {max(one.days)}" if one.days else "undated")
+        for slug, one in imported.items()
+    ]
+    print_table(["source", "records", "published"], rows)
+    for problem in (problem for totals in imported.values() for problem in totals.problems):
+        say(f"Not imported: {problem}")
+
+
+def _show_supply(db: Engine, known: set[str]) -> None:
+    with db.connect() as conn:
+        entrants = [vendor for vendor in list_vendors(conn) if vendor.id not in known]
+        changes = conn.scalars(select(vendor_changes.c.summary).order_by(vendor_changes.c.relevance.desc())).all()
+    lines = [f"{vendor.name} ({vendor.kind}): {vendor.capabilities.partition('. ')[0][:100]}" for vendor in entrants]
+    for heading, found in (("VENDOR ENTRANTS", lines), ("VENDOR CHANGES", changes)):
+        more = [f"and {len(found) - _MOST_NAMED} more"] if len(found) > _MOST_NAMED else []
+        typer.echo("\n".join(["", heading, *(found[:_MOST_NAMED] or ["None."]), *more]))

@@ -1,0 +1,120 @@
+"""`intel run`."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from intel_pipeline import clock
+from intel_pipeline.cli.common import DayOption, parse_day, say
+from intel_pipeline.errors import UserError
+
+app = typer.Typer()
+
+
+@app.command("run")
+def run(
+    slugs: Annotated[
+        list[str] | None, typer.Option("--source", metavar="SLUG", help="Default: all that are due.")
+    ] = None,
+    day: DayOption = None,
+    first: Annotated[str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="A backfill's first day.")] = None,
+    last: Annotated[
+        str | None, typer.Option("--to", metavar="YYYY-MM-DD", help="Its last day. Default: today.")
+    ] = None,
+) -> None:
+    """Collect, normalise and categorise. With no options: all due sources, then analyse and deliver."""
+    days = _days(day, first, last)
+    from intel_pipeline.orchestration import launch
+
+    partitions = _partitions(slugs or [], days)
+    failed = collect(partitions)
+    launch.categorize_waiting()
+    if not (slugs or days):
+        _analyse_and_deliver()
+    if failed and (slugs or len(failed) == len(partitions)):
+        raise typer.Exit(1)
+
+
+def collect(partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
+    """A line for each partition. A page that cannot be parsed is relearned at once. Returns those that failed."""
+    from intel_pipeline.orchestration import launch
+
+    failed = _collect_and_tell(partitions)
+    repaired = launch.heal() if failed else {}
+    for slug, detail in repaired.items():
+        say(f"{slug}: {detail}")
+    again = [(slug, day) for slug, day in failed if slug in repaired]
+    return [partition for partition in failed if partition not in again] + _collect_and_tell(again)
+
+
+def _collect_and_tell(partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
+    from intel_pipeline.orchestration import launch
+
+    failed = []
+    for done in launch.collect_partitions(partitions):
+        if done.error:
+            say(f"{done.slug} {done.day}: failed: {done.error.removeprefix(f'{done.slug}: ')}")
+            failed.append((done.slug, done.day))
+            continue
+        raw, stored = done.figures["raw_scrapes"], done.figures["normalized_signals"]
+        counts = f"{raw['records']:,} records, {stored['new']:,} new, {stored['amended']:,} amended"
+        counts += f", {aside:,} set aside" if (aside := raw["set_aside"] + stored["junk"]) else ""
+        state = f"{raw['status']}: {raw.get('detail')}" if raw["status"] != "complete" else None
+        typer.echo(
+            f"{done.slug} {done.day}: {'; '.join(filter(None, [None if raw['status'] == 'skipped' else counts, state]))}"
+        )
+    return failed
+
+
+def _days(day: str | None, first: str | None, last: str | None) -> list[date]:
+    if (day and (first or last)) or (last and not first):
+        raise UserError("Give either --day, or --from with an optional --to.")
+    if not first:
+        return [parse_day(day)] if day else []
+    if parse_day(first) > parse_day(last):
+        raise UserError(f"--from {parse_day(first)} is after --to {parse_day(last)}.")
+    return clock.days_between(parse_day(first), parse_day(last))
+
+
+def _partitions(slugs: list[str], days: list[date]) -> list[tuple[str, date]]:
+    from intel_pipeline.orchestration import launch
+    from intel_pipeline.sources.due import due_partitions
+    from intel_pipeline.sources.registry import get_source
+    from intel_pipeline.sources.switch import why_all_stopped
+    from intel_pipeline.store.database import open_database
+
+    known = launch.prepare_home()
+    with open_database().connect() as conn:
+        chosen = [get_source(conn, slug).slug for slug in slugs]
+        if reason := why_all_stopped(conn):
+            say(f"Nothing is collected: {reason}.")
+            return []
+        if slugs or days:
+            chosen = chosen or [source.slug for source in known if source.status == "active" and source.url]
+            return [(slug, day) for day in days or [clock.today()] for slug in chosen]
+        due = [(source.slug, day) for source, day in due_partitions(conn, clock.now())]
+    if not due:
+        say("No source is due. `intel run --source SLUG` collects one now.")
+    return due
+
+
+def _analyse_and_deliver() -> None:
+    from intel_pipeline.notify.ledger import list_deliveries
+    from intel_pipeline.orchestration import delivery, launch
+    from intel_pipeline.reports.store import report_key
+    from intel_pipeline.sources.backoff import alert_failing_sources
+    from intel_pipeline.store.database import open_database
+
+    today = clock.today()
+    alert_failing_sources(open_database())
+    try:
+        launch.analyze(today)
+    finally:  # The digest goes out whatever failed, and says what it lacks.
+        launch.materialize(["daily_digest"], today.isoformat())
+        launch.run_job(delivery.deliver_job.name, run_config=delivery.deliver_config("daily", today))
+    with open_database().connect() as conn:
+        for sent in list_deliveries(conn, key=report_key("daily", today)):
+            say(sent.describe())
+    typer.echo("Today's digest is ready: `intel report daily` prints it.")

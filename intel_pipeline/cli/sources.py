@@ -1,0 +1,179 @@
+"""`intel sources`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from intel_pipeline.cli.common import operator, print_table, say
+from intel_pipeline.cli.healing import COMMANDS, Slug
+from intel_pipeline.errors import UserError
+from intel_pipeline.sources import registry, switch
+from intel_pipeline.sources.catalogue import install_catalogue
+from intel_pipeline.sources.describing import new_source, stated, with_options
+from intel_pipeline.store.database import open_database
+
+app = typer.Typer()
+sources = typer.Typer(no_args_is_help=True, help="Add, test, pause and repair sources.")
+app.add_typer(sources, name="sources")
+
+
+def _option(description: str) -> Any:
+    return typer.Option(help=description, show_default=False)
+
+
+Name = Annotated[str | None, _option("What reports and the console call it.")]
+Buyer = Annotated[str | None, _option("The government it belongs to, such as 'City of Salem'.")]
+State = Annotated[str | None, _option("Its state, such as OR.")]
+Country = Annotated[str | None, _option("Its country, such as US.")]
+Level = Annotated[str | None, _option("federal, state, county, city, district or international.")]
+Zone = Annotated[str | None, _option("For times that name no zone, such as America/Chicago.")]
+Frequency = Annotated[str | None, _option("hourly, daily or weekly.")]
+Priority = Annotated[int | None, _option("Higher goes first.")]
+Options = Annotated[
+    list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="A connector's option. Repeatable.")
+]
+OneOrAll = Annotated[str | None, typer.Argument(metavar="[SLUG]")]
+Everything = Annotated[bool, typer.Option("--all", help="Every source.")]
+
+
+@sources.callback()
+def _with_catalogue() -> None:
+    with open_database().begin() as conn:
+        install_catalogue(conn)
+
+
+@sources.command("list")
+def list_sources() -> None:
+    """Show every source, with its status and the reason for it."""
+    with open_database().connect() as conn:
+        found, stopped = registry.list_sources(conn), switch.why_all_stopped(conn)
+    if stopped:
+        say(f"Note: {stopped}.")
+    if not found:
+        say("There are no sources yet. Add one with `intel sources add`, or a file with `intel import`.")
+        return
+    rows = [
+        (
+            one.slug,
+            one.connector,
+            one.status,
+            one.health,
+            one.last_success_at and f"{one.last_success_at:%Y-%m-%d %H:%M}",
+            one.status_reason,
+        )
+        for one in found
+    ]
+    print_table(["slug", "connector", "status", "health", "last success", "reason"], rows)
+
+
+@sources.command()
+def add(
+    slug: Slug,
+    connector: Annotated[str, _option("Such as legistar, socrata, rss or listing.")],
+    url: Annotated[str, _option("The address of its API, feed or page.")],
+    name: Name = None,
+    buyer: Buyer = None,
+    state: State = None,
+    country: Country = None,
+    level: Level = None,
+    timezone: Zone = None,
+    frequency: Frequency = None,
+    priority: Priority = None,
+    side: Annotated[str | None, _option("demand, supply or news. Default: the connector's.")] = None,
+    keywords: Annotated[list[str] | None, typer.Option("--keyword", help="What to search for. Repeatable.")] = None,
+    options: Options = None,
+) -> None:
+    """Add a source. The next run includes it. A `listing` learns its own selectors."""
+    from intel_pipeline.learning.new_sources import add_new_source
+
+    places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": timezone}
+    timing = {"frequency": frequency, "priority": priority, "keywords": tuple(keywords or ())}
+    source = new_source(
+        slug, connector, url, name=name, side=side, config=with_options({}, options or []), **places, **timing
+    )
+    note = add_new_source(open_database(), source, operator())
+    typer.echo(
+        " ".join(
+            filter(None, [f"Added {source.slug}.", note, f"`intel sources test {source.slug}` shows what it lists."])
+        )
+    )
+
+
+@sources.command("set")
+def set_fields(
+    slug: Slug,
+    url: Annotated[str | None, _option("A new address.")] = None,
+    name: Name = None,
+    buyer: Buyer = None,
+    state: State = None,
+    country: Country = None,
+    level: Level = None,
+    timezone: Zone = None,
+    frequency: Frequency = None,
+    priority: Priority = None,
+    options: Options = None,
+) -> None:
+    """Change a source. `--option NAME=` removes an option."""
+    places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": timezone}
+    changes = stated({"url": url, "name": name, "frequency": frequency, "priority": priority, **places})
+    with open_database().begin() as conn:
+        config = with_options(registry.get_source(conn, slug).config, options or [])
+        registry.update_source(conn, slug, config=config, **changes)
+    typer.echo(f"Changed {slug}.")
+
+
+@sources.command()
+def test(slug: Slug) -> None:
+    """Fetch a few of a source's notices and show them. Stores nothing."""
+    from intel_pipeline.extraction.text import to_line
+    from intel_pipeline.sources.trial import try_source
+
+    with open_database().connect() as conn:
+        source = registry.get_source(conn, slug)
+    notices = try_source(open_database(), source)
+    if not notices:
+        typer.echo(f"{slug} answered properly, and lists nothing recent.")
+        return
+    days = [[instant and instant.date() for instant in (notice.published_at, notice.deadline)] for notice in notices]
+    print_table(
+        ["published", "deadline", "title"],
+        [(*dates, to_line(notice.title)[:140]) for dates, notice in zip(days, notices, strict=True)],
+    )
+
+
+@sources.command()
+def pause(
+    slug: OneOrAll = None, everything: Everything = False, reason: Annotated[str | None, _option("Why.")] = None
+) -> None:
+    """Stop every request to a source, by any route. Runs that are under way stop too."""
+    _require_one_of(slug, everything)
+    why = reason or f"paused by {operator()}"
+    with open_database().begin() as conn:
+        if slug:
+            registry.set_status(conn, slug, "paused", why)
+        else:
+            switch.pause_all(conn, why)
+    typer.echo(f"Paused {slug or 'all sources'}.")
+
+
+@sources.command()
+def resume(slug: OneOrAll = None, everything: Everything = False) -> None:
+    """Collect a source again. Its next run reaches back over the days it missed."""
+    from intel_pipeline.healing.response import resume_source
+
+    _require_one_of(slug, everything)
+    with open_database().begin() as conn:
+        if slug:
+            resume_source(conn, slug)
+        else:
+            switch.resume_all(conn)
+    typer.echo(f"Resumed {slug}." if slug else "Collection goes on. Sources that were paused one by one stay paused.")
+
+
+def _require_one_of(slug: str | None, everything: bool) -> None:
+    if bool(slug) == everything:
+        raise UserError("Give either a source's slug or --all.")
+
+
+for command_name, command in COMMANDS.items():
+    sources.command(command_name)(command)

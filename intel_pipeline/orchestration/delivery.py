@@ -1,0 +1,122 @@
+"""The hour at which reports are built, and the one job that sends them."""
+
+import time
+from datetime import date, timedelta
+from typing import Any, cast
+
+import dagster as dg
+
+from intel_pipeline.clock import now, today, week_start
+from intel_pipeline.notify import ledger
+from intel_pipeline.orchestration.analysis import analysis_job
+from intel_pipeline.orchestration.resources import Database
+from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
+from intel_pipeline.orchestration.scheduling import COLLECT_JOB
+from intel_pipeline.reports.delivery import deliver_alerts, deliver_due, deliver_report, waiting_alerts
+from intel_pipeline.reports.model import Kind
+from intel_pipeline.reports.store import period_start
+from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.settings.switches import Switches
+
+WAITING = "waiting"
+LONGEST_WAIT = timedelta(minutes=45)
+_POLL_SECONDS = 70  # Longer than the analysis sensor's interval, so that one quiet look means the work is done.
+_REPORTS: dict[Kind, tuple[str, str]] = {
+    "daily": ("daily_digest", "* * *"),
+    "weekly": ("weekly_synthesis", "* * 1"),
+    "monthly": ("monthly_brief", "1 * *"),
+}
+
+
+class DeliverOptions(dg.Config):
+    kind: str  # daily, weekly, monthly, or "waiting" for retries and alerts alone.
+    as_of: str
+    wait: bool = False  # For collection and analysis, which run at the same moment after days offline.
+
+
+@dg.op(pool="deliver")
+def send(context: dg.OpExecutionContext, config: DeliverOptions, database: Database) -> None:
+    db, as_of = database.engine(), date.fromisoformat(config.as_of)
+    if config.wait:
+        _wait_for_collection(context.instance)
+    if config.kind == WAITING:
+        done = deliver_alerts(db, as_of) + ledger.retry_failed(db)
+    else:
+        done = deliver_due(db, as_of) if config.kind == "daily" else deliver_report(db, cast(Kind, config.kind), as_of)
+    context.add_output_metadata({"deliveries": "\n".join(delivery.describe() for delivery in done)})
+
+
+@dg.job(name="deliver", description="Sends a report, its issues and what waits for another try, each exactly once.")
+def deliver_job() -> None:
+    send()
+
+
+def deliver_config(kind: str, as_of: date, wait: bool = False) -> dict[str, Any]:
+    return {"ops": {send.name: {"config": {"kind": kind, "as_of": as_of.isoformat(), "wait": wait}}}}
+
+
+def reported_day(kind: Kind, day: date) -> date:
+    """A digest is about its own day. The other reports are about the period that has just ended."""
+    return day if kind == "daily" else (week_start(day) if kind == "weekly" else day.replace(day=1)) - timedelta(days=1)
+
+
+def _wait_for_collection(instance: dg.DagsterInstance) -> None:
+    give_up_at, quiet_looks = now() + LONGEST_WAIT, 1
+    while now() < give_up_at:
+        is_busy = any(partitions_under_way(instance, job) for job in (COLLECT_JOB, analysis_job.name))
+        quiet_looks = 0 if is_busy else quiet_looks + 1
+        if quiet_looks > 1:
+            return
+        time.sleep(_POLL_SECONDS)
+
+
+def _report_definitions(kind: Kind, asset: str, days: str) -> dg.Definitions:
+    """A tick that was missed runs late, so each takes the day from the clock."""
+    hour = DeliverySettings().report_hour
+    job = dg.define_asset_job(f"build_{asset}", [asset], description="Builds the report. Sends nothing.")
+
+    @dg.schedule(name=f"{asset}_schedule", job=job, cron_schedule=f"0 {hour} {days}", **SCHEDULED)
+    def build() -> dg.RunRequest | dg.SkipReason:
+        """Builds the report at its hour, whatever failed before it."""
+        key = period_start(kind, reported_day(kind, today())).isoformat()
+        return (
+            dg.RunRequest(partition_key=key, tags={"dagster/priority": "50"})
+            if Switches().scheduling
+            else SCHEDULER_OFF
+        )
+
+    @dg.schedule(name=f"{asset}_delivery", job=deliver_job, cron_schedule=f"3 {hour} {days}", **SCHEDULED)
+    def deliver(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        """Sends the report. After days offline there is one digest, which waits for the catching up."""
+        is_late = now() - context.scheduled_execution_time > timedelta(minutes=10)
+        config = deliver_config(kind, reported_day(kind, today()), wait=is_late)
+        return (
+            dg.RunRequest(run_config=config, tags={"dagster/priority": "40"})
+            if Switches().scheduling
+            else SCHEDULER_OFF
+        )
+
+    return dg.Definitions(jobs=[job], schedules=[build, deliver])
+
+
+@dg.schedule(job=analysis_job, cron_schedule=f"30 {(DeliverySettings().report_hour - 1) % 24} * * *", **SCHEDULED)
+def daily_analysis() -> dg.RunRequest | dg.SkipReason:
+    """Half an hour before the digest, analyses today even if nothing new came in: deadlines still draw nearer."""
+    return dg.RunRequest(partition_key=today().isoformat()) if Switches().scheduling else SCHEDULER_OFF
+
+
+@dg.sensor(job=deliver_job, minimum_interval_seconds=120, default_status=RUNNING)
+def waiting_deliveries(database: Database) -> dg.RunRequest | dg.SkipReason:
+    """Sends what a busy service refused, and alerts that cannot wait for tomorrow's digest."""
+    if not Switches().scheduling:
+        return SCHEDULER_OFF
+    with database.engine().connect() as conn:
+        if ledger.sending_suspended(conn) or not (ledger.due_ids(conn) or waiting_alerts(conn, today())):
+            return dg.SkipReason("Nothing waits.")
+    return dg.RunRequest(f"{now():%Y%m%d%H%M}"[:-1], deliver_config(WAITING, today()))
+
+
+defs = dg.Definitions.merge(
+    dg.Definitions(jobs=[deliver_job], schedules=[daily_analysis], sensors=[waiting_deliveries]),
+    *(_report_definitions(kind, *timing) for kind, timing in _REPORTS.items()),
+)

@@ -1,0 +1,95 @@
+"""The weekly synthesis's opening: problems to back and introductions to make. Neither list is ever padded."""
+
+from collections.abc import Iterator
+
+from intel_pipeline.insights.model import Insight
+from intel_pipeline.reports import citations
+from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
+from intel_pipeline.reports.wording import counted, dollars
+
+MOST = 5
+LOWEST_SCORE = 8
+WORTH_AN_INTRODUCTION = 5
+
+
+def problems_to_back(material: Material) -> list[Item]:
+    """Needs of our own governments that several buyers share, or that one is buying for right now."""
+    worthy = [
+        found
+        for found in material.of_type("opportunity")
+        if found.details["in_target"] and found.score >= LOWEST_SCORE and not material.is_general(found.categories)
+    ]
+    return [_problem(material, found) for found in worthy[:MOST]]
+
+
+def introductions(material: Material) -> list[Item]:
+    return [_introduction(material, match, vendor) for match, vendor in _pairs(material)][:MOST]
+
+
+def score_line(opportunity: Insight) -> Line:
+    parts = " × ".join(f"{name} {value:.2f}" for name, value in opportunity.details["parts"].items())
+    return line(f"Score {opportunity.score:.0f} of 100: {parts}.")
+
+
+def _problem(material: Material, opportunity: Insight) -> Item:
+    details = opportunity.details
+    material.used.update([opportunity.id, f"cluster-{details['need_id']}"])
+    before = material.history.state(opportunity.id)
+    moved = "new" if before is None else None if before == f"{opportunity.score:.0f}" else f"last scored {before}"
+    lines = [
+        joined(citations.headline(opportunity), moved),
+        score_line(opportunity),
+        joined(details["supply"], _amounts(opportunity), _thin_evidence(opportunity), by=" "),
+        *citations.citations(material, details["evidence"], most=2),
+    ]
+    return Item(lines, {opportunity.id: f"{opportunity.score:.0f}"})
+
+
+def _amounts(opportunity: Insight) -> str | None:
+    amounts = opportunity.details["amounts"]
+    ceilings = f" ({counted(amounts['ceilings'], 'contract ceiling')} left out)" if amounts["ceilings"] else ""
+    if not amounts["stated"]:
+        return None
+    return f"Median amount {dollars(amounts['median_usd'])}, of {amounts['stated']} stated{ceilings}."
+
+
+def _thin_evidence(opportunity: Insight) -> str | None:
+    evidence = opportunity.details["evidence"]
+    titles = sum(cited["title_only"] for cited in evidence)
+    if titles == len(evidence):
+        return "The evidence is only a title." if titles == 1 else "The evidence is only titles."
+    return f"For {titles} of {len(evidence)} buyers the evidence is only a title." if titles else None
+
+
+def _pairs(material: Material) -> Iterator[tuple[Insight, dict[str, str]]]:
+    """A startup and a buyer that can still be approached, and that no earlier synthesis paired. Ours come first."""
+    matches = [match for match in material.of_type("match") if match.score >= WORTH_AN_INTRODUCTION]
+    for match in sorted(matches, key=lambda match: not match.details["vendors"][0]["portfolio"]):
+        cited = match.details["evidence"][0]
+        startup = next((fit for fit in match.details["vendors"] if fit["portfolio"] or fit["kind"] == "startup"), None)
+        is_open = cited["live"] or cited["early_sign"] or cited["internal"]
+        if startup and is_open and cited["in_target"] and material.history.state(match.id) != _pair(startup, match):
+            yield match, startup
+
+
+def _pair(startup: dict[str, str], match: Insight) -> str:
+    return f"{startup['vendor_id']} {match.details['evidence'][0]['signal_id']}"
+
+
+def _introduction(material: Material, match: Insight, startup: dict[str, str]) -> Item:
+    cited = match.details["evidence"][0]
+    who = strong(
+        f"{startup['name']} → {citations.buyer_name(cited['buyer'], cited['state'])}", citations.insight_url(match.id)
+    )
+    source = Span("Source", citations.signal_url(cited["signal_id"], cited["url"]))
+    lines = [
+        joined(
+            who,
+            "portfolio" if startup["portfolio"] else "not in our portfolio",
+            citations.cited_status(cited, material.as_of),
+        ),
+        joined(citations.quote(cited["passage"]), "(only a title)" if cited["title_only"] else None, source, by=" "),
+        line(f"Fit: {startup['reason']} Next step: {match.details['next_step']}"),
+    ]
+    return Item(lines, {match.id: _pair(startup, match)})

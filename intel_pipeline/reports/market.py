@@ -1,0 +1,92 @@
+"""Sections on the market as a whole: trends, the heat map, gaps and contracts that end."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from intel_pipeline.clock import week_start
+from intel_pipeline.insights.queries import analysis_notes
+from intel_pipeline.insights.snapshots import weekly_counts
+from intel_pipeline.reports import charts, citations
+from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.model import Item, Section, badge, joined, line
+from intel_pipeline.reports.wording import counted, short_date
+
+HEAT_WEEKS = 8
+MOST_TRENDS = 4
+MOST_CATEGORIES = 8
+MOST_LISTED = 3
+
+
+def trends_section(material: Material) -> Section:
+    trends = material.of_type("trend")[:MOST_TRENDS]
+    if not trends:
+        notes = analysis_notes(material.conn, material.analysed_on) if material.analysed_on else []
+        return Section("Trends", [], line(" ".join(["Nothing rose or fell by more than chance explains.", *notes])))
+    items = [
+        Item(
+            [
+                joined(
+                    citations.headline(trend),
+                    badge(str(trend.direction)),
+                    charts.sparkline(trend.details["weekly"][-13:]),
+                    by=" ",
+                ),
+                line(trend.summary),
+            ],
+            {trend.id: str(trend.direction)},
+        )
+        for trend in trends
+    ]
+    series = {material.category(trend.details["topic"]): trend.details["weekly"] for trend in trends}
+    return Section("Trends", items, chart=charts.trend_chart(series, material.as_of))
+
+
+def buyers_by_week(material: Material) -> dict[str, list[int]]:
+    """For each category that had demand, oldest week first."""
+    last = week_start(material.as_of)
+    counts: dict[str, list[int]] = defaultdict(lambda: [0] * HEAT_WEEKS)
+    for row in weekly_counts(material.conn, last - timedelta(weeks=HEAT_WEEKS - 1), last, material.as_of):
+        if row.buyers:
+            counts[row.category][(row.week - last).days // 7 - 1] = row.buyers
+    return dict(sorted(counts.items(), key=lambda item: (-item[1][-1], -sum(item[1]), item[0])))
+
+
+def heat_section(material: Material) -> Section:
+    counts = {material.category(slug): series for slug, series in buyers_by_week(material).items()}
+    if not counts:
+        return Section("Category heat map", [])
+    hottest, items = max(map(max, counts.values())), []
+    for name, series in list(counts.items())[:MOST_CATEGORIES]:
+        now, before = series[-1], series[-2]
+        moved = "as the week before" if now == before else f"{'up' if now > before else 'down'} from {before}"
+        items.append(Item([line(charts.heat_strip(series, hottest), f" {name}: {counted(now, 'buyer')}, {moved}")]))
+    mondays = [week_start(material.as_of) - timedelta(weeks=age) for age in reversed(range(HEAT_WEEKS))]
+    chart = charts.heat_map(counts, [short_date(monday, monday) for monday in mondays], "Buyers a week")
+    intro = f"Buyers with new demand in each of the last {HEAT_WEEKS} weeks. These are plain counts, which also move with coverage."
+    return Section("Category heat map", items, line(intro), chart=chart)
+
+
+def gaps_section(material: Material, only_news: bool = True) -> Section:
+    gaps = [
+        gap
+        for gap in material.of_type("gap")
+        if gap.details["in_target"] and not (only_news and material.history.state(gap.id) == gap.details["movement"])
+    ]
+    items = [
+        Item([citations.headline(gap), line(gap.summary)], {gap.id: gap.details["movement"]})
+        for gap in gaps[:MOST_LISTED]
+    ]
+    return Section("Where demand outruns known supply", items)
+
+
+def expiries_section(material: Material) -> Section:
+    untold = [
+        found
+        for found in material.of_type("expiry")
+        if found.details["in_target"] and found.id not in material.history.mentions
+    ]
+    soonest = sorted(untold[:MOST_LISTED], key=lambda found: found.details["ends_on"])
+    return Section(
+        "Contracts that end in 6 to 12 months",
+        [Item([joined(citations.headline(found), found.summary)], {found.id: "told"}) for found in soonest],
+    )

@@ -1,0 +1,90 @@
+"""The weekly synthesis: what to back, whom to introduce, and how the market moved."""
+
+from datetime import timedelta
+
+from intel_pipeline.clock import week_start
+from intel_pipeline.insights.outcomes import open_follow_ups
+from intel_pipeline.reports import citations, coverage, market
+from intel_pipeline.reports.introductions import LOWEST_SCORE, introductions, problems_to_back, score_line
+from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.model import Item, Line, Report, Section, Span, command, joined, line, without_empty
+from intel_pipeline.reports.moves import move_items
+from intel_pipeline.reports.store import report_link
+from intel_pipeline.reports.wording import counted, listed, period, sentence
+
+MOST_LISTED = 4
+_NO_PORTFOLIO = "No known startup fits a need that is still open. Add your portfolio with "
+
+
+def write_weekly(material: Material) -> Report:
+    as_of, monday = material.as_of, week_start(material.as_of)
+    opportunities = [found for found in material.of_type("opportunity") if not material.is_general(found.categories)]
+    problems, meetings = problems_to_back(material), introductions(material)
+    missing = coverage.missing_sources(material, monday)
+    has_portfolio = any(fit["portfolio"] for match in material.of_type("match") for fit in match.details["vendors"])
+    hint = (
+        line(_NO_PORTFOLIO, command("intel vendors import"), ".")
+        if problems and not (meetings or has_portfolio)
+        else []
+    )
+    sections = without_empty(
+        Section("Problems to back", problems, numbered=True),
+        Section("Introductions to make", meetings, hint, numbered=True),
+        market.trends_section(material),
+        Section("New opportunity scores", _new_scores(material, in_target=True)),
+        market.heat_section(material),
+        market.gaps_section(material),
+        market.expiries_section(material),
+        Section("Competitor moves", move_items(material, 3, timedelta(days=7))),
+        Section("Outside our target governments", _new_scores(material, in_target=False)),
+        Section("Follow-ups that are due", _follow_ups(material)),
+        coverage.coverage_section(material, missing),
+    )
+    return Report(
+        kind="weekly",
+        as_of=as_of,
+        title=f"Weekly synthesis, {period(monday, as_of)}",
+        summary=joined(_summary(len(problems), len(meetings)), coverage.missing_count(missing), by=" "),
+        sections=sections,
+        footer=coverage.footer(material, report_link("weekly", as_of)),
+        facts={"problems": [id for item in problems for id in item.shown], "replaces": material.history.refused},
+        passed_over={found.id: f"{found.score:.0f}" for found in opportunities},
+    )
+
+
+def _new_scores(material: Material, in_target: bool) -> list[Item]:
+    new = [
+        found
+        for found in material.of_type("opportunity")
+        if found.details["in_target"] == in_target
+        and found.id not in material.history.weighed
+        and not material.is_general(found.categories)
+        and (found.score >= LOWEST_SCORE / 2 if in_target else found.details["buyers"] > 1)
+    ]
+    return [
+        Item([citations.headline(found), score_line(found)], {found.id: f"{found.score:.0f}"})
+        for found in new[:MOST_LISTED]
+    ]
+
+
+def _follow_ups(material: Material) -> list[Item]:
+    return [
+        Item(
+            [
+                line(
+                    Span(due.title, citations.insight_url(due.insight_id)),
+                    f": {due.status.replace('_', ' ')} {due.after_days} days ago. How did it go?",
+                )
+            ]
+        )
+        for due in open_follow_ups(material.conn, material.as_of)[:MOST_LISTED]
+    ]
+
+
+def _summary(problems: int, meetings: int) -> Line:
+    if not (problems or meetings):
+        return line("A quiet week: the evidence supports no problem to back and no introduction.")
+    parts = [f"{counted(problems, 'problem')} to back"] * bool(problems) + [
+        f"{counted(meetings, 'introduction')} to make"
+    ] * bool(meetings)
+    return line(sentence(listed(parts)))

@@ -1,0 +1,100 @@
+# Buyers outside the US.
+- slug: ted
+  name: Tenders Electronic Daily (EU)
+  connector: ted
+  url: https://api.ted.europa.eu/v3/notices/search
+  level: international
+- slug: uk-fts
+  name: UK Find a Tender
+  connector: ocds
+  url: https://www.find-tender.service.gov.uk/api/1.0/ocdsReleasePackages
+  country: GB
+  timezone: Europe/London
+  level: international
+  config:
+    delay_seconds: 10
+    link: https://www.find-tender.service.gov.uk/Notice/{id}
+- slug: uk-contracts-finder
+  name: UK Contracts Finder
+  connector: ocds
+  url: https://www.contractsfinder.service.gov.uk/Published/Notices/OCDS/Search
+  country: GB
+  timezone: Europe/London
+  priority: -1
+  level: international
+  config:
+    date_parameters: [publishedFrom, publishedTo]
+    window_hours: 360
+    wait_after_403: 300
+- slug: estonia
+  name: Estonian Public Procurement Register
+  connector: rss
+  url: https://riigihanked.riik.ee/rhr/api/public/v1/rss
+  country: EE
+  timezone: Europe/Tallinn
+  level: international
+  config:
+    articles: false
+- slug: singapore
+  name: Singapore GeBIZ
+  connector: file
+  country: SG
+  timezone: Asia/Singapore
+  level: international
+  status: unsupported
+  status_reason: Its pages are session-bound forms and its feeds are reported broken. Download its awards from data.gov.sg
+    and use `intel import`.
+- slug: croatia
+  name: Croatia EOJN
+  connector: file
+  country: HR
+  timezone: Europe/Zagreb
+  level: international
+  status: unsupported
+  status_reason: No feed that a connector fits is established. Its tenders above the EU thresholds come through
+    `ted`; use `intel import` for the rest.
+- slug: bosnia
+  name: Bosnia and Herzegovina e-Nabavke
+  connector: file
+  country: BA
+  timezone: Europe/Sarajevo
+  level: international
+  status: unsupported
+  status_reason: No feed that a connector fits is established. Export its announcements and use `intel import`.
+- slug: india-cppp
+  name: India CPPP
+  connector: listing
+  url: https://eprocure.gov.in/cppp/latestactivetendersnew/cpppdata
+  country: IN
+  timezone: Asia/Kolkata
+  level: international
+  config:
+    max_pages: 20
+- slug: malaysia
+  name: Malaysia MyProcurement
+  connector: file
+  country: MY
+  timezone: Asia/Kuala_Lumpur
+  level: international
+  status: unsupported
+  status_reason: No public list that a connector fits is established. Try a `listing` source with render=true, or
+    use `intel import`.
+- slug: japan-jetro
+  name: Japan JETRO
+  connector: listing
+  url: https://www.jetro.go.jp/en/database/procurement/national/list.html
+  country: JP
+  timezone: Asia/Tokyo
+  level: international
+  config:
+    render: true
+    max_pages: 1
+- slug: kuwait-capt
+  name: Kuwait CAPT
+  connector: listing
+  url: https://capt.gov.kw/en/tenders/opening-tenders/
+  country: KW
+  timezone: Asia/Kuwait
+  level: international
+  status: blocked
+  status_reason: It sits behind a bot challenge. Save its list or documents by hand and use `intel import`.

@@ -1,0 +1,67 @@
+"""A source from what a person typed, at the command line or in the console."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.records import Source
+from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors.meetings import MeetingConnector
+from intel_pipeline.sources.registry import FILE_CONNECTOR
+
+_LOWER_CASE = ("side", "frequency", "level")
+_UPPER_CASE = ("state", "country")
+
+
+def new_source(slug: str, connector: str, url: str, **typed: Any) -> Source:
+    """The connector supplies what was not typed."""
+    source = Source(slug.strip(), connector.strip().lower(), url.strip())
+    if source.connector == FILE_CONNECTOR:
+        return Source(source.slug, FILE_CONNECTOR, **stated(typed))
+    if not source.url:
+        raise UserError("Give the source's URL.")
+    platform = connector_for(source)
+    defaults: dict[str, Any] = {"side": platform.side, "timezone": platform.default_timezone}
+    if isinstance(platform, MeetingConnector) and platform.name != "documents":  # Its replies name no government.
+        defaults["buyer"] = typed.get("name") or source.slug.replace("-", " ").replace("_", " ").title()
+    return Source(source.slug, source.connector, source.url, **defaults | stated(typed))
+
+
+def stated(typed: dict[str, Any]) -> dict[str, Any]:
+    """The fields that were given, in the letter case that the registry uses."""
+    given = {
+        name: value.strip() if isinstance(value, str) else value
+        for name, value in typed.items()
+        if value not in (None, "")
+    }
+    given |= {name: given[name].lower() for name in _LOWER_CASE if name in given}
+    return given | {name: given[name].upper() for name in _UPPER_CASE if name in given}
+
+
+def with_options(config: dict[str, Any], pairs: Iterable[str]) -> dict[str, Any]:
+    """`name=value` pairs over `config`. `fields.title=x` sets one key of `fields`, and `name=` removes an option."""
+    changed = dict(config)
+    for pair in filter(str.strip, pairs):
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals or not name:
+            raise UserError(f"Write an option as NAME=VALUE, not {pair!r}.")
+        outer, _, inner = name.partition(".")
+        if inner:
+            changed[outer] = dict(changed.get(outer, {})) | {inner: value}
+        elif value:
+            changed[name] = _typed_value(value)
+        else:
+            changed.pop(name, None)
+    return changed
+
+
+def _typed_value(value: str) -> Any:
+    """Numbers, true and false, lists and objects. All else, such as a selector, is text."""
+    try:
+        read = yaml.safe_load(value)
+    except yaml.YAMLError:
+        return value
+    is_structure = value.startswith(("{", '["', "[]")) or (value.startswith("[") and "," in value)
+    return read if isinstance(read, bool | int | float) or is_structure else value

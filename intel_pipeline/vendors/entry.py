@@ -1,0 +1,34 @@
+"""A vendor that a person names, one at a time or in a spreadsheet."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from intel_pipeline.vendors.model import Vendor
+from intel_pipeline.vendors.names import VendorNames, full_address
+from intel_pipeline.vendors.registry import get_vendor, new_vendor, update_vendor, vendor_names
+from intel_pipeline.vendors.websites import watch, watch_if_catalogued
+
+
+def enter_vendor(
+    conn: Connection,
+    name: str,
+    facts: dict[str, Any],
+    defaults: dict[str, Any],
+    watched: bool = False,
+    names: VendorNames | None = None,
+) -> tuple[Vendor, bool]:
+    """The vendor, and whether it is new. A fact that is None leaves a known vendor's value alone."""
+    given = {field: value for field, value in facts.items() if value is not None}
+    if "website" in given:
+        given["website"] = full_address(given["website"])
+    names = names or vendor_names(conn)
+    known = names.resolve(name, given.get("website"))
+    vendor = (
+        update_vendor(conn, get_vendor(conn, known.id), **given)
+        if known
+        else new_vendor(conn, name, **defaults | given)
+    )
+    names.add(vendor)
+    (watch if watched else watch_if_catalogued)(conn, vendor)
+    return vendor, known is None
