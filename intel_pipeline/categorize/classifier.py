@@ -20,8 +20,8 @@ from intel_pipeline.categorize.training import fitted_head, head_key
 __all__ = ["Classifier", "Document", "Prediction", "load_classifier"]
 
 # These turn the head's scores into log-odds.
-GATE_SCALE = 3.5
-CATEGORY_SCALE = 6.0
+GATE_SCALE = 4.1
+CATEGORY_SCALE = 11.0
 
 # The model reads only English, so other languages are judged mostly by their codes.
 FOREIGN_TEXT_SHARE = 0.3

@@ -14,17 +14,17 @@ from intel_pipeline.categorize.taxonomy import bundled_taxonomy
 
 # Log-odds of relevance for each clue.
 GATE_WEIGHTS = {
-    "always": -1.5,
-    "technology_in_title": 2.0,
-    "technology_in_body": 2.0,
-    "product": 1.5,
-    "hints_in_title": 0.5,
-    "hints_in_body": 0.5,
+    "always": -2.6,
+    "technology_in_title": 2.7,
+    "technology_in_body": 1.1,
+    "product": 1.9,
+    "hints_in_title": 1.1,
+    "hints_in_body": 0.3,
     "other_subject": -2.0,
-    "codes": 2.0,
+    "codes": 2.6,
 }
 # Log-odds of a category for each clue.
-CATEGORY_WEIGHTS = {"title": 1.5, "body": 1.0, "product": 2.0, "buyer": 0.5, "codes": 1.0, "general": 0.5}
+CATEGORY_WEIGHTS = {"title": 1.5, "body": 1.9, "product": 2.0, "buyer": 1.6, "codes": 2.5, "general": 1.5}
 
 
 class Evidence:

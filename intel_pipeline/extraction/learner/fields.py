@@ -95,7 +95,9 @@ def _title_score(column: Column, earlier: Earlier | None) -> float:
 
 
 def _label_bonus(column: Column) -> float:
-    if words.TITLE_LABEL.search(column.label):
+    # A column called "Bid" holds either its number or its name.
+    names_the_record = words.RECORD_LABEL.search(column.label) and column.share(words.is_wording) >= 0.8
+    if names_the_record or words.TITLE_LABEL.search(column.label):
         return 0.8
     if any(kind.search(column.label) for kind in (words.OTHER_LABEL, words.BUYER_LABEL, words.ID_LABEL)):
         return -0.5

@@ -1,6 +1,7 @@
 """The confidence gate: judge any rules, whoever proposed them, by the records they give."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
@@ -69,7 +70,8 @@ def judge(rules: Rules, page: Page, regions: Regions, earlier: Earlier | None) -
         strength *= 0.5  # These are parts of a record far more often than whole ones.
     if earlier:
         strength *= _kinship(evidence, records, earlier)
-    objection = _objection(evidence, confidence) or (earlier and _unlike(evidence, records, earlier)) or None
+    objection = _objection(evidence, confidence) or _running_text(rules, evidence, records)
+    objection = objection or (earlier and _unlike(evidence, records, earlier)) or None
     return Candidate(rules, records, elements, evidence, confidence, strength, objection)
 
 
@@ -141,6 +143,15 @@ def _objection(evidence: Evidence, confidence: float) -> str | None:
         return f"confidence is {confidence:.2f}, below {MIN_CONFIDENCE}: too few rows have a title and a date"
     if evidence.page_share < _least_page_share(evidence):
         return f"its {evidence.count} rows are only {evidence.page_share:.0%} of the page's content"
+    return None
+
+
+def _running_text(rules: Rules, evidence: Evidence, records: list[Record]) -> str | None:
+    """With no title element and no link, only the text marks a record, and "Label: value" is a record's part."""
+    labelled = fmean(bool(re.match(r"[^\d:]{3,30}: ", record.title)) for record in records)
+    is_prose = labelled > 0.15 or fmean(len(record.text) > 400 for record in records) > 0.5
+    if evidence.linked < 0.5 and rules.title.line is not None and is_prose:
+        return "the rows are stretches of running text"
     return None
 
 

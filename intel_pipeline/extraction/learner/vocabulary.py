@@ -19,6 +19,7 @@ MEETING = _any_of(r"\b(meetings?|agendas?|minutes|hearings?|committees?|council|
 ASIDE = _any_of(r"\b(news|blog|press|tweets?|related|recent posts|also like|popular|comments|attachments)\b")
 
 TITLE_LABEL = _any_of(r"title|titre|t[ií]tulo|subject|objet|heading|headline|naziv|nimetus|tajuk|件名")
+RECORD_LABEL = _any_of(r"^(?:(?:bid|solicitation|tender|opportunity|rf[pq]|notice)s?\W*)+$")
 NAME_LABEL = _any_of(r"name|description|project|meeting|event|committee|body|summary|\bwork\b|item|service")
 BUYER_LABEL = _any_of(r"agency|department|organi[sz]|buyer|entity|authority|ministry|issuer|issued by")
 OTHER_LABEL = _any_of(
