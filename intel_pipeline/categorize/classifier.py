@@ -90,7 +90,7 @@ class Classifier:
             categories, confidence = [self.slugs[index] for index in (best, *further)], relevance * float(shares[best])
         confidence = round(min(confidence, MAX_CONFIDENCE), 3)
         method: Method = "codes" if reading.foreign else "local"
-        return Prediction(bool(categories), categories, confidence, method, self.slugs[best])
+        return Prediction(bool(categories), categories, confidence, method, self.slugs[best], round(relevance, 3))
 
     def _fit_adjustment(self, vectors: np.ndarray | None = None) -> Arrays:
         readings = [read(correction.document) for correction in self.corrections]

@@ -175,6 +175,7 @@ def _row(label: Label) -> dict[str, Any]:
         "relevant": prediction.relevant,
         "categories": prediction.categories,
         "confidence": prediction.confidence,
+        "relevance": prediction.relevance,
         "unfit": prediction.unfit,
         "method": prediction.method,
         "likeliest": prediction.likeliest,

@@ -43,6 +43,7 @@ class Prediction:
     confidence: float
     method: Method = "local"
     likeliest: str | None = None  # The category that it would have if it were relevant.
+    relevance: float = 1.0  # The chance that a relevant answer is relevant, whatever its category.
 
     @property
     def doubtful(self) -> bool:

@@ -38,7 +38,7 @@ def import_folder(db: Engine, folder: Path) -> dict[str, Imported]:
         try:
             result = stage_file(db, path, slug, options)
         except UserError as error:
-            totals.problems.append(f"{path.name}: {str(error).splitlines()[0]}")
+            totals.problems.append(str(error).splitlines()[0])
             continue
         totals.records += result.staged
         totals.days += filter(None, [result.first_published, result.last_published])

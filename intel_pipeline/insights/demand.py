@@ -20,7 +20,7 @@ INTERNAL_WEIGHT = 2.0
 OTHER_BUYER_WEIGHT = 0.4
 _TEXT_CHARACTERS = 2000
 _COPIED = (
-    "id title url source notice_type via_keyword buyer_id level state signal_type categories unfit keywords "
+    "id title url source notice_type via_keyword buyer_id level signal_type categories unfit keywords "
     "is_ceiling vendor text_hash"
 ).split()
 
@@ -83,7 +83,7 @@ class Signal:
 def is_demand(signal: Subquery) -> ColumnElement[bool]:
     """A request for technology that is not routine. An award is a need already met."""
     return and_(
-        signal.c.relevant,
+        signal.c.surely_relevant,
         signal.c.side.in_(["demand", "internal"]),
         signal.c.intent.not_in(ROUTINE_INTENTS),
         signal.c.signal_type != "award",
@@ -106,7 +106,7 @@ def load_signals(
 ) -> list[Signal]:
     query = (
         select(*signal.c[*_COPIED], func.left(signal.c.text, _TEXT_CHARACTERS).label("text"))
-        .add_columns(*signal.c["buyer", "buyer_name", "country", "side", "stage", "tags", "amount_usd"])
+        .add_columns(*signal.c["buyer", "buyer_name", "country", "state", "side", "stage", "tags", "amount_usd"])
         .add_columns(*signal.c["published_at", "deadline", "contract_end"])
         .where(condition)
         .order_by(signal.c.published_at, signal.c.id)
@@ -116,6 +116,7 @@ def load_signals(
             **{name: getattr(row, name) for name in _COPIED},
             as_of=day,
             text=row.text,
+            state=None if row.level == "federal" else row.state,  # Where the work is, not whose demand it is.
             buyer=row.buyer_name or row.buyer,
             in_target=profile.targets(row.level, row.country),
             internal=row.side == "internal",

@@ -89,11 +89,15 @@ def _clauses(vendor: Vendor) -> list[str]:
 
 
 def _fit(need: Need, vendor: Vendor, closeness: dict[str, float]) -> VendorFit | None:
-    needed = FIT_IN_CATEGORY if set(need.categories) & set(vendor.categories) else FIT_ELSEWHERE
+    # A startup does one thing: one that sells AI for police reports is no supplier of AI tools.
+    sold = vendor.categories[:1] if vendor.kind == "startup" and not vendor.portfolio else vendor.categories
+    in_category = bool(set(need.categories) & set(sold))
+    needed = FIT_IN_CATEGORY if in_category else FIT_ELSEWHERE
     fitting = [
         clause
         for clause, similarity in closeness.items()
-        if similarity >= needed or need.known in named_needs(stems(clause), vendor.categories)
+        if similarity >= needed
+        or ((in_category or vendor.portfolio) and need.known in named_needs(stems(clause), sold))
     ]
     if not fitting:
         return None

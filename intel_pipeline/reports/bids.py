@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from rapidfuzz import fuzz, utils
-from sqlalchemy import Select, Subquery, func, or_, select
+from sqlalchemy import Select, Subquery, case, func, or_, select
 
 from intel_pipeline.clock import day_start
 from intel_pipeline.records import ROUTINE_INTENTS
@@ -111,8 +111,13 @@ def _too_alike(bid: Bid, other: Bid, one_a_buyer: bool) -> bool:
 
 
 def _select(signal: Subquery) -> Select[Any]:
-    columns = (signal.c[field.name] for field in fields(Bid))
-    return select(*columns).where(signal.c.relevant, func.cardinality(signal.c.categories) > 0)
+    # A federal notice's state is where the work is, which would read as the agency's.
+    shown = {
+        "buyer": func.coalesce(signal.c.buyer_name, signal.c.buyer),
+        "state": case((signal.c.level == "federal", None), else_=signal.c.state),
+    }
+    columns = (shown.get(field.name, signal.c[field.name]).label(field.name) for field in fields(Bid))
+    return select(*columns).where(signal.c.surely_relevant, func.cardinality(signal.c.categories) > 0)
 
 
 def _read(material: Material, query: Select[Any]) -> list[Bid]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from intel_pipeline.insights.model import Insight
+from intel_pipeline.insights.weights import PARTS
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
@@ -13,14 +14,17 @@ LOWEST_SCORE = 8
 WORTH_AN_INTRODUCTION = 5
 
 
-def problems_to_back(material: Material) -> list[Item]:
-    """Needs of our own governments that several buyers share, or that one is buying for right now."""
+def problems_to_back(material: Material, in_target: bool = True, most: int = MOST) -> list[Item]:
+    """Needs that several buyers share, or that one is buying for right now."""
+    lowest = LOWEST_SCORE if in_target else LOWEST_SCORE / 4  # Other buyers count for less in two of the four parts.
     worthy = [
         found
         for found in material.of_type("opportunity")
-        if found.details["in_target"] and found.score >= LOWEST_SCORE and not material.is_general(found.categories)
+        if found.details["in_target"] == in_target
+        and found.score >= lowest
+        and not material.is_general(found.categories)
     ]
-    return [_problem(material, found) for found in worthy[:MOST]]
+    return [_problem(material, found) for found in worthy[:most]]
 
 
 def introductions(material: Material) -> list[Item]:
@@ -28,7 +32,7 @@ def introductions(material: Material) -> list[Item]:
 
 
 def score_line(opportunity: Insight) -> Line:
-    parts = " × ".join(f"{name} {value:.2f}" for name, value in opportunity.details["parts"].items())
+    parts = " × ".join(f"{name} {opportunity.details['parts'][name]:.2f}" for name in PARTS)
     return line(f"Score {opportunity.score:.0f} of 100: {parts}.")
 
 

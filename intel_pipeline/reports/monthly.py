@@ -10,7 +10,7 @@ from intel_pipeline.insights.forecasts import judged_forecasts, latest_forecasts
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.outcomes import current_outcomes
 from intel_pipeline.reports import citations, coverage, market
-from intel_pipeline.reports.introductions import LOWEST_SCORE, score_line
+from intel_pipeline.reports.introductions import LOWEST_SCORE, problems_to_back, score_line
 from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Report, Section, Span, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
@@ -40,13 +40,17 @@ def write_monthly(db: Engine, material: Material) -> Report:
     opening = story.get(OPENING) or (
         f"{counted(len(bets), 'product bet')} with several buyers behind {'it' if len(bets) == 1 else 'each'}."
         if bets
-        else "No need has enough buyers behind it to recommend a product bet."
+        else "No need has enough of our target governments behind it to recommend a product bet."
     )
     sections = without_empty(
         Section(
             "Recommended product bets",
             [_bet(material, bet, story.get(bet.id) or found.text) for bet, found in zip(bets, findings, strict=False)],
             numbered=True,
+        ),
+        Section(
+            "Outside our target governments",
+            [] if bets else problems_to_back(material, in_target=False, most=MOST_BETS),
         ),
         _predictions(material),
         _outlook(material),

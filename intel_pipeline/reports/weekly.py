@@ -20,6 +20,7 @@ def write_weekly(material: Material) -> Report:
     as_of, monday = material.as_of, week_start(material.as_of)
     opportunities = [found for found in material.of_type("opportunity") if not material.is_general(found.categories)]
     problems, meetings = problems_to_back(material), introductions(material)
+    others = problems_to_back(material, in_target=False, most=2 if problems else MOST_LISTED)
     missing = coverage.missing_sources(material, monday)
     has_portfolio = any(fit["portfolio"] for match in material.of_type("match") for fit in match.details["vendors"])
     hint = (
@@ -31,12 +32,12 @@ def write_weekly(material: Material) -> Report:
         Section("Problems to back", problems, numbered=True),
         Section("Introductions to make", meetings, hint, numbered=True),
         market.trends_section(material),
-        Section("New opportunity scores", _new_scores(material, in_target=True)),
+        Section("New opportunity scores", _new_scores(material)),
         market.heat_section(material),
         market.gaps_section(material),
         market.expiries_section(material),
         Section("Competitor moves", move_items(material, 3, timedelta(days=7))),
-        Section("Outside our target governments", _new_scores(material, in_target=False)),
+        Section("Outside our target governments", others),
         Section("Follow-ups that are due", _follow_ups(material)),
         coverage.coverage_section(material, missing),
     )
@@ -44,7 +45,7 @@ def write_weekly(material: Material) -> Report:
         kind="weekly",
         as_of=as_of,
         title=f"Weekly synthesis, {period(monday, as_of)}",
-        summary=joined(_summary(len(problems), len(meetings)), coverage.missing_count(missing), by=" "),
+        summary=joined(_summary(len(problems), len(meetings), len(others)), coverage.missing_count(missing), by=" "),
         sections=sections,
         footer=coverage.footer(material, report_link("weekly", as_of)),
         facts={"problems": [id for item in problems for id in item.shown], "replaces": material.history.refused},
@@ -52,14 +53,14 @@ def write_weekly(material: Material) -> Report:
     )
 
 
-def _new_scores(material: Material, in_target: bool) -> list[Item]:
+def _new_scores(material: Material) -> list[Item]:
     new = [
         found
         for found in material.of_type("opportunity")
-        if found.details["in_target"] == in_target
+        if found.details["in_target"]
         and found.id not in material.history.weighed
         and not material.is_general(found.categories)
-        and (found.score >= LOWEST_SCORE / 2 if in_target else found.details["buyers"] > 1)
+        and found.score >= LOWEST_SCORE / 2
     ]
     return [
         Item([citations.headline(found), score_line(found)], {found.id: f"{found.score:.0f}"})
@@ -81,9 +82,10 @@ def _follow_ups(material: Material) -> list[Item]:
     ]
 
 
-def _summary(problems: int, meetings: int) -> Line:
+def _summary(problems: int, meetings: int, others: int) -> Line:
     if not (problems or meetings):
-        return line("A quiet week: the evidence supports no problem to back and no introduction.")
+        elsewhere = f" Other buyers show {counted(others, 'need')} worth a look." if others else ""
+        return line(f"A quiet week among our target governments: no problem to back and no introduction.{elsewhere}")
     parts = [f"{counted(problems, 'problem')} to back"] * bool(problems) + [
         f"{counted(meetings, 'introduction')} to make"
     ] * bool(meetings)

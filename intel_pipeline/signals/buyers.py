@@ -150,11 +150,11 @@ def _without_department(name: str) -> str:
 
 def _readable(name: str) -> str:
     """Capitals become title case, and "STATE, DEPARTMENT OF" is turned round."""
-    name = re.sub(r"^(.*), ((?:department|dept\.?|office) of(?: the)?)$", r"\2 \1", name, flags=re.IGNORECASE)
+    name = re.sub(r"([^()]*), ((?:department|dept\.?|office) of(?: the)?)(?=\)?$)", r"\2 \1", name, flags=re.IGNORECASE)
     if not (name.isupper() or name.islower()) or (len(name) <= 6 and name.isupper() and " " not in name):
         return name
     words = [word.lower() if word.lower() in _SMALL_WORDS else word.title() for word in name.split()]
-    titled = " ".join("US" if word == "Us" else word for word in words)
+    titled = re.sub(r"\bUs\b|\(\w{2,7}\)", lambda acronym: acronym[0].upper(), " ".join(words))
     return titled[:1].upper() + titled[1:]
 
 

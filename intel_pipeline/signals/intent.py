@@ -49,6 +49,7 @@ _COMMODITY = _any_of(
 _CIRCUIT_TEXT = _any_of(
     r"(?:provide|provision|install)\W+(?:\w+\W+){0,8}\d+(?:\.\d+)? ?[mg]b(?:ps|/s)?|commercial lease"
 )
+_STOCK_ITEM = re.compile(r"\d{2,4}--[A-Z /-]+,")  # As federal supply catalogues name a part.
 _SOLUTION = _any_of(r"software|platform|solutions?|portal|saas|apps?|applications?|(?:management|information) systems?")
 _REPLACEMENT = _any_of(
     r"replac\w+|moderni[sz]\w+|migrat\w+|upgrad\w+|legacy|end[- ]of[- ]life|outdated|obsolete|redesign|successor"
@@ -66,6 +67,8 @@ def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
     about_licensing = bool(_LICENSING_OFFICE.search(title) and _SOLUTION.search(title))
     if not (builds or about_licensing) and _is_renewal(title, opening, notice_type):
         return "renewal"
+    if _STOCK_ITEM.match(title):
+        return "commodity"
     if not _SOLUTION.search(title) and (_COMMODITY.search(title) or _CIRCUIT_TEXT.search(opening)):
         return "commodity"
     if changes or _REPLACEMENT.search(opening):

@@ -24,6 +24,7 @@ from intel_pipeline.store.tables.signals import (
 from intel_pipeline.store.views import speaking_versions
 
 WRITE_LOCK = "signals"
+_MOST_PAIRS = 50  # One portal has reposted a bid over 160 times.
 MERGED_TYPES = ("rfp", "award")
 
 # The limits keep a very common title from being compared with all its namesakes.
@@ -133,7 +134,9 @@ def _join(conn: Connection, notice_id: int, other_id: int) -> bool:
     (lost_id,) = signal_ids - {kept_id}
     pairs = [(a, b) for a, b in product(members, members) if (a.signal_id, b.signal_id) == (kept_id, lost_id)]
     parted = tuple_(kept_apart.c.notice_id, kept_apart.c.other_id).in_([(a.notice_id, b.notice_id) for a, b in pairs])
-    if any(_conflict(*pair) for pair in pairs) or conn.scalar(select(kept_apart.c.notice_id).where(parted).limit(1)):
+    if any(_conflict(*pair) for pair in pairs[:_MOST_PAIRS]) or conn.scalar(
+        select(kept_apart.c.notice_id).where(parted).limit(1)
+    ):
         return False
     conn.execute(update(notices).where(notices.c.signal_id == lost_id).values(signal_id=kept_id))
     conn.execute(update(signal_aliases).where(signal_aliases.c.signal_id == lost_id).values(signal_id=kept_id))

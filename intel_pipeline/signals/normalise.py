@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
-from intel_pipeline.extraction.junk import is_junk_title
+from intel_pipeline.extraction.junk import is_bare_reference, is_junk_title
 from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.extraction.text import html_tables, strip_chrome, to_line, to_plain_text, web_url
 from intel_pipeline.records import RawNotice, Source
@@ -53,7 +53,9 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
     written_buyer = Redactor().addresses(to_line(notice.buyer or source.buyer or "")[:MAX_TITLE]) or None
     redactor = Redactor(notice.contacts, keep=[vendor, written_buyer])
     text = redactor.text(eraser.text(strip_chrome(to_plain_text(notice.text)[:MAX_TEXT])))
-    title = usable_title(redactor.text(eraser.text(to_line(notice.title)[:MAX_TITLE])), written_buyer, text)
+    title = usable_title(
+        redactor.text(eraser.text(to_line(notice.title)[:MAX_TITLE])), written_buyer, text, _other_facts(notice, vendor)
+    )
     plain = notice.model_copy(update={"title": title, "text": text})
     signal_type = infer_signal_type(plain, source.side)
 
@@ -93,14 +95,22 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
     return Cleaned(columns, buyer)
 
 
-def usable_title(title: str, buyer: str | None, text: str) -> str:
+def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> str:
     """A junk title gets a stand-in that says it is one, if there is a buyer and a description to make it from."""
     if not is_junk_title(title):
         return title
     words = text.split(maxsplit=_STAND_IN_WORDS)
-    if not buyer or sum(word.isalpha() for word in words) < _USABLE_WORDS or is_junk_title(text):
+    is_described = sum(word.isalpha() for word in words) >= _USABLE_WORDS and not is_junk_title(text)
+    if buyer and facts and not is_described and is_bare_reference(title):
+        return f"Untitled notice {title} from {buyer} ({facts})"
+    if not (buyer and is_described):
         raise Junk(f"the title {title[:60]!r} says nothing, and no buyer and description stand in for it")
     return f"{' '.join(words[:_STAND_IN_WORDS])}{'…' * (len(words) > _STAND_IN_WORDS)} (untitled notice from {buyer})"
+
+
+def _other_facts(notice: RawNotice, vendor: str | None) -> str:
+    """A winner or a product code describes a purchase too."""
+    return f"awarded to {vendor}" if vendor else f"code {notice.codes[0].rpartition(':')[2]}" if notice.codes else ""
 
 
 def _setting(notice: RawNotice, source: Source, url: str | None) -> Setting:

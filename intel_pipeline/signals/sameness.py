@@ -1,7 +1,7 @@
 """Whether two notices are one procurement, and the keys by which likely pairs are found."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import combinations
@@ -20,6 +20,7 @@ _LEADING_NUMBER = re.compile(r"((?:[A-Za-z#.]{1,6} )?(?=\S*\d)\S{3,40}(?: \S{1,4
 _NAMED_NUMBER = re.compile(
     rf"\b(?:{_KINDS})\b ?(?:no\.?|number)? ?#? ?((?=[\w-]*\d)(?!20\d\d\b(?!-))[\w-]{{4,30}})", re.I
 )
+_PREFIX = re.compile(r"(?=[^:]{0,40}\d)(.{3,40}?) +[-–|] ")
 _NUMBER_LABEL = re.compile(rf"^(?:(?:{_KINDS}|no|number)(?![a-z])\W*)+")
 _FILLER = frozenset(
     f"{_KINDS.replace('|', ' ')} the of for and a an to request requests proposal proposals invitation notice no "
@@ -63,6 +64,8 @@ class Facts:
         """Two spellings of a title share most words, and so likely two of the three whose hashes are least."""
         least = sorted(set(self.words), key=small_hash)[:3]
         keys = [" ".join(pair) for pair in combinations(least, 2)] or least
+        if prefix := _PREFIX.match(self.title):
+            keys.append(f"#{_number_key(prefix[1])}")
         return {
             small_hash(f"{self.signal_type} {key}") for key in [*keys, *([f"#{self.number}"] if self.number else [])]
         }
@@ -86,6 +89,7 @@ def likeness(one: Facts, other: Facts) -> float:
     if one.source == other.source:
         is_repost = one.repost_key() is not None and one.repost_key() == other.repost_key()
         return 300 if is_repost and not _years_apart(one, other) else 0
+    one, other = _with_number_of(other, one), _with_number_of(one, other)
     if _at_odds(one, other):
         return 0
     titles = " ".join(one.words), " ".join(other.words)
@@ -98,6 +102,14 @@ def likeness(one: Facts, other: Facts) -> float:
     if _same_words(one.words, other.words) and _same_dates(one, other) and _may_share_buyer(one, other):
         return fuzz.token_sort_ratio(*titles)
     return 0
+
+
+def _with_number_of(other: Facts, facts: Facts) -> Facts:
+    """However oddly a number is spelt, a title that starts with the other notice's number has that number."""
+    prefix = _PREFIX.match(facts.title)
+    if prefix and other.number and _number_key(prefix[1]) == other.number:
+        return replace(facts, solicitation_number=prefix[1], title=facts.title[prefix.end() :])
+    return facts
 
 
 def _number_key(written: str) -> str:

@@ -9,6 +9,7 @@ from intel_pipeline.clock import day_end
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 
+SURELY_RELEVANT = 0.8  # Below it a signal is stored, searched and reviewed, but no report rests on it.
 _SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage"}
 
 
@@ -102,6 +103,7 @@ def _signal_rows(
             labels.c.relevant,
             labels.c.categories,
             labels.c.confidence,
+            (labels.c.relevant & (labels.c.relevance >= SURELY_RELEVANT)).label("surely_relevant"),
             labels.c.unfit,
             labels.c.keywords,
             labels.c.method,

@@ -15,6 +15,9 @@ def sam_notice(row: Row, contacts: list[Any]) -> RawNotice:
     native_id = required(row, "NoticeId")
     posted_at = parse_instant(row.get("PostedDate"), SAM_TIMEZONE)
     department = text(row.get("Department/Ind.Agency"))
+    agency = text(row.get("Sub-Tier"))
+    if agency and department and agency.upper().startswith("OFFICE") and agency != department:
+        agency = f"{agency} ({department})"  # Several departments have an "Office of the Secretary".
     at_home = (text(row.get("PopCountry")) or "USA") in ("USA", "US")
     naics = (text(row.get("NaicsCode")) or "").removesuffix(".0")  # A spreadsheet makes a float of it.
     return RawNotice(
@@ -22,7 +25,7 @@ def sam_notice(row: Row, contacts: list[Any]) -> RawNotice:
         title=required(row, "Title"),
         text=text(row.get("Description")) or "",
         url=text(row.get("Link")) or f"https://sam.gov/opp/{native_id}/view",
-        buyer=text(row.get("Sub-Tier")) or department,
+        buyer=agency or department,
         published_at=posted_at,
         updated_at=posted_at,
         deadline=parse_instant(row.get("ResponseDeadLine"), SAM_TIMEZONE, end_of_day=True),

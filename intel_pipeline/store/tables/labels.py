@@ -21,6 +21,7 @@ labels = Table(
     Column("relevant", Boolean, nullable=False),
     Column("categories", Words, nullable=False, server_default="{}"),  # Best first.
     Column("confidence", Float, nullable=False),
+    Column("relevance", Float, nullable=False, server_default="1"),  # The chance of that alone.
     Column("unfit", Boolean, nullable=False, server_default="false"),
     Column("keywords", Words, nullable=False, server_default="{}"),
     Column("method", Text, nullable=False, server_default="local"),  # local, codes, translated, llm or correction
