@@ -6,7 +6,7 @@ storage:
 
 concurrency:
   runs:
-    max_concurrent_runs: 4
+    max_concurrent_runs: 5
   pools:
     granularity: op
     default_limit: 1

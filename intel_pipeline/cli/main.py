@@ -1,7 +1,6 @@
 """The `intel` command."""
 
 import importlib
-import importlib.util
 from typing import Annotated, Any
 
 import typer
@@ -36,11 +35,27 @@ class _Commands(TyperGroup):
         except UserError as error:
             say(f"Error: {scrub(str(error))}")
             raise typer.Exit(1) from None
+        except Exception as error:
+            if not (problem := explain(error)):
+                raise
+            say(f"Error: {scrub(problem)}")
+            raise typer.Exit(1) from None
+
+
+def explain(error: Exception) -> str | None:
+    """Faults of the machine or of a typed value, which a traceback would only obscure."""
+    from sqlalchemy.exc import DataError, OperationalError
+
+    if isinstance(error, OperationalError):
+        return f"The database failed: {str(error.orig).strip().splitlines()[0]}. Nothing was half stored: run it again."
+    if isinstance(error, DataError):
+        return f"A value is out of range: {str(error.orig).strip().splitlines()[0]}."
+    if isinstance(error, OSError) and error.strerror and not isinstance(error, BrokenPipeError):
+        return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    return None
 
 
 def _commands_in(module: str) -> dict[str, Any]:
-    if importlib.util.find_spec(f"intel_pipeline.cli.{module}") is None:
-        return {}
     commands = importlib.import_module(f"intel_pipeline.cli.{module}").app
     commands.rich_markup_mode = None
     return dict(typer.main.get_group(commands).commands)

@@ -27,10 +27,13 @@ def run(
     """Collect, normalise and categorise. With no options: all due sources, then analyse and deliver."""
     days = _days(day, first, last)
     from intel_pipeline.orchestration import launch
+    from intel_pipeline.research.saved import notify_matches
+    from intel_pipeline.store.database import open_database
 
     partitions = _partitions(slugs or [], days)
     failed = collect(partitions)
     launch.categorize_waiting()
+    notify_matches(open_database())
     if not (slugs or days):
         _analyse_and_deliver()
     if failed and (slugs or len(failed) == len(partitions)):

@@ -1,4 +1,6 @@
-"""`intel up` and `intel down`."""
+"""`intel up`, `intel down` and `intel serve`."""
+
+from typing import Annotated, Literal
 
 import typer
 
@@ -6,6 +8,7 @@ from intel_pipeline.cli.common import say
 from intel_pipeline.operations.processes import Service, stop_services
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.switches import Switches
+from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 
 app = typer.Typer()
@@ -14,21 +17,14 @@ app = typer.Typer()
 @app.command("up")
 def up() -> None:
     """Start Dagster's UI and daemon and the console, and return once they answer."""
-    from intel_pipeline.orchestration.instance import dagster_home
     from intel_pipeline.orchestration.launch import prepare_home
+    from intel_pipeline.web.accounts import first_sign_in_link
 
     settings = CoreSettings()
-    workspace = ["--workspace", str(dagster_home() / "workspace.yaml"), "--log-format", "json"]
-    ui_address = ["--host", "127.0.0.1", "--port", str(settings.dagster_port)]
     services = [
-        Service(
-            "webserver",
-            ["dagster_webserver", *workspace, *ui_address],
-            port=settings.dagster_port,
-            port_setting="INTEL_DAGSTER_PORT",
-            health_path="/server_info",
-        ),
-        Service("daemon", ["intel_pipeline.orchestration.daemon", "run", *workspace]),
+        Service("webserver", port=settings.dagster_port, port_setting="INTEL_DAGSTER_PORT", health_path="/server_info"),
+        Service("daemon"),
+        Service("console", settings.console_host, settings.console_port, "INTEL_CONSOLE_PORT", "/healthz"),
     ]
     stopped = [service for service in services if not service.is_running()]
     for service in stopped:
@@ -36,10 +32,13 @@ def up() -> None:
     prepare_home()
     for service in stopped:
         say(f"Starting the {service.name}")
-        service.start({"DAGSTER_HOME": str(dagster_home())})
+        service.start()
     for service in services:
         service.wait_until_ready()
-    typer.echo(f"Dagster: {settings.dagster_link()}")
+    typer.echo(f"Dagster: {settings.dagster_link()}\nConsole: {settings.console_link()}")
+    with open_database().begin() as conn:
+        if link := first_sign_in_link(conn):
+            typer.echo(f"Sign in once with: {link}")
     if not Switches().scheduling:
         say("The scheduler is off: nothing runs by itself until INTEL_SCHEDULER_ENABLED=true.")
     if not Switches().collecting:
@@ -51,3 +50,19 @@ def down() -> None:
     """Stop Dagster, the console and the local database of this home."""
     stopped = [stop_services(), LocalServer(CoreSettings().home).stop()]
     say("Stopped." if any(stopped) else "Nothing was running.")
+
+
+@app.command("serve")
+def serve(
+    service: Literal["webserver", "daemon", "code", "console", "worker"],
+    host: Annotated[str | None, typer.Option(help="Where to listen. Default: loopback, or INTEL_CONSOLE_HOST.")] = None,
+) -> None:
+    """Run one service in the foreground, as compose and service managers want."""
+    if service == "console":
+        from intel_pipeline.web.app import serve_console
+
+        serve_console(host or CoreSettings().console_host)
+    else:
+        from intel_pipeline.orchestration import serving
+
+        serving.serve(service, host or "127.0.0.1")

@@ -11,8 +11,9 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, exists,
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from intel_pipeline.clock import day_end, day_start, today
+from intel_pipeline.signals.places import state_code
 from intel_pipeline.signals.stage import stage_on
-from intel_pipeline.store.tables.signals import notices
+from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.tables.sources import sources
 from intel_pipeline.store.views import current_signals
 
@@ -20,7 +21,7 @@ SIGNAL_COLUMNS = (
     *("id", "title", "text", "url", "buyer", "published_at", "deadline", "amount_usd", "signal_type", "stage"),
     *("intent", "relevant", "categories", "confidence", "keywords", "notices", "buyer_id", "buyer_name", "side"),
     *("state", "country", "level", "timezone", "amount_max_usd", "amount_original", "is_ceiling", "notice_type"),
-    *("solicitation_number", "codes", "vendor", "contract_end", "language", "unfit", "tags", "entities"),
+    *("solicitation_number", "codes", "vendor", "contract_end", "language", "unfit", "method", "tags", "entities"),
 )
 
 
@@ -36,15 +37,20 @@ class SignalFilter:
     until: date | None = None
     min_amount: Decimal | None = None
     max_amount: Decimal | None = None
+    buyer_id: str | None = None
 
     def conditions(self, signal: Subquery) -> Iterator[ColumnElement[bool]]:
         if self.category:
             yield signal.c.categories.contains([self.category.lower()])
         if self.state:
-            yield signal.c.state == self.state.upper()
+            yield signal.c.state == (state_code(self.state) or self.state.upper())
         if self.buyer:
-            names = func.concat_ws(" ", signal.c.buyer, signal.c.buyer_name)
-            yield (signal.c.buyer_id == self.buyer) | names.icontains(self.buyer, autoescape=True)
+            is_named = (buyers.c.id == self.buyer) | buyers.c.name.icontains(self.buyer, autoescape=True)
+            yield signal.c.buyer_id.in_(select(buyers.c.id).where(is_named)) | signal.c.buyer.icontains(
+                self.buyer, autoescape=True
+            )
+        if self.buyer_id:
+            yield signal.c.buyer_id == self.buyer_id
         if self.source:
             yield exists().where(notices.c.signal_id == signal.c.id, notices.c.source == self.source)
         if self.signal_type:

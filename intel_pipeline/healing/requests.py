@@ -48,3 +48,7 @@ def finish(conn: Connection, request_id: int, outcome: str, detail: str) -> None
 
 def outcome_of(conn: Connection, request_id: int) -> Row[Any]:
     return conn.execute(select(relearn_requests).where(_request.id == request_id)).one()
+
+
+def latest_request(conn: Connection, slug: str) -> Row[Any] | None:
+    return conn.execute(select(relearn_requests).where(_request.source == slug).order_by(_request.id.desc())).first()

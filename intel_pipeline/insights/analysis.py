@@ -14,6 +14,7 @@ from intel_pipeline.insights.expiries import find_expiries
 from intel_pipeline.insights.gaps import find_gaps
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.need_insights import need_insights
+from intel_pipeline.insights.overview import market_overview
 from intel_pipeline.insights.queries import replace_day
 from intel_pipeline.insights.supply import active_vendors
 from intel_pipeline.insights.trends.loading import load_history
@@ -56,5 +57,7 @@ def analyze_day(db: Engine, day: date) -> Analysis:
     notes += trends.notes
     with db.begin() as conn:
         lock_transaction(conn, f"insights:{day}")
-        replace_day(conn, day, found, trends.measures, len(demand), notes)
+        replace_day(
+            conn, day, found, trends.measures, len(demand), notes, market_overview(day, demand, registry, taxonomy)
+        )
     return Analysis(len(demand), found, notes)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, delete, func, insert, select
 
@@ -71,6 +71,10 @@ def analysis_notes(conn: Connection, day: date) -> list[str]:
     return conn.scalar(select(analyses.c.notes).where(analyses.c.day == day)) or []
 
 
+def overview_on(conn: Connection, day: date) -> dict[str, Any]:
+    return conn.scalar(select(analyses.c.overview).where(analyses.c.day == day)) or {}
+
+
 def measures_on(conn: Connection, day: date, window_days: int, kind: str = "category") -> list[TopicMeasure]:
     columns = topic_measures.c
     query = (
@@ -104,10 +108,11 @@ def replace_day(
     measures: Sequence[TopicMeasure] = (),
     signals: int = 0,
     notes: Sequence[str] = (),
+    overview: dict[str, Any] | None = None,
 ) -> None:
     """Store a day's analysis in place of any earlier one."""
     conn.execute(delete(analyses).where(analyses.c.day == day))
-    conn.execute(insert(analyses).values(day=day, signals=signals, notes=list(notes)))
+    conn.execute(insert(analyses).values(day=day, signals=signals, notes=list(notes), overview=overview or {}))
     for table, rows in ((insights, found), (topic_measures, measures)):
         conn.execute(delete(table).where(table.c.as_of == day))
         if rows:

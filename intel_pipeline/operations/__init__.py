@@ -1,1 +1,1 @@
-"""Metrics, operational alerts, retention, backup and erasure."""
+"""Running it for years: processes, metrics, alerts, retention, backups and erasure."""

@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,6 @@ _MARK = "INTEL_SERVICE_HOME"  # Inherited by every child, so that orphaned runs 
 @dataclass(frozen=True)
 class Service:
     name: str
-    module_and_arguments: Sequence[str]
     host: str = "127.0.0.1"
     port: int | None = None
     port_setting: str = ""
@@ -55,16 +53,15 @@ class Service:
             problem = os.strerror(error.errno) if error.errno and error.errno > 0 else error
             raise UserError(f"Cannot listen on {self.host}:{self.port}: {problem}. Set {self.port_setting}.") from None
 
-    def start(self, environment: Mapping[str, str]) -> None:
+    def start(self) -> None:
         home = CoreSettings().home
         self.log_file.parent.mkdir(parents=True, exist_ok=True)
         with self.log_file.open("ab") as output:
             process = subprocess.Popen(
-                [sys.executable, "-m", *self.module_and_arguments],
+                [sys.executable, "-m", "intel_pipeline.cli", "serve", self.name],
                 env={
                     "INTEL_LOG_FORMAT": "json",
                     **os.environ,
-                    **environment,
                     "INTEL_HOME": str(home),
                     _MARK: str(home),
                 },

@@ -8,7 +8,6 @@ import dagster as dg
 
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.clock import now
-from intel_pipeline.logs import log_context
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
@@ -37,8 +36,7 @@ def categorized_signals(context: dg.AssetExecutionContext, database: Database) -
     """One row a version collected that day, with its embedding, relevance, categories and keywords."""
     day = partition_day(context)
     started = perf_counter()
-    with log_context(run=context.run.run_id, partition=context.partition_key):
-        result = label_pending(database.engine(), day, day)
+    result = label_pending(database.engine(), day, day)
     return dg.MaterializeResult(
         metadata=counts_and_preview(asdict(result), started),
         check_results=[share_check("most_are_categorised", result.unfit, result.relevant, at_most=2 / 3)],

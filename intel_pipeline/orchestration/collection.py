@@ -11,7 +11,6 @@ from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, sha
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule
-from intel_pipeline.signals.redact import redact
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
 
@@ -47,7 +46,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         """The pages that one source served for one day, saved as they came, with their records staged."""
         slug, day = source_day(context)
         started = perf_counter()
-        with log_context(run=context.run.run_id, source=slug, partition=context.partition_key):
+        with log_context(source=slug):
             try:
                 result = CollectResult("skipped", "nothing was asked for: the rows were staged by an import")
                 if config.fetch:
@@ -56,7 +55,9 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
                     )
             except CollectionFailed as failure:
                 raise dg.Failure(scrub(str(failure)), allow_retries=False) from None
-        result.preview = [row | {"title": redact(row["title"][:300])} for row in result.preview]
+        result.preview = [
+            {name: row[name] for name in ("native_id", "published_at")} for row in result.preview
+        ]  # Titles are not yet redacted.
         return dg.MaterializeResult(
             metadata=counts_and_preview(asdict(result), started),
             check_results=[
@@ -77,7 +78,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         """One row a version of a notice: cleaned, redacted, tagged, and joined to its buyer and its signal."""
         slug, day = source_day(context)
         started = perf_counter()
-        with log_context(run=context.run.run_id, source=slug, partition=context.partition_key):
+        with log_context(source=slug):
             result = normalize_staged(database.engine(), slug, day)
         return dg.MaterializeResult(
             metadata=counts_and_preview(asdict(result), started),

@@ -11,6 +11,7 @@ from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock
 from sqlalchemy import URL
 
+from intel_pipeline.settings.cluster import ClusterSettings
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.database import create_database, dagster_database_url, open_database
 from intel_pipeline.store.locks import advisory_lock
@@ -18,7 +19,7 @@ from intel_pipeline.store.locks import advisory_lock
 LOCATION_NAME = "intel_pipeline"
 
 # Pools not named here have the default limit of one.
-POOL_LIMITS = {"collect": 3, "research": 3}
+POOL_LIMITS = {"collect": 3}
 
 _URL_VARIABLE = "DAGSTER_POSTGRES_URL"
 # Capturing output starts two more processes a run, and a command's user already sees it.
@@ -55,10 +56,19 @@ def _write_files(home: Path, url: URL) -> None:
     os.environ[_URL_VARIABLE] = url.render_as_string(hide_password=False)
     if url.password is None:
         config["storage"]["postgres"]["postgres_url"] = os.environ[_URL_VARIABLE]
-    contents = {
-        "dagster.yaml": yaml.safe_dump(config, sort_keys=False),
-        "workspace.yaml": (bundled / "workspace.yaml").read_text("utf-8"),
-    }
+    workspace, cluster = yaml.safe_load((bundled / "workspace.yaml").read_text("utf-8")), ClusterSettings()
+    config["concurrency"]["runs"]["max_concurrent_runs"] = cluster.max_runs
+    if cluster.broker_url:
+        queue = {
+            "broker": {"env": "INTEL_BROKER_URL"},
+            "backend": {"env": "INTEL_BROKER_URL"},
+            "default_queue": "dagster",
+        }
+        config["run_launcher"] = {"module": "dagster_celery.launcher", "class": "CeleryRunLauncher", "config": queue}
+    if cluster.code_server:
+        host, port = cluster.code_server.split(":")
+        workspace["load_from"] = [{"grpc_server": {"host": host, "port": int(port), "location_name": LOCATION_NAME}}]
+    contents = {"dagster.yaml": yaml.safe_dump(config, sort_keys=False), "workspace.yaml": yaml.safe_dump(workspace)}
     home.mkdir(parents=True, exist_ok=True)
     with FileLock(home / "files.lock"):
         for name, text in contents.items():

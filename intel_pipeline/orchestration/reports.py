@@ -7,7 +7,6 @@ from typing import Any
 import dagster as dg
 
 from intel_pipeline.clock import today
-from intel_pipeline.logs import log_context
 from intel_pipeline.orchestration.metadata import DAILY
 from intel_pipeline.orchestration.partitions import DAYS, MONTHS, WEEKS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database
@@ -77,9 +76,8 @@ def _materialize(
     as_of = date.fromisoformat(asked_day) if asked_day else min(period_end(kind, first_day), today())
     if period_start(kind, as_of) != first_day:
         raise dg.Failure(f"as_of {as_of} is outside the partition {first_day}.", allow_retries=False)
-    with log_context(run=context.run.run_id, partition=context.partition_key):
-        report = write_report(db, kind, as_of)
-        stored = save_report(db, report)
+    report = write_report(db, kind, as_of)
+    stored = save_report(db, report)
     faults = {
         "items_are_cited": checks.uncited_items(report),
         "nothing_repeats": checks.repeated_items(report),

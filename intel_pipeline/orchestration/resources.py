@@ -1,12 +1,14 @@
 """The resources that assets share."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
 
 import dagster as dg
 from sqlalchemy import Engine
 
-from intel_pipeline.logs import configure_logging
-from intel_pipeline.orchestration.runs import claim_run
+from intel_pipeline.logs import configure_logging, log_context
+from intel_pipeline.orchestration.runs import heartbeat
 from intel_pipeline.records import Source
 from intel_pipeline.sources import registry
 from intel_pipeline.store.database import open_database
@@ -15,10 +17,15 @@ from intel_pipeline.store.database import open_database
 class Database(dg.ConfigurableResource[Any]):
     """This home's PostgreSQL database, through which assets exchange rows."""
 
-    def setup_for_execution(self, context: dg.InitResourceContext) -> None:
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         configure_logging()
-        if context.run and context.instance:
-            claim_run(context.instance, context.run.run_id)
+        run, instance = context.run, context.instance
+        if not (run and instance and instance.has_run(run.run_id)):
+            yield self
+            return
+        with heartbeat(instance, run.run_id), log_context(run=run.run_id, partition=run.tags.get("dagster/partition")):
+            yield self
 
     def engine(self) -> Engine:
         return open_database()

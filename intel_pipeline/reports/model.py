@@ -48,13 +48,17 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Report:
-    kind: Kind
-    as_of: date
+class Page:
     title: str
     summary: Line
     sections: list[Section]
     footer: list[Line]
+
+
+@dataclass(frozen=True)
+class Report(Page):
+    kind: Kind
+    as_of: date
     facts: dict[str, Any] = field(default_factory=dict)
     passed_over: dict[str, str] = field(default_factory=dict)  # Weighed and left out: no longer news tomorrow.
 

@@ -1,1 +1,1 @@
-"""On-demand research requests and their cache."""
+"""Research on demand, and saved searches."""

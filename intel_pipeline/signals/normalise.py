@@ -14,10 +14,10 @@ from intel_pipeline.signals.buyers import Buyer, Setting, resolve_buyer
 from intel_pipeline.signals.entities import rule_entities
 from intel_pipeline.signals.intent import infer_intent
 from intel_pipeline.signals.places import country_code, state_code
-from intel_pipeline.signals.redact import Redactor, map_strings, redact_vendor
+from intel_pipeline.signals.redact import Redactor, redact_vendor
 from intel_pipeline.signals.stage import infer_signal_type, infer_stage
 from intel_pipeline.signals.tags import is_ceiling, tags_for
-from intel_pipeline.sources.hashing import digest
+from intel_pipeline.sources.hashing import digest, map_strings
 from intel_pipeline.store.erasure import Eraser
 
 MAX_TITLE = 1000

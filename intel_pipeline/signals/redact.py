@@ -1,7 +1,7 @@
 """Removes people's names, e-mail addresses and phone numbers. Roles, vendors, places and bid numbers stay."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from intel_pipeline.signals.lexicon import word_kind
@@ -109,15 +109,6 @@ def redact(text: str, contacts: Iterable[str] = ()) -> str:
 def redact_vendor(vendor: str) -> str:
     """A vendor's name stays, unless it is plainly a private person's."""
     return NAME if _TITLED_PERSON.match(vendor) and not _COMPANY.search(vendor) else Redactor().addresses(vendor)
-
-
-def map_strings(value: Any, change: Callable[[str], str]) -> Any:
-    """Nested JSON data with `change` applied to every string, keys included."""
-    if isinstance(value, dict):
-        return {change(key): map_strings(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [map_strings(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
 
 
 def _contact_names(contact: str) -> list[list[str]]:

@@ -85,7 +85,7 @@ def _take_staged(conn: Connection, source: Source, day: date) -> list[Arrival]:
         notice = RawNotice.model_validate(row.record)
         if len(notice.native_id) > MAX_ID_CHARACTERS:
             notice.native_id = digest(notice.native_id)
-        is_imported = row.raw_hash in imported or not source.url
+        is_imported = row.raw_hash in imported or not (source.url or source.config.get("live"))
         hashed = content_hash(notice, source)
         arrivals.append(Arrival(notice, hashed, row.day, row.raw_hash, row.via_keyword, row.staged_at, is_imported))
     return arrivals

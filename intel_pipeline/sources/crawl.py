@@ -14,13 +14,14 @@ from intel_pipeline.sources import replies
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, request_key
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled, Unreachable
 from intel_pipeline.sources.connectors.base import Connector
-from intel_pipeline.sources.hashing import digest, storable
+from intel_pipeline.sources.hashing import digest, map_strings, storable
 from intel_pipeline.sources.manners.addresses import same_host
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 from intel_pipeline.sources.raw import store_body
 from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.result import CollectResult
 from intel_pipeline.sources.staging import PREVIEW_ROWS, SHAPE_ERRORS, StagedCounts, read_rows, reason_for, stage_rows
+from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches
 
 SEEN_FOR = timedelta(hours=24)
@@ -154,6 +155,7 @@ class Crawl:
             **({"http_status": reply.status, "content_type": reply.content_type} if reply else {}),
             **facts,
         }
+        values = map_strings(values, load_eraser(conn).text)
         conn.execute(insert(fetches).values(source=self._checkpoint.slug, day=self._checkpoint.day, **storable(values)))
 
 

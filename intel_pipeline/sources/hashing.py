@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections.abc import Callable
 from typing import Any
 
 
@@ -21,3 +22,12 @@ def storable(value: Any) -> Any:
     if value is None or isinstance(value, int):
         return value
     return str(value).replace("\0", "").encode(errors="replace").decode()
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """Nested JSON data with `change` applied to every string, keys included."""
+    if isinstance(value, dict):
+        return {change(key): map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value

@@ -13,6 +13,8 @@ from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
 from intel_pipeline.sources.messages import Reply, Request
+from intel_pipeline.sources.scrubbing import copy_without
+from intel_pipeline.store.erasure import Eraser, load_eraser
 from intel_pipeline.store.tables.sources import fetches, raw_bodies
 
 KEEP = timedelta(days=90)
@@ -36,16 +38,18 @@ def store_body(conn: Connection, stream: IO[bytes], keep_forever: bool = False) 
     extended = case((raw_bodies.c.keep_until.is_not(None), keep_until))  # What is kept for good stays so.
     lifetime = {"keep_until": None if keep_forever else extended}
     if not conn.execute(update(raw_bodies).where(raw_bodies.c.hash == body_hash).values(lifetime)).rowcount:
-        new = insert(raw_bodies).values(hash=body_hash, body=_compress(stream), size_bytes=size, keep_until=keep_until)
+        packed = _compress_without(stream, load_eraser(conn))
+        packed = _compress(stream) if packed is None else packed
+        new = insert(raw_bodies).values(hash=body_hash, body=packed, size_bytes=size, keep_until=keep_until)
         conn.execute(new.on_conflict_do_update(index_elements=["hash"], set_=lifetime))
     stream.seek(0)
     return body_hash
 
 
 def open_body(conn: Connection, body_hash: str) -> IO[bytes] | None:
-    """The plain bytes as a seekable stream, or None once they have expired."""
+    """The plain bytes as a seekable stream, or None once they have expired or were erased."""
     packed = conn.scalar(select(raw_bodies.c.body).where(raw_bodies.c.hash == body_hash))
-    if packed is None:
+    if not packed:
         return None
     body = temporary_body()
     with gzip.GzipFile(fileobj=io.BytesIO(packed)) as plain:
@@ -66,6 +70,27 @@ def saved_reply(conn: Connection, fetch_id: int) -> Reply | None:
 def expire_bodies(conn: Connection) -> int:
     """Delete bodies past their time. Notices, and the record of each fetch, stay."""
     return conn.execute(delete(raw_bodies).where(raw_bodies.c.keep_until < func.now())).rowcount
+
+
+def erase_in_body(conn: Connection, body_hash: str, eraser: Eraser) -> bool:
+    """Whether the body held an erased detail. It keeps its hash, so the same bytes are not stored afresh."""
+    body = open_body(conn, body_hash)
+    if body is None:
+        return False
+    with body:
+        packed = _compress_without(body, eraser)
+    if packed is not None:
+        conn.execute(update(raw_bodies).where(raw_bodies.c.hash == body_hash).values(body=packed))
+    return packed is not None
+
+
+def _compress_without(stream: IO[bytes], eraser: Eraser) -> bytes | None:
+    """None if it holds no erased detail. Empty if it holds one and cannot be edited."""
+    if not eraser:
+        return None
+    with temporary_body() as cleaned:
+        found = copy_without(stream, cleaned, eraser)
+        return (_compress(cleaned) if cleaned.tell() else b"") if found else None
 
 
 def _compress(stream: IO[bytes]) -> bytes:

@@ -16,11 +16,12 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.hashing import digest, storable
+from intel_pipeline.sources.hashing import digest, map_strings, storable
 from intel_pipeline.sources.messages import Reply, Window, WrongShape
 from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.reshaping import in_known_shape
+from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches, set_aside, staged_notices
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,10 @@ def stage_notices(
 
 def set_row_aside(conn: Connection, slug: str, day: date, row: Any, reason: str) -> None:
     kept = storable(row)
-    values = {"source": slug, "row_hash": digest(kept), "day": day, "reason": storable(reason), "row": kept}
+    row_hash = digest(kept)
+    if eraser := load_eraser(conn):
+        kept, reason = map_strings(kept, eraser.text), eraser.text(reason)
+    values = {"source": slug, "row_hash": row_hash, "day": day, "reason": storable(reason), "row": kept}
     conn.execute(insert(set_aside).values(values).on_conflict_do_nothing())
 
 

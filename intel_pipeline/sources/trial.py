@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import islice
 
@@ -51,33 +52,49 @@ def _notices(connector: Connector, rows: Iterator[Row], unreadable: list[str]) -
 
 def _first_rows(connector: Connector, client: PoliteClient, since: date | None) -> Iterator[Row]:
     end = clock.day_end(clock.today())
-    keyword = next(iter(connector.source.keywords), None) if connector.searches_by_keyword else None
     start = (
         clock.day_start(since) if since else end - timedelta(days=max(LEAST_DAYS, connector.first_lookback_days) + 1)
     )
-    window = Window(start, end, keyword)
-    waiting = deque(connector.first_requests(window))
-    sent, rows_found, detail_failures = 0, 0, []
-    while waiting and sent < MAX_REQUESTS:
-        request = waiting.popleft()
-        rows = list(connector.rows_without_detail(request)) if request.detail else []
-        yield from rows
-        if rows:
-            continue
-        sent += 1
-        try:
-            reply = client.fetch(request)
-            with reply.body:
-                for row in rows_until_cut(connector, window, reply, []):
-                    rows_found += 1
-                    yield row
-                following = requests_after(connector, window, reply, [])
-        except (FetchError, WrongShape) as error:
-            if not request.detail:
-                raise
-            detail_failures.append(error)
-            continue
-        # Detail pages first: on many platforms only they hold records.
-        waiting.extendleft(reversed(sorted(following, key=lambda request: not request.detail)))
-    if detail_failures and not rows_found:
-        raise detail_failures[0]
+    keyword = next(iter(connector.source.keywords), None) if connector.searches_by_keyword else None
+    return Walk(connector, client, Window(start, end, keyword), MAX_REQUESTS).rows()
+
+
+@dataclass
+class Walk:
+    """A short crawl with no checkpoint. Without details, what a list says of a record is enough."""
+
+    connector: Connector
+    client: PoliteClient
+    window: Window
+    most_requests: int
+    with_details: bool = False
+    reached_end: bool = False
+
+    def rows(self) -> Iterator[Row]:
+        waiting = deque(self.connector.first_requests(self.window))
+        sent, rows_found, gaps, detail_failures = 0, 0, list[str](), []
+        while waiting and sent < self.most_requests:
+            request = waiting.popleft()
+            listed = list(self.connector.rows_without_detail(request)) if request.detail else []
+            if listed and not self.with_details:
+                yield from listed
+                continue
+            sent += 1
+            try:
+                reply = self.client.fetch(request)
+                with reply.body:
+                    for row in rows_until_cut(self.connector, self.window, reply, gaps):
+                        rows_found += 1
+                        yield row
+                    following = requests_after(self.connector, self.window, reply, gaps)
+            except (FetchError, WrongShape) as error:
+                if not request.detail:
+                    raise
+                yield from listed
+                detail_failures += [] if listed else [error]
+                continue
+            # Detail pages first: on many platforms only they hold records.
+            waiting.extendleft(reversed(sorted(following, key=lambda request: not request.detail)))
+        if detail_failures and not rows_found:
+            raise detail_failures[0]
+        self.reached_end = not (waiting or gaps or detail_failures)

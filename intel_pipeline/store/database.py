@@ -89,7 +89,7 @@ def _engine(url: URL) -> Engine:
     return create_engine(
         url,
         pool_pre_ping=True,
-        pool_size=2,
+        pool_size=4,
         max_overflow=40,
         hide_parameters=True,  # They may hold text that is not yet redacted.
         json_serializer=partial(json.dumps, default=str),

@@ -10,7 +10,7 @@ from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 
 SURELY_RELEVANT = 0.8  # Below it a signal is stored, searched and reviewed, but no report rests on it.
-_SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage"}
+_SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage", "words"}
 
 
 def current_signals() -> Subquery:

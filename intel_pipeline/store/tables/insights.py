@@ -24,6 +24,7 @@ analyses = Table(
     Column("day", Date, primary_key=True),
     Column("signals", Integer, nullable=False, server_default="0"),
     Column("notes", Words, nullable=False, server_default="{}"),
+    Column("overview", JSONB, nullable=False, server_default="{}"),
     Column("analyzed_at", Instant, nullable=False, server_default=func.now()),
 )
 

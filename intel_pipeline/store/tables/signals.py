@@ -17,6 +17,8 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from intel_pipeline.store.tables.base import Instant, Money, Words, metadata
 
+ENGLISH = text("'english'")  # The configuration of `notice_versions.words`.
+
 buyers = Table(
     "buyers",
     metadata,
@@ -26,7 +28,9 @@ buyers = Table(
     Column("state", Text),
     Column("country", Text),
     Column("population", Integer),
-    Column("government", Text, nullable=False, server_default=""),  # Empty for a department of an unknown one.
+    Column(
+        "government", Text, nullable=False, server_default="", index=True
+    ),  # Empty for a department of an unknown one.
 )
 
 signals = Table(
@@ -35,9 +39,10 @@ signals = Table(
     Column("id", Text, primary_key=True),
     Column("side", Text, nullable=False),
     Column("version_id", BigInteger, index=True),  # The version that speaks for the signal today.
-    Column("published_at", Instant, index=True),  # The earliest of its notices: an amendment is not new.
+    Column("published_at", Instant),  # The earliest of its notices: an amendment is not new.
     Column("first_seen_at", Instant, nullable=False, server_default=func.now()),
 )
+Index("ix_signals_newest", signals.c.published_at.desc().nulls_last(), signals.c.id)
 
 signal_aliases = Table(
     "signal_aliases",
@@ -95,7 +100,9 @@ notice_versions = Table(
     Column("tags", JSONB, nullable=False, server_default="{}"),
     Column("entities", JSONB, nullable=False, server_default="{}"),
     Column("extra", JSONB, nullable=False, server_default="{}"),
+    Column("words", TSVECTOR, Computed("to_tsvector('english', title || ' ' || left(text, 4000))", persisted=True)),
     Index(None, "notice_id"),
+    Index(None, "words", postgresql_using="gin"),
 )
 
 # Notices that share a key are compared, so that merging never looks at all pairs.

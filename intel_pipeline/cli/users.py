@@ -1,0 +1,80 @@
+"""`intel users` and `intel tokens`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from intel_pipeline.cli.common import operator, print_table, say
+from intel_pipeline.store.database import open_database
+from intel_pipeline.web import accounts
+
+app = typer.Typer()
+users = typer.Typer(no_args_is_help=True, help="Say who may use the console.")
+tokens = typer.Typer(no_args_is_help=True, help="Give other tools access to the API.")
+app.add_typer(users, name="users")
+app.add_typer(tokens, name="tokens")
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+Role = Annotated[accounts.Role, typer.Option(case_sensitive=False)]
+
+
+@users.command()
+def add(
+    name: Name,
+    role: Role = "viewer",
+    password_stdin: Annotated[
+        bool, typer.Option("--password-stdin", help="Read a password from standard input.")
+    ] = False,
+) -> None:
+    """Add a user, and print a one-time sign-in link. They choose a password in the console."""
+    with open_database().begin() as conn:
+        name = accounts.add_user(conn, name, role)
+        if password_stdin:
+            accounts.set_password(conn, name, sys.stdin.readline().rstrip("\r\n"))
+        accounts.log_change(conn, operator(), f"added the {role} {name}")
+        say(f"Added {name} as {role}. This link signs them in once, within a day:")
+        typer.echo(accounts.sign_in_link(conn, name))
+
+
+@users.command()
+def link(name: Name) -> None:
+    """Print a new one-time sign-in link, as for a forgotten password."""
+    with open_database().begin() as conn:
+        typer.echo(accounts.sign_in_link(conn, name))
+        accounts.log_change(conn, operator(), f"made a sign-in link for {name}")
+
+
+@users.command()
+def remove(name: Name) -> None:
+    """Remove a user, and end their sessions."""
+    with open_database().begin() as conn:
+        accounts.remove_user(conn, name)
+        accounts.log_change(conn, operator(), f"removed the user {name}")
+    typer.echo(f"Removed {name}.")
+
+
+@users.command("list")
+@tokens.command("list")
+def list_accounts() -> None:
+    """Show users and tokens."""
+    with open_database().connect() as conn:
+        print_table(["kind", "name", "role"], accounts.list_accounts(conn))
+
+
+@tokens.command()
+def create(name: Name, role: Role = "viewer") -> None:
+    """Print a new bearer token. Only its hash is stored, so it cannot be shown again."""
+    with open_database().begin() as conn:
+        token = accounts.create_token(conn, name, role)
+        accounts.log_change(conn, operator(), f"created the {role} token {name}")
+    typer.echo(token)
+
+
+@tokens.command()
+def revoke(name: Name) -> None:
+    """End a token's access."""
+    with open_database().begin() as conn:
+        accounts.revoke_token(conn, name)
+        accounts.log_change(conn, operator(), f"revoked the token {name}")
+    typer.echo(f"Revoked {name}.")

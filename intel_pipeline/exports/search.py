@@ -1,0 +1,53 @@
+"""Searches signals by words or by meaning. The console, the API, saved searches and research all use it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, Select, Subquery, func, select
+
+from intel_pipeline.categorize import embedder
+from intel_pipeline.exports.signals import SignalFilter, select_signals, signal_record
+from intel_pipeline.store.tables.labels import embeddings
+from intel_pipeline.store.tables.signals import ENGLISH, notice_versions
+from intel_pipeline.store.views import current_signals
+
+
+@dataclass(frozen=True)
+class Search:
+    words: str = ""
+    mode: Literal["words", "meaning"] = "words"
+    wanted: SignalFilter = field(default_factory=SignalFilter)
+    farthest: float = 0.6  # In cosine distance, for a search by meaning.
+
+    def matching(self, signal: Subquery, query: Select[Any]) -> Select[Any]:
+        """`query`, which selects from `signal`, narrowed and put in order: nearest or newest first."""
+        query = query.where(*self.wanted.conditions(signal))
+        if self.words and self.mode == "meaning":
+            distance = embeddings.c.vector.cosine_distance(embedder.embed([self.words.lower()])[0])
+            same_text = (embeddings.c.text_hash == signal.c.text_hash) & (embeddings.c.model == embedder.model_name())
+            return query.join(embeddings, same_text).where(distance < self.farthest).order_by(distance, signal.c.id)
+        if self.words:
+            holds_words = notice_versions.c.words.op("@@")(func.websearch_to_tsquery(ENGLISH, self.words))
+            query = query.where(signal.c.version_id.in_(select(notice_versions.c.id).where(holds_words)))
+        return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
+
+
+SEARCH_AS_JSON = TypeAdapter(Search)
+
+
+def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) -> list[dict[str, Any]]:
+    signal = current_signals()
+    # Ids first, so that the wide columns are read for one page alone.
+    ids = conn.scalars(search.matching(signal, select(signal.c.id)).limit(limit).offset(offset)).all()
+    found = {row.id: signal_record(row) for row in conn.execute(select_signals(signal).where(signal.c.id.in_(ids)))}
+    return [found[id] for id in ids if id in found]
+
+
+def all_matching(conn: Connection, search: Search) -> Iterator[dict[str, Any]]:
+    """Every match, streamed."""
+    signal = current_signals()
+    return map(
+        signal_record, conn.execute(search.matching(signal, select_signals(signal)).execution_options(yield_per=1000))
+    )

@@ -1,0 +1,64 @@
+"""Whether last night went well."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Row, select, true
+
+from intel_pipeline import clock
+from intel_pipeline.healing.queries import Incident, list_incidents
+from intel_pipeline.insights.queries import latest_day
+from intel_pipeline.notify import ledger
+from intel_pipeline.operations.metrics import queues
+from intel_pipeline.operations.watch import open_troubles
+from intel_pipeline.reports.store import list_reports
+from intel_pipeline.reports.wording import counted, listed
+from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.sources.switch import why_all_stopped
+from intel_pipeline.store.tables.sources import collections, sources
+
+
+@dataclass(frozen=True)
+class Night:
+    problems: list[str]
+    sources: list[Row[Any]]  # Each with its last collection.
+    incidents: list[Incident]
+    stuck: list[ledger.Delivery]
+    waiting: dict[str, float]
+
+
+def last_night(conn: Connection) -> Night:
+    own = select(*collections.c["day", "records", "detail", "run_id"], collections.c.status.label("outcome"))
+    last = own.where(collections.c.source == sources.c.slug).order_by(collections.c.day.desc()).limit(1).lateral()
+    query = select(sources, last).select_from(sources.outerjoin(last, true())).where(sources.c.url != "")
+    rows = conn.execute(
+        query.where(sources.c.status.in_(["active", "paused", "disabled"])).order_by(
+            last.c.outcome == "complete", sources.c.slug
+        )
+    ).all()
+    incidents, stuck = list_incidents(conn, only_open=True), ledger.list_deliveries(conn, ledger.STUCK)
+    # Before the report's hour, yesterday's is the newest that is owed.
+    owed = (clock.now() - timedelta(hours=DeliverySettings().report_hour, minutes=30)).date()
+    digests, analysed, stopped = list_reports(conn, "daily", 1), latest_day(conn), why_all_stopped(conn)
+    unwell = [row.slug for row in rows if row.status == "disabled" or (row.status == "active" and _is_behind(row))]
+    problems = [
+        stopped and f"{stopped[0].upper()}{stopped[1:]}",
+        unwell and f"{counted(len(unwell), 'source')} did not come in whole: {listed(unwell, 8)}",
+        incidents and f"{counted(len(incidents), 'incident is', 'incidents are')} open",
+        (analysed is None or analysed < owed) and f"There is no analysis for {owed}",
+        (not digests or digests[0].day < owed) and f"There is no digest for {owed}",
+        stuck and f"{counted(len(stuck), 'delivery is', 'deliveries are')} stuck",
+        ledger.sending_suspended(conn) and "Sending has been off since a restore",
+        *open_troubles(conn),
+    ]
+    waiting = {named["stage"]: value for name, named, value in queues(conn) if name == "queue_depth"}
+    return Night([str(problem) for problem in problems if problem], list(rows), incidents, stuck, waiting)
+
+
+def _is_behind(source: Row[Any]) -> bool:
+    allowed = timedelta(days=8) if source.frequency == "weekly" else timedelta(hours=30)
+    return (
+        source.outcome in ("failed", "incomplete", "throttled")
+        or clock.now() - (source.last_success_at or source.created_at) > allowed
+    )

@@ -1,0 +1,43 @@
+"""Runs one of Dagster's long-lived services in this process, on this home's instance."""
+
+import os
+import sys
+from importlib.metadata import entry_points
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.orchestration.instance import LOCATION_NAME, dagster_home, open_instance
+from intel_pipeline.settings.cluster import ClusterSettings
+from intel_pipeline.settings.core import CoreSettings
+
+CODE_PORT = 4000
+
+
+def serve(service: str, host: str) -> None:
+    """Replaces this process, so that the service starts with no connection or import of ours."""
+    open_instance()
+    workspace = ["--workspace", str(dagster_home() / "workspace.yaml"), "--log-format", "json"]
+    port = (ClusterSettings().code_server or f":{CODE_PORT}").rpartition(":")[2]
+    code = ["--module-name", "intel_pipeline.definitions", "--location-name", LOCATION_NAME, "--log-format", "json"]
+    if service == "worker" and ClusterSettings().broker_url is None:
+        raise UserError("A worker needs INTEL_BROKER_URL.")
+    command = {
+        "webserver": ["dagster-webserver", *workspace, "--host", host, "--port", str(CoreSettings().dagster_port)],
+        "daemon": ["dagster-daemon", "run", *workspace],
+        "code": ["dagster", "code-server", "start", *code, "--host", host, "--port", port],
+        "worker": [
+            "celery",
+            "--app",
+            "intel_pipeline.orchestration.worker",
+            "worker",
+            "--hostname",
+            f"intel-{os.getpid()}@%h",
+        ],
+    }[service]
+    (script,) = entry_points(group="console_scripts", name=command[0])
+    # The script itself may not be on PATH.
+    start = (
+        f"import sys; from {script.module} import {script.attr} as main; sys.argv[0] = {command[0]!r}; sys.exit(main())"
+    )
+    os.execve(
+        sys.executable, [sys.executable, "-c", start, *command[1:]], os.environ | {"DAGSTER_HOME": str(dagster_home())}
+    )

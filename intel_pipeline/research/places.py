@@ -1,0 +1,108 @@
+"""The buyer or place that a question names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, or_, select
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.signals.buyers import Setting, name_key, resolve_buyer
+from intel_pipeline.signals.places import STATES, county_states, place_key, state_code, towns_named
+from intel_pipeline.store.tables.signals import buyers
+
+_WORD = re.compile(r"[^\W_][\w.'’-]*")
+_LEADS_TO_A_PLACE = frozenset("in of at for about on does did is has by from to".split())
+_LONGEST_NAME = 7
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str = ""
+    buyer_id: str | None = None
+    state: str | None = None
+
+
+def take_place(conn: Connection, question: str) -> tuple[str, Place]:
+    """The question without it, and the place. Namesakes with no state get a question back."""
+    words = [re.sub(r"['’]s$", "", word).rstrip(".") for word in _WORD.findall(question)]
+    spans = list(_spans(words))
+    stored = _stored_buyers(conn, [" ".join(words[start:end]) for start, end in spans])
+    for start, end in spans:
+        name = " ".join(words[start:end])
+        state, after = _state_after(words, end)
+        is_marked = (
+            bool(state) or (start and words[start - 1].lower() in _LEADS_TO_A_PLACE) or len(words) == end - start
+        )
+        if (
+            len(name) > 2
+            and (code := state_code(name))
+            and not state
+            and words[end : end + 1] not in (["County"], ["City"])
+        ):
+            place: Place | None = Place(STATES[code], None, code)
+        elif name in STATES and start and words[start - 1].lower() == "in":
+            place = Place(STATES[name], None, name)
+        else:
+            # "Mobile apps" is no town.
+            place = _buyer(
+                name,
+                state,
+                stored,
+                bool(is_marked and (name[0].isupper() or state)) or " of " in name.lower(),
+                bool(is_marked) or name[0].isupper(),
+            )
+        if place:
+            return " ".join(words[:start] + words[after if place.buyer_id else end :]), place
+    return question, Place()
+
+
+def _spans(words: list[str]) -> Iterator[tuple[int, int]]:
+    """Longest first. A name neither starts nor ends with a small word."""
+    for length in range(min(_LONGEST_NAME, len(words)), 0, -1):
+        for start in range(len(words) - length + 1):
+            edges = {words[start].lower(), words[start + length - 1].lower()}
+            if not edges & {*_LEADS_TO_A_PLACE, "the", "and"} or words[start] in STATES:
+                yield start, start + length
+
+
+def _state_after(words: list[str], end: int) -> tuple[str | None, int]:
+    start = end + (words[end : end + 1] == ["in"])
+    for length in (2, 1):
+        name = " ".join(words[start : start + length])
+        # "in", "or" and "me" are words, unless they are in capitals or end the question.
+        is_plain_word = len(name) == 2 and not name.isupper() and start + length < len(words)
+        if start + length <= len(words) and not is_plain_word and (code := state_code(name)):
+            return code, start + length
+    return None, end
+
+
+def _keys(name: str) -> list[str]:
+    """How `buyers.government` would spell this name."""
+    bare = re.sub(r"^(?:city|town|village|county) of | county$", "", place_key(name))
+    kind = "county" if "county" in place_key(name).split() else "city"
+    towns = towns_named(bare) if kind == "city" else []
+    return [f"{kind} {place_key(towns[0].name) if towns else bare}".replace(" ", "-"), name_key(name).replace(" ", "-")]
+
+
+def _stored_buyers(conn: Connection, names: list[str]) -> list[Row[Any]]:
+    keys = {key for name in names for key in _keys(name) if key}
+    agency = select(buyers).where(or_(buyers.c.government.in_(keys), buyers.c.id.in_(keys)))
+    return list(conn.execute(agency.order_by(buyers.c.id)))
+
+
+def _buyer(name: str, state: str | None, stored: list[Row[Any]], may_be_new: bool, may_be_stored: bool) -> Place | None:
+    keys = _keys(name)
+    known = [row for row in stored if (row.government in keys or row.id in keys) and state in (None, row.state)]
+    if known and (may_be_stored or " " in name):
+        if len(known) > 1:
+            choices = "; ".join(f"{row.name}, {row.state or 'state unknown'}" for row in known)
+            raise UserError(f"Which {name}? Add its state: {choices}.")
+        return Place(", ".join(filter(None, [known[0].name, known[0].state])), known[0].id, known[0].state)
+    bare = re.sub(r"(?i)^(?:city|town|village|county) of | county$", "", name)
+    states = county_states(bare) if keys[0].startswith("county-") else [town.state for town in towns_named(bare)]
+    buyer = resolve_buyer(name, Setting("", state=state)) if may_be_new and states else None
+    if buyer and not buyer.state:
+        raise UserError(f"Which {name}? Add its state: {', '.join(sorted(set(states)))}.")
+    return Place(f"{buyer.name}, {buyer.state}", buyer.id, buyer.state) if buyer else None

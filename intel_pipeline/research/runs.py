@@ -1,0 +1,97 @@
+"""Carries out one research run, and finds those whose process died."""
+
+from collections.abc import Collection
+from time import perf_counter
+from typing import Any
+
+from sqlalchemy import Connection, Engine, Row, func, insert, select, update
+
+from intel_pipeline import clock
+from intel_pipeline.reports.render.html import to_html
+from intel_pipeline.reports.render.markdown import to_markdown
+from intel_pipeline.research.brief import write_brief
+from intel_pipeline.research.evidence import gather_signals
+from intel_pipeline.research.gaps import collect_gaps
+from intel_pipeline.research.queue import lock_subject, tell
+from intel_pipeline.research.scope import LIFETIMES, SCOPE_AS_JSON, Scope
+from intel_pipeline.store.locks import advisory_lock
+from intel_pipeline.store.tables.research import research_briefs as briefs
+from intel_pipeline.store.tables.research import research_jobs as jobs
+from intel_pipeline.store.tables.research import research_requests as requests
+
+MOST_ATTEMPTS = 3
+
+
+def run_job(db: Engine, job_id: int) -> int:
+    """Returns how many requests it answered. Safe to repeat: it goes on from what is collected and written."""
+    this_job, started = jobs.c.id == job_id, perf_counter()
+    with advisory_lock(db, f"research job {job_id}"):
+        with db.begin() as conn:
+            lock_subject(conn, conn.execute(select(jobs.c.subject_key).where(this_job)).scalar_one())
+            claim = update(jobs).where(this_job, jobs.c.status.in_(["queued", "running"]))
+            job = conn.execute(claim.values(status="running", started_at=func.now()).returning(jobs)).first()
+            first = conn.execute(select(requests).where(requests.c.job_id == job_id).order_by(requests.c.id)).first()
+        if job is None or first is None:
+            return 0
+        notes = collect_gaps(db, _scope(first), (job.first_day, job.last_day))
+        while True:
+            with db.begin() as conn:
+                lock_subject(conn, job.subject_key)  # A request that joins now is either seen here or finds the brief.
+                waiting = conn.execute(
+                    select(requests).where(requests.c.job_id == job_id, requests.c.brief_id.is_(None))
+                ).all()
+                if not waiting:
+                    return _finish(conn, job_id, perf_counter() - started)
+            _answer(db, waiting, notes)
+
+
+def requeue_abandoned(conn: Connection, alive: Collection[int]) -> None:
+    """`alive` are the jobs that have a run under way. One that keeps dying fails, and its requesters are told."""
+    is_dead = (jobs.c.status == "running") & jobs.c.id.not_in(alive)
+    for job in conn.execute(
+        update(jobs).where(is_dead).values(status="queued", attempts=jobs.c.attempts + 1).returning(jobs)
+    ).all():
+        if job.attempts >= MOST_ATTEMPTS:
+            conn.execute(update(jobs).where(jobs.c.id == job.id).values(status="failed"))
+            for request in conn.execute(select(requests).where(requests.c.job_id == job.id)).all():
+                tell(conn, request, "Your research failed")
+
+
+def _scope(request: Row[Any]) -> Scope:
+    return SCOPE_AS_JSON.validate_python(request.scope)
+
+
+def _answer(db: Engine, waiting: Collection[Row[Any]], notes: list[str]) -> None:
+    """One brief for each scope among the requests."""
+    for key, first in {_scope(request).key: request for request in waiting}.items():
+        scope = _scope(first)
+        with db.connect() as conn:
+            signals = gather_signals(conn, scope)
+            brief_id = conn.scalar(
+                select(func.max(briefs.c.id)).where(briefs.c.scope_key == key, briefs.c.fresh_until > clock.now())
+            )
+        page = None if brief_id else write_brief(db, scope, signals, notes, first.requester, clock.today())
+        with db.begin() as conn:
+            if page:
+                # An empty or partial answer is not kept for a month.
+                lifetime = LIFETIMES[scope.kind] if signals else LIFETIMES["bids"] / 24
+                content = {
+                    "markdown": to_markdown(page),
+                    "html": to_html(page),
+                    "signal_ids": [one["id"] for one in signals],
+                }
+                brief_id = conn.scalar(
+                    insert(briefs)
+                    .values(scope_key=key, fresh_until=clock.now() + lifetime, **content)
+                    .returning(briefs.c.id)
+                )
+            for request in (request for request in waiting if _scope(request).key == key):
+                conn.execute(update(requests).where(requests.c.id == request.id).values(brief_id=brief_id))
+                tell(conn, request, "Your research is ready")
+
+
+def _finish(conn: Connection, job_id: int, seconds: float) -> int:
+    answered = conn.execute(select(func.count()).where(requests.c.job_id == job_id)).scalar_one()
+    conn.execute(update(requests).where(requests.c.job_id == job_id).values(seconds=seconds / answered))
+    conn.execute(update(jobs).where(jobs.c.id == job_id).values(status="done", seconds=seconds))
+    return int(answered)

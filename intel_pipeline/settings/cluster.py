@@ -1,0 +1,20 @@
+"""How runs are spread over processes and machines."""
+
+from pydantic import Field, SecretStr
+
+from intel_pipeline.settings.base import EnvironmentSettings
+
+
+class ClusterSettings(EnvironmentSettings):
+    """Runs and machines."""
+
+    max_runs: int = Field(5, ge=1, description="How many runs go at once. With Celery, the number of workers' slots.")
+    broker_url: SecretStr | None = Field(None, description="A Redis address. With it, runs go to Celery workers.")
+    code_server: str | None = Field(
+        None,
+        pattern=r"^[\w.-]+:\d+$",
+        description="`host:port` of `intel serve code`. Default: each service loads the code.",
+    )
+    heartbeat_seconds: float = Field(
+        30, gt=0, description="How often a run shows that it is alive. After six missed beats it is failed and retried."
+    )

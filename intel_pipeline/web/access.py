@@ -1,0 +1,102 @@
+"""The gate in front of every route: who is calling, whether they may, and the record of what they changed."""
+
+import hashlib
+import hmac
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse
+from sqlalchemy import Engine
+from starlette.concurrency import run_in_threadpool
+
+from intel_pipeline.web.accounts import Caller, caller_for, log_change
+
+SESSION_COOKIE = "intel_session"
+PUBLIC_PATHS = ("/sign-in", "/sign-in/link", "/openapi.json", "/healthz", "/robots.txt")
+MAX_BODY_BYTES = 5_000_000
+_READS = ("GET", "HEAD")
+_HEADERS = {
+    "X-Robots-Tag": "noindex, nofollow",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self' data:; form-action 'self'; "
+    "frame-ancestors 'none'; base-uri 'none'",
+}
+
+
+async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Everything is refused to strangers unless it is listed as public, so a new route is closed from the start."""
+    path, db = request.scope["path"], database(request)
+    is_public = path in PUBLIC_PATHS or path.startswith("/static/")
+    request.state.caller = caller = None if is_public else await run_in_threadpool(_identify, request)
+    if not (is_public or caller):
+        response = _refusal(request)
+    elif "transfer-encoding" in request.headers or int(request.headers.get("content-length") or 0) > MAX_BODY_BYTES:
+        response = JSONResponse({"detail": f"Send a Content-Length of at most {MAX_BODY_BYTES:,} bytes."}, 413)
+    else:
+        response = await proceed(request)
+    if caller and request.method not in _READS and response.status_code < 400:
+        await run_in_threadpool(_record, db, caller, f"{request.method} {path} {getattr(request.state, 'change', '')}")
+    response.headers.update(_HEADERS | ({} if path.startswith("/static/") else {"Cache-Control": "no-store"}))
+    return response
+
+
+def database(request: Request) -> Engine:
+    return request.app.state.db
+
+
+def csrf_token(secret: str) -> str:
+    return hmac.new(secret.encode(errors="replace"), b"csrf", hashlib.sha256).hexdigest()
+
+
+async def require_csrf(request: Request, cookie: str = SESSION_COOKIE) -> None:
+    sent = request.headers.get("x-csrf-token") or str((await request.form()).get("csrf", ""))
+    secret = request.cookies.get(cookie)
+    if not (secret and hmac.compare_digest(sent.encode(errors="replace"), csrf_token(secret).encode())):
+        raise HTTPException(403, "This form has expired. Go back, reload the page and try again.")
+
+
+async def signed_in(request: Request) -> Caller:
+    """A browser sends its cookie unasked, so a change by cookie must also prove that it came from our page."""
+    if request.method not in _READS and _bearer(request) is None:
+        await require_csrf(request)
+    return request.state.caller
+
+
+async def admin(caller: Annotated[Caller, Depends(signed_in)]) -> Caller:
+    if not caller.is_admin:
+        raise HTTPException(403, "Only an admin may do this.")
+    return caller
+
+
+Db = Annotated[Engine, Depends(database)]
+User = Annotated[Caller, Depends(signed_in)]
+Admin = Annotated[Caller, Depends(admin)]
+
+
+def _bearer(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def _identify(request: Request) -> Caller | None:
+    token, session = _bearer(request), request.cookies.get(SESSION_COOKIE)
+    with database(request).connect() as conn:
+        if token is not None:
+            return caller_for(conn, "token", token)
+        return caller_for(conn, "session", session) if session else None
+
+
+def _refusal(request: Request) -> Response:
+    path = request.scope["path"]
+    if request.method in _READS and not path.startswith(("/api/", "/metrics")) and _bearer(request) is None:
+        wanted = f"{quote(path)}?{request.url.query}".removesuffix("?")
+        return RedirectResponse(f"/sign-in?next={quote(wanted, safe='/')}", 303)
+    return JSONResponse({"detail": "Sign in, or send a bearer token."}, 401, {"WWW-Authenticate": "Bearer"})
+
+
+def _record(db: Engine, caller: Caller, action: str) -> None:
+    with db.begin() as conn:
+        log_change(conn, caller.name, action.strip())

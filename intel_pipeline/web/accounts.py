@@ -1,0 +1,194 @@
+"""Users, sessions, one-time links and tokens. Every secret is stored as a hash."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import Any, Literal
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from sqlalchemy import Connection, Engine, Row, delete, func, literal, or_, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from intel_pipeline import clock
+from intel_pipeline.errors import UserError
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.access import change_log, credentials, saved_searches, sign_in_attempts, users
+
+Role = Literal["viewer", "admin"]
+
+SESSION_LIFE = timedelta(days=14)
+LINK_LIFE = timedelta(days=1)
+ATTEMPT_WINDOW = timedelta(minutes=15)
+MOST_ATTEMPTS_A_NAME = 5
+MOST_ATTEMPTS_AN_ADDRESS = 20
+SHORTEST_PASSWORD = 10
+FIRST_USER = "admin"
+_NAME = re.compile(r"[\w.@+-]{1,100}")
+
+
+class TooManyAttempts(UserError):
+    """Sign-in is refused for a while."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    role: Role
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == "admin"
+
+
+def add_user(conn: Connection, name: str, role: Role) -> str:
+    name = _unused_name(conn, name)
+    conn.execute(insert(users).values(name=name, role=role))
+    return name
+
+
+def remove_user(conn: Connection, name: str) -> None:
+    name = _known_user(conn, name)
+    conn.execute(delete(users).where(users.c.name == name))
+    conn.execute(delete(credentials).where(credentials.c.name == name, credentials.c.kind != "token"))
+    conn.execute(delete(saved_searches).where(saved_searches.c.owner == name))
+
+
+def set_password(conn: Connection, name: str, password: str, keep_session: str = "") -> None:
+    """The user's other sessions end."""
+    if not SHORTEST_PASSWORD <= len(password) <= 1000:
+        raise UserError(f"A password needs at least {SHORTEST_PASSWORD} characters, and at most 1,000.")
+    conn.execute(
+        update(users)
+        .where(users.c.name == _known_user(conn, name))
+        .values(password_hash=PasswordHasher().hash(password))
+    )
+    others = (
+        (credentials.c.name == name) & (credentials.c.kind == "session") & (credentials.c.hash != _hash(keep_session))
+    )
+    conn.execute(delete(credentials).where(others))
+
+
+def sign_in_link(conn: Connection, name: str) -> str:
+    return CoreSettings().console_link(
+        f"/sign-in/link?token={_issue(conn, 'link', _known_user(conn, name), LINK_LIFE)}"
+    )
+
+
+def first_sign_in_link(conn: Connection) -> str | None:
+    """Until an admin has signed in or has a password."""
+    can_sign_in = or_(users.c.signed_in_at.is_not(None), users.c.password_hash.is_not(None))
+    if conn.scalar(select(users.c.name).where(users.c.role == "admin", can_sign_in).limit(1)):
+        return None
+    conn.execute(insert(users).values(name=FIRST_USER, role="admin").on_conflict_do_nothing())
+    conn.execute(delete(credentials).where(credentials.c.kind == "link", credentials.c.name == FIRST_USER))
+    return sign_in_link(conn, FIRST_USER)
+
+
+def create_token(conn: Connection, name: str, role: Role) -> str:
+    return _issue(conn, "token", _unused_name(conn, name, among_users=False), None, role)
+
+
+def revoke_token(conn: Connection, name: str) -> None:
+    if not conn.execute(
+        delete(credentials).where(credentials.c.kind == "token", credentials.c.name == name.lower())
+    ).rowcount:
+        raise UserError(f"There is no token {name!r}. `intel tokens list` shows them.")
+
+
+def list_accounts(conn: Connection) -> list[Row[Any]]:
+    tokens = select(*credentials.c["kind", "name", "role"]).where(credentials.c.kind == "token")
+    return list(conn.execute(select(literal("user"), users.c.name, users.c.role).union_all(tokens).order_by("name")))
+
+
+def caller_for(conn: Connection, kind: Literal["session", "token"], secret: str) -> Caller | None:
+    is_live = or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > clock.now())
+    query = select(credentials.c.name, func.coalesce(credentials.c.role, users.c.role)).outerjoin(
+        users, users.c.name == credentials.c.name
+    )
+    row = conn.execute(query.where(credentials.c.hash == _hash(secret), credentials.c.kind == kind, is_live)).first()
+    return Caller(*row) if row and row[1] else None
+
+
+def sign_in(db: Engine, name: str, password: str, address: str) -> str | None:
+    """A session, or None for a wrong name or password. The attempt is counted before it is checked."""
+    name, attempt = name.strip().lower()[:100], sign_in_attempts.c
+    with db.begin() as conn:
+        lock_transaction(conn, "sign in")
+        counts = select(func.count().filter(attempt.name == name), func.count().filter(attempt.address == address))
+        by_name, by_address = conn.execute(counts.where(attempt.tried_at > clock.now() - ATTEMPT_WINDOW)).one()
+        if by_name >= MOST_ATTEMPTS_A_NAME or by_address >= MOST_ATTEMPTS_AN_ADDRESS:
+            raise TooManyAttempts("Too many attempts. Try again in 15 minutes.")
+        conn.execute(insert(sign_in_attempts).values(name=name, address=address))
+        stored = conn.scalar(select(users.c.password_hash).where(users.c.name == name))
+    try:
+        PasswordHasher().verify(stored or _decoy_hash(), password[:1000])
+    except VerificationError:
+        return None
+    with db.begin() as conn:
+        conn.execute(delete(sign_in_attempts).where(attempt.name == name))
+        return _start_session(conn, name)
+
+
+def use_link(conn: Connection, token: str) -> str | None:
+    """A session, once."""
+    is_valid = (
+        (credentials.c.hash == _hash(token)) & (credentials.c.kind == "link") & (credentials.c.expires_at > clock.now())
+    )
+    name = conn.scalar(delete(credentials).where(is_valid).returning(credentials.c.name))
+    return _start_session(conn, name) if name else None
+
+
+def sign_out(conn: Connection, session: str) -> None:
+    conn.execute(delete(credentials).where(credentials.c.hash == _hash(session), credentials.c.kind == "session"))
+
+
+def log_change(conn: Connection, actor: str, action: str) -> None:
+    conn.execute(insert(change_log).values(actor=actor, action=action[:500]))
+
+
+def _start_session(conn: Connection, name: str) -> str:
+    conn.execute(update(users).where(users.c.name == name).values(signed_in_at=func.now()))
+    log_change(conn, name, "signed in")
+    return _issue(conn, "session", name, SESSION_LIFE)
+
+
+def _issue(conn: Connection, kind: str, name: str, life: timedelta | None, role: Role | None = None) -> str:
+    secret = f"intel_{secrets.token_urlsafe(32)}"
+    conn.execute(
+        insert(credentials).values(
+            hash=_hash(secret), kind=kind, name=name, role=role, expires_at=life and clock.now() + life
+        )
+    )
+    return secret
+
+
+def _known_user(conn: Connection, name: str) -> str:
+    if known := conn.scalar(select(users.c.name).where(users.c.name == name.strip().lower())):
+        return str(known)
+    raise UserError(f"There is no user {name!r}. `intel users list` shows them.")
+
+
+def _unused_name(conn: Connection, name: str, among_users: bool = True) -> str:
+    """A token may have a user's name: it then shares that user's notifications and caps."""
+    name, kind = name.strip().lower(), "user" if among_users else "token"
+    if not _NAME.fullmatch(name):
+        raise UserError("A name has up to 100 letters, digits and the signs . @ + - _")
+    if any(row[:2] == (kind, name) for row in list_accounts(conn)):
+        raise UserError(f"There is a {kind} {name!r} already.")
+    return name
+
+
+def _hash(secret: str) -> str:
+    """These secrets are long and random, so a quick hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@cache
+def _decoy_hash() -> str:
+    """An unknown name takes as long to refuse as a wrong password."""
+    return PasswordHasher().hash(secrets.token_hex())

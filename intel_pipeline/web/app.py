@@ -1,0 +1,117 @@
+"""Assembles the console and the API."""
+
+import logging
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from sqlalchemy import Engine, text
+from sqlalchemy.exc import DataError, OperationalError
+from starlette.exceptions import HTTPException
+
+from intel_pipeline import __version__
+from intel_pipeline.categorize import embedder
+from intel_pipeline.errors import UserError
+from intel_pipeline.logs import scrub
+from intel_pipeline.operations.metrics import for_prometheus
+from intel_pipeline.reports.render.html import STYLE
+from intel_pipeline.research.queue import OverCap
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import open_database
+from intel_pipeline.web import api
+from intel_pipeline.web.access import Db, gate, signed_in
+from intel_pipeline.web.accounts import TooManyAttempts
+from intel_pipeline.web.pages import (
+    account,
+    insights,
+    market,
+    operating,
+    research,
+    review,
+    sign_in,
+    signals,
+    sources,
+    today,
+)
+from intel_pipeline.web.rendering import render
+
+log = logging.getLogger(__name__)
+
+
+def create_app(db: Engine) -> FastAPI:
+    # The interactive docs load scripts from elsewhere, so they are off.
+    app = FastAPI(title="intel-pipeline", version=__version__, docs_url=None, redoc_url=None)
+    app.state.db = db
+    app.middleware("http")(gate)
+    for kind in (UserError, HTTPException, RequestValidationError, DataError, OperationalError, ValueError):
+        app.add_exception_handler(kind, _explain)
+    app.include_router(api.router, dependencies=[Depends(signed_in)])
+    app.include_router(sign_in.router, include_in_schema=False)
+    for page in (today, insights, signals, market, review, sources, operating, research, account):
+        app.include_router(page.router, dependencies=[Depends(signed_in)], include_in_schema=False)
+
+    @app.get("/healthz", include_in_schema=False)
+    def health(db: Db) -> dict[str, str]:
+        with db.connect() as conn:
+            conn.execute(text("SELECT 1"))
+        return {"status": "ok"}
+
+    @app.get("/metrics", include_in_schema=False)
+    def metrics(db: Db) -> Response:
+        with db.begin() as conn:
+            return PlainTextResponse(for_prometheus(conn), media_type="text/plain; version=0.0.4")
+
+    @app.get("/robots.txt", include_in_schema=False)
+    def robots() -> Response:
+        return PlainTextResponse("User-agent: *\nDisallow: /\n")
+
+    @app.get("/static/report.css", include_in_schema=False)
+    def report_style() -> Response:
+        return Response(STYLE, media_type="text/css")
+
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return app
+
+
+def serve_console(host: str) -> None:
+    threading.Thread(target=_load_model, daemon=True).start()
+    # No access log: a sign-in link's token is in its address.
+    uvicorn.run(
+        create_app(open_database()), host=host, port=CoreSettings().console_port, access_log=False, log_level="warning"
+    )
+
+
+def _load_model() -> None:
+    """So that the first search by meaning does not wait for it."""
+    with suppress(UserError):
+        embedder.embed(["permit software"])
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    status, message = _status_and_message(error)
+    if request.scope["path"].startswith(("/api/", "/healthz", "/metrics")):
+        return JSONResponse({"detail": message}, status)
+    return render(request, "problem", status, message=message, with_counts=False)
+
+
+def _status_and_message(error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, RequestValidationError):
+        return 422, "; ".join(
+            f"{'.'.join(map(str, problem['loc'][1:]))}: {problem['msg']}" for problem in error.errors()[:10]
+        )
+    if isinstance(error, OverCap | TooManyAttempts):
+        return 429, str(error)
+    if isinstance(error, UserError):
+        return 404 if str(error).startswith("There is no ") else 400, scrub(str(error))
+    if isinstance(error, OperationalError):
+        return 503, "The database cannot be reached. Try again in a moment."
+    if isinstance(error, DataError) or "NUL" in str(error):
+        return 400, "A value is too large, or holds a character that cannot be stored."
+    raise error

@@ -1,0 +1,93 @@
+"""Insights and opportunities, with their evidence and what was decided."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.errors import UserError
+from intel_pipeline.insights import outcomes, queries, weights
+from intel_pipeline.reports.issues import decide_opportunity
+from intel_pipeline.web import lookups
+from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.parameters import Day, PageNumber, Text
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+
+router = APIRouter()
+
+Note = Annotated[str, Form(max_length=2000)]
+Weight = Annotated[float, Form()]
+
+
+@router.get("/insights")
+def list_insights(
+    request: Request,
+    db: Db,
+    type: Text = "",
+    category: Text = "",
+    state: Text = "",
+    day: Day = None,
+    page: PageNumber = 1,
+) -> Response:
+    with db.connect() as conn:
+        analysed = queries.latest_day(conn, day)
+        rows = lookups.insight_rows(conn, analysed, type, category, state, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+        notes = queries.analysis_notes(conn, analysed) if analysed else []
+        values = {"decided": outcomes.current_outcomes(conn), "taxonomy": load_taxonomy(conn)}
+    return render(request, "insights", kind=type, analysed=analysed, notes=notes, **values, **one_page(rows, page))
+
+
+@router.get("/insights/{insight_id}")
+def read_insight(request: Request, db: Db, insight_id: str, day: Day = None) -> Response:
+    with db.connect() as conn:
+        insight = queries.get_insight(conn, insight_id, day)
+        if insight is None:
+            raise UserError(f"There is no insight {insight_id!r}.")
+        opportunity_id = (
+            f"opportunity-{insight.details['need_id']}"
+            if "need_id" in insight.details
+            else insight.details.get("about")
+        )
+        history = outcomes.outcome_history(conn, insight_id)
+    return render(
+        request, "insight", insight=insight, history=history, opportunity_id=opportunity_id, parts=weights.PARTS
+    )
+
+
+@router.post("/insights/{insight_id}/outcome")
+def record_outcome(
+    request: Request, db: Db, user: User, insight_id: str, status: Annotated[str, Form()], note: Note = ""
+) -> Response:
+    outcome, delivery = decide_opportunity(db, insight_id, status, user.name, note)
+    return done(
+        request,
+        f"/insights/{outcome.insight_id}",
+        f"Marked {outcome.status.replace('_', ' ')}. {delivery.describe() if delivery else ''}",
+    )
+
+
+@router.get("/follow-ups")
+def follow_ups(request: Request, db: Db) -> Response:
+    with db.connect() as conn:
+        values = {
+            "follow_ups": outcomes.open_follow_ups(conn),
+            "weights": weights.weights_on(conn),
+            "changes": weights.weight_history(conn),
+        }
+    return render(request, "follow_ups", **values)
+
+
+@router.post("/follow-ups/{follow_up_id}")
+def answer(request: Request, db: Db, user: User, follow_up_id: int, answer: Annotated[str, Form()]) -> Response:
+    change = outcomes.answer_follow_up(db, follow_up_id, answer, user.name)
+    return done(request, "/follow-ups", f"Recorded. Weights: {change.describe()}" if change else "Recorded.")
+
+
+@router.post("/weights")
+def set_weights(
+    request: Request, db: Db, user: Admin, urgency: Weight, frequency: Weight, fit: Weight, feasibility: Weight
+) -> Response:
+    change = weights.set_weights(
+        db, {"urgency": urgency, "frequency": frequency, "fit": fit, "feasibility": feasibility}, user.name
+    )
+    return done(request, "/follow-ups", f"Weights: {change.describe()}" if change else "The weights stay.")

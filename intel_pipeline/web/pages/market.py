@@ -1,0 +1,108 @@
+"""The market, and a page for each buyer and vendor."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+
+from intel_pipeline.exports.search import Search, find_signals
+from intel_pipeline.exports.signals import SignalFilter
+from intel_pipeline.insights.queries import analysis_notes, latest_day, overview_on
+from intel_pipeline.vendors.entry import enter_vendor
+from intel_pipeline.vendors.model import Kind
+from intel_pipeline.vendors.registry import get_vendor, list_vendors
+from intel_pipeline.web import lookups
+from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.parameters import Day, PageNumber, Text
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+
+router = APIRouter()
+
+# Each state is one tile, roughly where it lies.
+STATE_TILES = [
+    row.split()
+    for row in """AK . . . . . . . . . ME
+    . . . . . WI . . . VT NH
+    WA ID MT ND MN IL MI . NY MA .
+    OR NV WY SD IA IN OH PA NJ CT RI
+    CA UT CO NE MO KY WV VA MD DE .
+    . AZ NM KS AR TN NC SC DC . .
+    . . . OK LA MS AL GA . . .
+    HI . . TX . . . . FL . PR""".splitlines()
+]
+
+
+@router.get("/market")
+def market(request: Request, db: Db, day: Day = None) -> Response:
+    with db.connect() as conn:
+        analysed = latest_day(conn, day)
+        listed = {kind: lookups.insight_rows(conn, analysed, kind, "", "", 8) for kind in ("trend", "expiry")}
+        overview, notes = (overview_on(conn, analysed), analysis_notes(conn, analysed)) if analysed else ({}, [])
+    return render(request, "market", analysed=analysed, overview=overview, notes=notes, tiles=STATE_TILES, **listed)
+
+
+@router.get("/buyers")
+def buyers(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        return render(
+            request, "buyers", **one_page(lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE), page)
+        )
+
+
+@router.get("/buyers/{buyer_id}")
+def buyer(request: Request, db: Db, buyer_id: str) -> Response:
+    with db.connect() as conn:
+        values = {
+            "buyer": lookups.get_buyer(conn, buyer_id),
+            "signals": find_signals(conn, Search(wanted=SignalFilter(buyer_id=buyer_id, relevant=True)), 25),
+            "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
+            "vendors": lookups.vendors_of_buyer(conn, buyer_id),
+        }
+    return render(request, "buyer", **values)
+
+
+@router.get("/vendors")
+def vendors(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        found = [
+            one
+            for one in list_vendors(conn)
+            if q.strip().lower() in f"{one.name} {one.kind} {one.capabilities}".lower()
+        ]
+    found.sort(key=lambda vendor: (not vendor.portfolio, vendor.kind != "competitor"))
+    return render(request, "vendors", **one_page(found[(page - 1) * PAGE_SIZE :], page))
+
+
+@router.post("/vendors")
+def watch_vendor(
+    request: Request,
+    db: Db,
+    _: Admin,
+    name: Annotated[str, Form()],
+    website: Annotated[str, Form()],
+    kind: Annotated[Kind | Literal["portfolio"], Form()] = "competitor",
+) -> Response:
+    facts = {"website": website, "depth": "deep"} | (
+        {"kind": "startup", "portfolio": True} if kind == "portfolio" else {"kind": kind}
+    )
+    with db.begin() as conn:
+        vendor, _is_new = enter_vendor(conn, name, facts, {}, watched=True)
+    return done(request, f"/vendors/{vendor.id}", f"The site of {vendor.name} is now read every week.")
+
+
+@router.get("/vendors/{vendor_id}")
+def vendor(request: Request, db: Db, vendor_id: str) -> Response:
+    with db.connect() as conn:
+        values = {
+            "vendor": get_vendor(conn, vendor_id),
+            "moves": lookups.moves(conn, vendor_id, 25),
+            "signals": lookups.signals_naming(conn, vendor_id, 25),
+        }
+    return render(request, "vendor", **values)
+
+
+@router.get("/moves")
+def moves(request: Request, db: Db, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        return render(
+            request, "moves", **one_page(lookups.moves(conn, None, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE), page)
+        )

@@ -1,0 +1,63 @@
+"""Whether last night went well, what the language models cost, deliveries and the change log."""
+
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import select
+
+from intel_pipeline import clock
+from intel_pipeline.llm import costs
+from intel_pipeline.notify import ledger
+from intel_pipeline.operations.status import last_night
+from intel_pipeline.research.queue import usage
+from intel_pipeline.store.tables.access import change_log
+from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.parameters import Day, PageNumber
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+
+router = APIRouter()
+
+
+@router.get("/status")
+def status(request: Request, db: Db) -> Response:
+    with db.connect() as conn:
+        return render(request, "status", night=last_night(conn))
+
+
+@router.get("/costs")
+def spend(request: Request, db: Db, by: costs.Grouping = "day", since: Day = None, until: Day = None) -> Response:
+    since, until = since or clock.today().replace(day=1), min(until or clock.today(), clock.today())
+    with db.connect() as conn:
+        values = {
+            "rows": costs.spend(conn, by, since, until),
+            "caps": costs.cap_usage(conn, until),
+            "research": usage(conn, clock.day_start(since)),
+        }
+    return render(request, "costs", by=by, since=since, until=until, **values)
+
+
+@router.get("/deliveries")
+def deliveries(request: Request, db: Db) -> Response:
+    with db.connect() as conn:
+        return render(
+            request, "deliveries", deliveries=ledger.list_deliveries(conn), suspended=ledger.sending_suspended(conn)
+        )
+
+
+@router.post("/deliveries/resume")
+def resume_sending(request: Request, db: Db, _: Admin) -> Response:
+    with db.begin() as conn:
+        ledger.resume_sending(conn)
+    return done(request, "/deliveries", "Sending is on.")
+
+
+@router.post("/deliveries/{delivery_id}/resend")
+def resend(request: Request, db: Db, user: Admin, delivery_id: int) -> Response:
+    return done(request, "/deliveries", ledger.resend(db, delivery_id, user.name).describe())
+
+
+@router.get("/changes")
+def changes(request: Request, db: Db, _: Admin, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        rows = conn.execute(
+            select(change_log).order_by(change_log.c.id.desc()).limit(PAGE_SIZE + 1).offset((page - 1) * PAGE_SIZE)
+        )
+        return render(request, "changes", **one_page(list(rows), page))

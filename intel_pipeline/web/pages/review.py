@@ -1,0 +1,26 @@
+"""The one queue of decisions."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Request, Response
+
+from intel_pipeline.decisions import decide
+from intel_pipeline.review.queue import Kind, open_counts, open_items
+from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.parameters import Blank, PageNumber
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+
+router = APIRouter()
+
+
+@router.get("/review")
+def queue(request: Request, db: Db, kind: Annotated[Kind | None, Blank] = None, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        items = open_items(conn, kind, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+        return render(request, "review", kinds=open_counts(conn), kind=kind, **one_page(items, page))
+
+
+@router.post("/review/{item_id}/{decision}")
+def answer(request: Request, db: Db, user: Admin, item_id: int, decision: Literal["approve", "reject"]) -> Response:
+    item = decide(db, item_id, decision == "approve", user.name)
+    return done(request, f"/review?{request.url.query}".removesuffix("?"), f"{item.status.capitalize()}: {item.title}")

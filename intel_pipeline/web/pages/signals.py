@@ -1,0 +1,113 @@
+"""Search, one signal with its versions, corrections, exports and saved searches."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO, Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.responses import StreamingResponse
+
+from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.exports import spreadsheets
+from intel_pipeline.exports.search import Search, all_matching, find_signals
+from intel_pipeline.exports.signals import SIGNAL_COLUMNS
+from intel_pipeline.learning.corrections import correct
+from intel_pipeline.research import saved
+from intel_pipeline.signals.merge import unmerge
+from intel_pipeline.web import lookups
+from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.parameters import PageNumber, SignalSearch
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+
+router = APIRouter()
+
+NOT_RELEVANT = "not-relevant"
+_MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+
+
+def _relevant_unless_told(search: SignalSearch, everything: bool = False) -> Search:
+    is_settled = everything or search.wanted.relevant is not None
+    return search if is_settled else replace(search, wanted=replace(search.wanted, relevant=True))
+
+
+ConsoleSearch = Annotated[Search, Depends(_relevant_unless_told)]
+
+
+@router.get("/signals")
+def search_signals(request: Request, db: Db, user: User, search: ConsoleSearch, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        rows = find_signals(conn, search, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+        searches = [(one.id, one.name, _address(one.search)) for one in saved.searches_of(conn, user.name)]
+        return render(request, "signals", taxonomy=load_taxonomy(conn), searches=searches, **one_page(rows, page))
+
+
+@router.get("/signals/export.{kind}")
+def export(db: Db, search: ConsoleSearch, kind: Literal["csv", "xlsx"]) -> Response:
+    """Every match. It goes through a file, so that a slow download holds no database connection."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    with db.connect() as conn:
+        if kind == "csv":
+            file.writelines(spreadsheets.csv_chunks(SIGNAL_COLUMNS, all_matching(conn, search)))
+        else:
+            spreadsheets.write_xlsx(SIGNAL_COLUMNS, all_matching(conn, search), file)
+    return StreamingResponse(
+        _chunks(file),
+        media_type=_MEDIA_TYPES[kind],
+        headers={"Content-Disposition": f'attachment; filename="signals.{kind}"'},
+    )
+
+
+@router.get("/signals/{signal_id}")
+def read_signal(request: Request, db: Db, signal_id: str) -> Response:
+    with db.connect() as conn:
+        signal = lookups.signal_with_history(conn, signal_id)
+        return render(
+            request,
+            "signal",
+            signal=signal,
+            linked=lookups.signals_by_id(conn, signal["linked"][:20]),
+            taxonomy=load_taxonomy(conn),
+        )
+
+
+@router.post("/signals/{signal_id}/correction")
+def correct_signal(request: Request, db: Db, user: User, signal_id: str, category: Annotated[str, Form()]) -> Response:
+    slug = correct(db, signal_id, None if category == NOT_RELEVANT else category, user.name)
+    return done(request, f"/signals/{signal_id}", f"This signal is now {f'in {slug}' if slug else 'not relevant'}.")
+
+
+@router.post("/signals/{signal_id}/unmerge")
+def part_signal(request: Request, db: Db, user: Admin, signal_id: str) -> Response:
+    ids = unmerge(db, signal_id, user.name)
+    return done(request, f"/signals/{ids[0]}", f"Its notices are now {len(ids)} signals.")
+
+
+@router.post("/searches")
+def save_search(
+    request: Request, db: Db, user: User, search: ConsoleSearch, name: Annotated[str, Form(min_length=1)]
+) -> Response:
+    with db.begin() as conn:
+        saved.save_search(conn, user.name, name, search)
+    return done(request, f"/signals?{request.url.query}", "Saved. New matches will be in your notifications.")
+
+
+@router.post("/searches/{search_id}/delete")
+def delete_search(request: Request, db: Db, user: User, search_id: int) -> Response:
+    with db.begin() as conn:
+        saved.delete_search(conn, user.name, search_id)
+    return done(request, "/signals", "The saved search is deleted.")
+
+
+def _address(search: dict[str, dict[str, object]]) -> str:
+    wanted = search["wanted"] | {"type": search["wanted"]["signal_type"], "signal_type": None}
+    values = {"q": search["words"], "mode": search["mode"], **wanted, "everything": wanted["relevant"] is None}
+    return "/signals?" + urlencode({name: value for name, value in values.items() if value})
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(1 << 16):
+            yield chunk

@@ -1,0 +1,187 @@
+"""Sources: adding, testing, pausing, configuring and relearning them, and the watchlist."""
+
+import json
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.healing import queries as health
+from intel_pipeline.healing.requests import latest_request, request_relearn
+from intel_pipeline.healing.response import resume_source
+from intel_pipeline.healing.versions import roll_back
+from intel_pipeline.learning import watchlist
+from intel_pipeline.learning.new_sources import add_new_source
+from intel_pipeline.learning.suggestions import latest_suggestions
+from intel_pipeline.sources import registry, switch
+from intel_pipeline.sources.connectors import connector_classes
+from intel_pipeline.sources.connectors.listing import KNOWN_IDS
+from intel_pipeline.sources.describing import new_source, stated, with_options
+from intel_pipeline.sources.raw import saved_reply
+from intel_pipeline.sources.trial import try_source
+from intel_pipeline.store.tables.sources import collections
+from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.rendering import done, render
+
+router = APIRouter()
+
+SHOWN_BYTES = 200_000
+_KEPT_OPTIONS = ("rules", "field_mapping", KNOWN_IDS)  # Learned, and so not in the form.
+
+
+class SourceForm(BaseModel):
+    url: str = ""
+    name: str = ""
+    buyer: str = ""
+    state: str = ""
+    timezone: str = ""
+    frequency: str = ""
+    options: str = ""
+
+
+class NewSourceForm(SourceForm):
+    slug: str
+    connector: str
+
+
+@router.get("/sources")
+def list_sources(request: Request, db: Db) -> Response:
+    with db.connect() as conn:
+        found, stopped = registry.list_sources(conn), switch.why_all_stopped(conn)
+    found.sort(
+        key=lambda source: (
+            source.health not in ("ORANGE", "RED"),
+            source.status not in ("paused", "disabled"),
+            source.status != "active",
+        )
+    )
+    return render(request, "sources", sources=found, stopped=stopped, connectors=connector_classes())
+
+
+@router.post("/sources")
+def add(request: Request, db: Db, user: Admin, form: Annotated[NewSourceForm, Form()]) -> Response:
+    source = new_source(config=with_options({}, form.options.splitlines()), **form.model_dump(exclude={"options"}))
+    return done(
+        request, f"/sources/{source.slug}", f"Added {source.slug}. {add_new_source(db, source, user.name) or ''}"
+    )
+
+
+@router.post("/collection/{action}")
+def switch_all(request: Request, db: Db, user: Admin, action: Literal["pause", "resume"]) -> Response:
+    with db.begin() as conn:
+        if action == "pause":
+            switch.pause_all(conn, f"paused by {user.name}")
+        else:
+            switch.resume_all(conn)
+    return done(request, "/sources", f"Collection is {action}d.")
+
+
+@router.get("/sources/{slug}")
+def read_source(request: Request, db: Db, slug: str) -> Response:
+    return _source_page(request, db, slug)
+
+
+@router.post("/sources/{slug}/test")
+def test(request: Request, db: Db, _: Admin, slug: str) -> Response:
+    with db.connect() as conn:
+        source = registry.get_source(conn, slug)
+    try:
+        return _source_page(request, db, slug, tried=try_source(db, source))
+    except UserError as error:
+        return _source_page(request, db, slug, problem=str(error))
+
+
+@router.post("/sources/{slug}/configure")
+def configure(request: Request, db: Db, _: Admin, slug: str, form: Annotated[SourceForm, Form()]) -> Response:
+    with db.begin() as conn:
+        learned = {
+            name: value for name, value in registry.get_source(conn, slug).config.items() if name in _KEPT_OPTIONS
+        }
+        changes = {"buyer": None, "state": None} | stated(form.model_dump(exclude={"options"}))
+        registry.update_source(conn, slug, config=with_options(learned, form.options.splitlines()), **changes)
+    return done(request, f"/sources/{slug}", "Saved.")
+
+
+@router.post("/sources/{slug}/{action}")
+def act(
+    request: Request, db: Db, user: Admin, slug: str, action: Literal["pause", "resume", "relearn", "rollback"]
+) -> Response:
+    with db.begin() as conn:
+        if action == "pause":
+            registry.set_status(conn, slug, "paused", f"paused by {user.name}")
+        elif action == "resume":
+            resume_source(conn, slug)
+        elif action == "relearn":
+            request_relearn(conn, slug, user.name)
+        else:
+            roll_back(conn, slug, None, user.name)
+    told = {
+        "pause": "Paused.",
+        "resume": "Resumed.",
+        "relearn": "A relearn starts within a minute.",
+        "rollback": "The earlier rules are back.",
+    }
+    return done(request, f"/sources/{slug}", told[action])
+
+
+@router.get("/fetches/{fetch_id}")
+def saved_page(request: Request, db: Db, _: Admin, fetch_id: int) -> Response:
+    """As text, never as a page. It is not redacted, so only admins see it."""
+    with db.connect() as conn:
+        reply = saved_reply(conn, fetch_id)
+    if reply is None:
+        raise UserError("There is no such saved page. Raw bodies are kept for 90 days.")
+    with reply.body:
+        return render(request, "fetch", reply=reply, body=reply.stream().read(SHOWN_BYTES).decode(errors="replace"))
+
+
+@router.get("/watchlist")
+def read_watchlist(request: Request, db: Db) -> Response:
+    with db.connect() as conn:
+        return render(
+            request,
+            "watchlist",
+            watched=watchlist.watched(conn),
+            suggestions=latest_suggestions(conn),
+            changes=watchlist.history(conn)[:30],
+        )
+
+
+@router.post("/watchlist/{action}")
+def edit_watchlist(
+    request: Request, db: Db, user: Admin, action: Literal["add", "remove"], keyword: Annotated[str, Form()]
+) -> Response:
+    with db.begin() as conn:
+        change = (watchlist.add if action == "add" else watchlist.remove)(conn, keyword, watchlist.Cause(user.name))
+    return done(
+        request,
+        "/watchlist",
+        f"{'Added' if action == 'add' else 'Removed'} “{keyword}”." if change else "Nothing had to change.",
+    )
+
+
+@router.post("/watchlist/changes/{change_id}/undo")
+def undo_change(request: Request, db: Db, user: Admin, change_id: int) -> Response:
+    with db.begin() as conn:
+        change = watchlist.undo(conn, change_id, user.name)
+    return done(request, "/watchlist", f"The change to “{change.keyword}” is undone.")
+
+
+def _source_page(request: Request, db: Db, slug: str, tried: object = None, problem: str = "") -> Response:
+    with db.connect() as conn:
+        source = registry.get_source(conn, slug)
+        recent = select(collections).where(collections.c.source == slug).order_by(collections.c.day.desc()).limit(14)
+        values = {
+            "health": health.latest_health(conn, slug),
+            "incidents": health.list_incidents(conn, slug),
+            "versions": health.rule_versions(conn, slug),
+            "relearn": latest_request(conn, slug),
+            "collections": conn.execute(recent).all(),
+        }
+    shown = {name: value for name, value in source.config.items() if name not in _KEPT_OPTIONS}
+    options = "\n".join(
+        f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in shown.items()
+    )
+    return render(request, "source", source=source, options=options, tried=tried, problem=problem, **values)

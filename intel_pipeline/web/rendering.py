@@ -1,0 +1,99 @@
+"""Templates, and the few helpers that they use."""
+
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from intel_pipeline import clock
+from intel_pipeline.extraction.text import web_url
+from intel_pipeline.notify.inbox import unread_count
+from intel_pipeline.reports import wording
+from intel_pipeline.review.queue import open_counts
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
+
+PAGE_SIZE = 50
+_NOTICE_COOKIE = "intel_notice"
+
+
+def _day(value: date | str | None) -> str:
+    day = date.fromisoformat(value[:10]) if isinstance(value, str) and value else value
+    return f"{day.day} {day:%b %Y}" if isinstance(day, date) else "unknown"
+
+
+def _moment(value: datetime | None) -> str:
+    return f"{value.day} {value:%b %Y, %H:%M %Z}" if value else "never"
+
+
+templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
+templates.filters.update(
+    day=_day,
+    moment=_moment,
+    web_url=web_url,
+    shortened=wording.shortened,
+    counted=wording.counted,
+    dollars=lambda amount, is_ceiling=False: wording.dollars(amount, is_ceiling) or "unknown",
+    words=lambda slug: str(slug or "").replace("_", " ").replace("-", " "),
+    stage=lambda stage: wording.STAGE_NAMES.get(stage, stage),
+)
+
+
+def render(request: Request, template: str, status: int = 200, with_counts: bool = True, **values: Any) -> Response:
+    caller, counts = getattr(request.state, "caller", None), {"unread": 0, "review": 0}
+    if caller and with_counts:
+        with database(request).connect() as conn:
+            counts = {
+                "unread": unread_count(conn, caller.name, alerts=caller.is_admin),
+                "review": sum(open_counts(conn).values()),
+            }
+
+    def here_with(**changes: Any) -> str:
+        return "?" + urlencode(
+            {name: value for name, value in (dict(request.query_params) | changes).items() if value not in (None, "")}
+        )
+
+    shared = {
+        "caller": caller,
+        "counts": counts,
+        "path": request.scope["path"],
+        "query": request.query_params,
+        "here_with": here_with,
+        "csrf": csrf_token(request.cookies.get(SESSION_COOKIE, "")),
+        "notice": _read_notice(request),
+        "dagster": CoreSettings().dagster_link,
+        "today": clock.today(),
+    }
+    response = HTMLResponse(templates.get_template(f"{template}.html").render(shared | values), status)
+    if shared["notice"]:
+        response.delete_cookie(_NOTICE_COOKIE)
+    return response
+
+
+def done(request: Request, path: str, notice: str) -> Response:
+    """After a change: go to a page, which says what happened. The change log gets the same words."""
+    request.state.change = notice
+    response = RedirectResponse(path, 303)
+    response.set_cookie(_NOTICE_COOKIE, notice[:400].encode().hex(), max_age=60, httponly=True, samesite="strict")
+    return response
+
+
+def one_page(rows: list[Any], page: int) -> dict[str, Any]:
+    """`rows` were asked for with one more than a page holds."""
+    return {"rows": rows[:PAGE_SIZE], "page": page, "has_next": len(rows) > PAGE_SIZE}
+
+
+def _read_notice(request: Request) -> str:
+    try:
+        return bytes.fromhex(request.cookies.get(_NOTICE_COOKIE, "")).decode()
+    except ValueError:
+        return ""
