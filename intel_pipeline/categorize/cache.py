@@ -58,7 +58,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
         part.write(content)
-    os.replace(part.name, path)
+    Path(part.name).replace(path)
 
 
 def _load(path: Path) -> Arrays | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import Connection, Row, case, func, select
 
@@ -47,7 +46,7 @@ def refresh_review(conn: Connection) -> None:
         propose(conn, "signal", row.id, title, evidence, payload, round(HIGHEST_PRIORITY * row.usefulness, 4))
 
 
-def _most_useful(conn: Connection, limit: int) -> Sequence[Row[Any]]:
+def _most_useful(conn: Connection, limit: int) -> Sequence[Row]:
     """Live, new demand comes first, since it could lead a report; then wording that many signals share."""
     signal = current_signals()
     is_live = signal.c.stage.in_(["rfi", "open"]) & (func.coalesce(signal.c.deadline, clock.now()) >= clock.now())

@@ -58,7 +58,7 @@ class Evidence:
     def category_clues(self, reading: Reading) -> dict[str, np.ndarray]:
         products = self._products.find(reading.title_words) | self._products.find(reading.body_words)
         coded = [self._column[slug] for slug in named_functions(reading.document.codes) if slug in self._column]
-        clues = {
+        return {
             "title": self._tally(self._terms.find(reading.title_words), self._term_columns),
             "body": self._tally(self._terms.find(reading.body_words), self._term_columns),
             "product": self._tally(products, self._product_columns),
@@ -66,7 +66,6 @@ class Evidence:
             "codes": np.bincount(coded, minlength=self._width).astype(float),
             "general": np.bincount(self._general, minlength=self._width).astype(float),
         }
-        return clues
 
     def gate(self, reading: Reading) -> float:
         return sum(GATE_WEIGHTS[name] * value for name, value in self.gate_clues(reading).items())

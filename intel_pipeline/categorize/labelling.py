@@ -30,7 +30,7 @@ CALLS_AT_ONCE = 4
 
 @dataclass
 class Label:
-    version: Row[Any]
+    version: Row
     reading: Reading
     prediction: Prediction
     opinion: Opinion | None = None
@@ -80,7 +80,7 @@ class Labeller:
         self.embedded += made
         return self._classifier.predict(readings, vectors)
 
-    def _as_corrected(self, correction: Row[Any] | None, local: Prediction) -> Prediction:
+    def _as_corrected(self, correction: Row | None, local: Prediction) -> Prediction:
         if correction is None:
             return local
         if correction.category is None:
@@ -136,7 +136,7 @@ def _wording_hash(label: Label) -> str:
     return text_hash(keyword_text(label.reading.document))
 
 
-def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row[Any]]:
+def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row]:
     version = notice_versions.c
     wanted = "id title buyer codes language country published_at signal_type intent deadline amount_usd vendor entities"
     query = (
@@ -149,7 +149,7 @@ def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row
     return conn.execute(query).all()
 
 
-def _corrected(conn: Connection, versions: Sequence[Row[Any]]) -> dict[str, Row[Any]]:
+def _corrected(conn: Connection, versions: Sequence[Row]) -> dict[str, Row]:
     query = latest_corrections().where(notices.c.signal_id.in_({version.signal_id for version in versions}))
     return {row.signal_id: row for row in conn.execute(query)}
 

@@ -54,7 +54,7 @@ class Opinion:
     english_summary: str | None
 
 
-def worth_asking(version: Row[Any], local: Prediction) -> bool:
+def worth_asking(version: Row, local: Prediction) -> bool:
     if local.doubtful:
         return True
     if local.method == "codes":
@@ -63,7 +63,7 @@ def worth_asking(version: Row[Any], local: Prediction) -> bool:
 
 
 def second_opinion(
-    db: Engine, version: Row[Any], local: Prediction, taxonomy: Sequence[Category], corrections: Sequence[Correction]
+    db: Engine, version: Row, local: Prediction, taxonomy: Sequence[Category], corrections: Sequence[Correction]
 ) -> Opinion | None:
     """None when no model answers. A sure local answer stands, and only gains facts."""
     listed = "\n".join(f"{category.slug}: {category.description}" for category in taxonomy)
@@ -109,7 +109,7 @@ def _prediction(answer: _Answer, local: Prediction, method: Literal["llm", "tran
     return Prediction(True, [answer.category], confidence, method, answer.category)
 
 
-def _lacks_facts(version: Row[Any]) -> bool:
+def _lacks_facts(version: Row) -> bool:
     if version.side != "demand":
         return False
     if version.signal_type == "award":
@@ -117,7 +117,7 @@ def _lacks_facts(version: Row[Any]) -> bool:
     return version.signal_type == "rfp" and (version.intent == "unknown" or version.deadline is None)
 
 
-def _facts(answer: _Answer, version: Row[Any]) -> dict[str, Any]:
+def _facts(answer: _Answer, version: Row) -> dict[str, Any]:
     """A value counts only if the notice holds those very words and our own parser reads them."""
     written = f"{version.title} {version.text}".casefold()
 

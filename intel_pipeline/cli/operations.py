@@ -61,14 +61,15 @@ def erase(
         typer.Argument(metavar="DETAIL...", help="Full names, e-mail addresses or phone numbers, each in quotes."),
     ],
 ) -> None:
-    """Erase a person's details everywhere, raw bodies included. They stay erased when collected again."""
+    """Erase a person's details everywhere, raw bodies included, and from whatever is collected later."""
     from intel_pipeline.operations.erase import erase
     from intel_pipeline.orchestration.launch import categorize_waiting
 
     erased = erase(open_database(), terms)
     categorize_waiting()
     typer.echo(
-        f"Erased from {erased.rows:,} rows and {erased.bodies:,} raw bodies. Earlier backups and sent messages still hold them."
+        f"Erased from {erased.rows:,} rows and {erased.bodies:,} raw bodies. Earlier backups and sent "
+        f"messages still hold them."
     )
 
 

@@ -3,7 +3,7 @@
 import json
 from datetime import date
 from enum import StrEnum
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -16,12 +16,6 @@ app = typer.Typer()
 _ASSETS = {"daily": "daily_digest", "weekly": "weekly_synthesis", "monthly": "monthly_brief"}
 
 
-class Period(StrEnum):
-    daily = "daily"
-    weekly = "weekly"
-    monthly = "monthly"
-
-
 class Format(StrEnum):
     markdown = "markdown"
     html = "html"
@@ -30,7 +24,7 @@ class Format(StrEnum):
 
 @app.command("report")
 def report(
-    period: Annotated[Period, typer.Argument(case_sensitive=False, metavar="daily|weekly|monthly")],
+    kind: Annotated[Kind, typer.Argument(case_sensitive=False, metavar="daily|weekly|monthly")],
     day: DayOption = None,
     send: Annotated[bool, typer.Option("--send", help="Also deliver it. Each channel gets it once.")] = False,
     format: Annotated[Format, typer.Option(case_sensitive=False, help="What to print.")] = Format.markdown,
@@ -41,7 +35,7 @@ def report(
     from intel_pipeline.reports.store import load_report
     from intel_pipeline.store.database import open_database
 
-    kind, as_of, db = cast(Kind, period.value), parse_day(day), open_database()
+    as_of, db = parse_day(day), open_database()
     markdown = build_and_read(kind, as_of)
     with db.connect() as conn:
         stored = load_report(conn, kind, as_of)

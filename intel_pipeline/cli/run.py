@@ -66,7 +66,8 @@ def _collect_and_tell(partitions: Sequence[tuple[str, date]]) -> list[tuple[str,
         counts += f", {aside:,} set aside" if (aside := raw["set_aside"] + stored["junk"]) else ""
         state = f"{raw['status']}: {raw.get('detail')}" if raw["status"] != "complete" else None
         typer.echo(
-            f"{done.slug} {done.day}: {'; '.join(filter(None, [None if raw['status'] == 'skipped' else counts, state]))}"
+            f"{done.slug} {done.day}: "
+            f"{'; '.join(filter(None, [None if raw['status'] == 'skipped' else counts, state]))}"
         )
     return failed
 

@@ -54,10 +54,10 @@ def down() -> None:
 
 @app.command("serve")
 def serve(
-    service: Literal["webserver", "daemon", "code", "console", "worker"],
+    service: Literal["webserver", "daemon", "code", "console", "worker", "daemon-check"],
     host: Annotated[str | None, typer.Option(help="Where to listen. Default: loopback, or INTEL_CONSOLE_HOST.")] = None,
 ) -> None:
-    """Run one service in the foreground, as compose and service managers want."""
+    """Run one service in the foreground, for compose or a service manager. `daemon-check` probes the daemon."""
     if service == "console":
         from intel_pipeline.web.app import serve_console
 

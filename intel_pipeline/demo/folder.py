@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Engine
 
@@ -61,12 +62,12 @@ def _files(folder: Path) -> Iterator[tuple[Path, str, ImportOptions]]:
         name = path.relative_to(folder).parts[0] if path.parent != folder else path.stem
         slug, owner = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-_")[:40] or "files", owners.get(path)
         has_several_owners = len({other.id for file, other in owners.items() if file.parent == path.parent}) > 1
-        place = {"buyer": owner.name, "state": owner.state, "country": "US"} if owner else {}
+        place: dict[str, Any] = {"buyer": owner.name, "state": owner.state, "country": "US"} if owner else {}
         yield (
             path,
             f"{slug}-{owner.id}"[:80] if owner and has_several_owners else slug,
             ImportOptions(timezone=zones.get(slug), **place),
-        )  # type: ignore[arg-type]
+        )
 
 
 def _owners(folder: Path) -> dict[Path, Buyer]:

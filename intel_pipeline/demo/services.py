@@ -54,7 +54,8 @@ class Services:
             ),
             "/county/bids": self._portal,
             "/vendor/": lambda: _html(
-                '<h1>Bidwright</h1><p>Purchasing software for local government.</p><a href="/vendor/pricing">Pricing</a>'
+                "<h1>Bidwright</h1><p>Purchasing software for local government.</p><a "
+                'href="/vendor/pricing">Pricing</a>'
             ),
             "/vendor/pricing": self._pricing,
         }
@@ -63,7 +64,10 @@ class Services:
     def _portal(self) -> Page:
         items = [*enumerate(sample()["portal"], 101)]
         if not self.a_week_later:
-            row = '<tr><td>B-{0}</td><td><a href="/county/bids/{0}">{1}</a></td><td>{2:%m/%d/%Y}</td><td>{3:%m/%d/%Y}</td></tr>'
+            row = (
+                '<tr><td>B-{0}</td><td><a href="/county/bids/{0}">{1}</a></td><td>{2:%m/%d/%Y}</td>'
+                "<td>{3:%m/%d/%Y}</td></tr>"
+            )
             frame = "<table><tr><th>Number</th><th>Title</th><th>Posted</th><th>Closes</th></tr>{}</table>"
         else:
             items = [*enumerate(sample()["portal_after_redesign"], 201), *items]

@@ -21,7 +21,7 @@ class Search:
     wanted: SignalFilter = field(default_factory=SignalFilter)
     farthest: float = 0.6  # In cosine distance, for a search by meaning.
 
-    def matching(self, signal: Subquery, query: Select[Any]) -> Select[Any]:
+    def matching(self, signal: Subquery, query: Select) -> Select:
         """`query`, which selects from `signal`, narrowed and put in order: nearest or newest first."""
         query = query.where(*self.wanted.conditions(signal))
         if self.words and self.mode == "meaning":

@@ -67,7 +67,7 @@ class SignalFilter:
             yield signal.c.amount_usd <= self.max_amount
 
 
-def select_signals(signal: Subquery) -> Select[Any]:
+def select_signals(signal: Subquery) -> Select:
     """The view's columns with each signal's notices and its source's zone: the input of `signal_record`."""
     notice = func.json_build_object("source", notices.c.source, "native_id", notices.c.native_id)
     its_notices = select(func.json_agg(aggregate_order_by(notice, notices.c.source, notices.c.native_id)))
@@ -76,7 +76,7 @@ def select_signals(signal: Subquery) -> Select[Any]:
     return select(signal, its_notices.scalar_subquery().label("notices"), zone.scalar_subquery().label("timezone"))
 
 
-def signal_record(row: Row[Any]) -> dict[str, Any]:
+def signal_record(row: Row) -> dict[str, Any]:
     """Times are in the source's zone, and the stage is today's."""
     zone = ZoneInfo(row.timezone)
     record = {name: row._mapping[name] for name in SIGNAL_COLUMNS}

@@ -29,12 +29,12 @@ def split_passages(lines: list[TextLine]) -> Iterator[Passage]:
     """Tables of figures and contents pages give none."""
     heading, text, page, continued = "", "", 1, False
     for paragraph in _paragraphs(lines):
-        if new_heading := _as_heading(paragraph.text):
-            # Short lines in a row are a list, such as a conference's sessions, and stay in the text.
-            if not heading or len(_WORD.findall(text)) >= FEWEST_WORDS or _SUBJECT.match(paragraph.text):
-                yield from _passage(heading, text, page, continued)
-                heading, text, continued = new_heading, "", False
-                continue
+        new_heading = _as_heading(paragraph.text)
+        # Short lines in a row are a list, such as a conference's sessions, and stay in the text.
+        if new_heading and (not heading or len(_WORD.findall(text)) >= FEWEST_WORDS or _SUBJECT.match(paragraph.text)):
+            yield from _passage(heading, text, page, continued)
+            heading, text, continued = new_heading, "", False
+            continue
         for sentence in _sentences(paragraph.text):
             if len(text) + len(sentence) > PASSAGE_LENGTH:
                 yield from _passage(heading, text, page, continued)

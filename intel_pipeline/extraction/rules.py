@@ -117,7 +117,8 @@ class Record:
         return self.deadline or self.day or self.published
 
     def to_json(self) -> dict[str, str | None]:
-        return {"title": self.title, "url": self.url, "date": self.main_date and str(self.main_date), "id": self.id}
+        day = str(self.main_date) if self.main_date else None
+        return {"title": self.title, "url": self.url, "date": day, "id": self.id}
 
 
 def decode_page(content: bytes, content_type: str = "") -> str:

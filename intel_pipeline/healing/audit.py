@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, func, select
 from sqlalchemy.dialects.postgresql import insert
@@ -26,7 +25,7 @@ HISTORY = timedelta(days=60)
 FEWEST_FETCHES = 5
 EMPTY_SHARE = 0.98
 
-Fetches = Sequence[Row[Any]]
+Fetches = Sequence[Row]
 
 
 def audit_day(db: Engine, day: date) -> list[Health]:
@@ -101,7 +100,7 @@ def _mostly_failed(source: Source, asked: Fetches) -> bool:
 def _record_count(conn: Connection, source: Source, day: date) -> CountFinding:
     history = HISTORY * (2 if source.frequency == "weekly" else 1)
     whole = (collections.c.status == "complete") & collections.c.day.between(day - history, day)
-    counts = dict(
+    counts: dict[date, int] = dict(
         conn.execute(select(*collections.c["day", "records"]).where(collections.c.source == source.slug, whole)).all()
     )
     unfinished = CountFinding("GREEN", "The crawl did not reach its end, so its count is not judged.")
@@ -159,7 +158,7 @@ def _structure(conn: Connection, source: Source, day: date, listed: Fetches) -> 
     )
 
 
-def _shape_change(conn: Connection, source: Source, day: date, newest: Row[Any]) -> str | None:
+def _shape_change(conn: Connection, source: Source, day: date, newest: Row) -> str | None:
     same_page = func.split_part(fetches.c.url, "?", 1) == newest.url.partition("?")[0]
     earlier = conn.execute(pages.saved_pages(source.slug).where(fetches.c.day < day, same_page).limit(1)).first()
     # Coming back from an unparsable page, or with repaired rules, is not punished.

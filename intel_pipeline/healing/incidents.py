@@ -68,7 +68,7 @@ def _scopes(conn: Connection, judged: Sequence[Health], by_slug: Mapping[str, So
         by_host[urlsplit(by_slug[health.source].url).netloc].append(health)
     unanswered = [health.source for health in judged if _got_no_answer(conn, health)]
     silent_hosts = {urlsplit(by_slug[slug].url).netloc for slug in unanswered}
-    scopes = {}
+    scopes: dict[str, str] = {}
     for host, group in by_host.items():
         down = [
             one

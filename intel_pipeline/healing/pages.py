@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from itertools import islice
-from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select, update
 
@@ -25,7 +24,7 @@ _MAX_PAGES = 50
 IS_LIST_PAGE = func.coalesce(fetches.c.request["detail"].as_boolean(), False).is_(False)
 
 
-def saved_pages(slug: str) -> Select[Any]:
+def saved_pages(slug: str) -> Select:
     """Newest first, without detail pages."""
     return (
         select(fetches)
@@ -51,7 +50,7 @@ def mark_repaired(conn: Connection, slug: str, days: Sequence[date]) -> None:
     conn.execute(update(fetches).where(read_again, fetches.c.outcome == "wrong_shape").values(outcome="parsed"))
 
 
-def replies(conn: Connection, pages: Select[Any]) -> Iterator[tuple[Row[Any], Reply]]:
+def replies(conn: Connection, pages: Select) -> Iterator[tuple[Row, Reply]]:
     """Each different body that has not expired."""
     seen = set()
     for fetch in conn.execute(pages.limit(20 * _MAX_PAGES)).all():

@@ -63,7 +63,10 @@ def run_request(db: Engine, request_id: int) -> Outcome:
         else:
             outcome = Outcome(*propose_mapping(db, source))
         if outcome.kind == "refused":
-            body = f"{outcome.detail}\nNext step: look at the page, then give selectors with `intel sources set {source.slug} --option`."
+            body = (
+                f"{outcome.detail}\nNext step: look at the page, then give selectors with `intel sources set "
+                f"{source.slug} --option`."
+            )
             link = CoreSettings().console_link(f"/sources/{source.slug}")
             alert(db, f"relearn:{request_id}", f"{source.slug} could not be repaired", body, link=link, email=True)
         with db.begin() as conn:

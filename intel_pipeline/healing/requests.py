@@ -1,7 +1,6 @@
 """The queue of requests to relearn a source: durable, one at a time for each source, with a cooldown."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import Connection, Row, func, select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -46,9 +45,9 @@ def finish(conn: Connection, request_id: int, outcome: str, detail: str) -> None
     conn.execute(update(relearn_requests).where(_request.id == request_id).values(finished))
 
 
-def outcome_of(conn: Connection, request_id: int) -> Row[Any]:
+def outcome_of(conn: Connection, request_id: int) -> Row:
     return conn.execute(select(relearn_requests).where(_request.id == request_id)).one()
 
 
-def latest_request(conn: Connection, slug: str) -> Row[Any] | None:
+def latest_request(conn: Connection, slug: str) -> Row | None:
     return conn.execute(select(relearn_requests).where(_request.source == slug).order_by(_request.id.desc())).first()

@@ -2,7 +2,6 @@
 
 import logging
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, exists, func, select, update
 
@@ -29,7 +28,7 @@ _RUNBOOK = """It is no longer collected. To bring it back:
 1. Look at the saved page: {page}
 2. Run `intel sources test {slug}` to see what it answers now.
 3. If it was redesigned, run `intel sources relearn {slug}`. If it moved, run `intel sources set {slug} --url URL`.
-4. Run `intel sources resume {slug}`, or wait: a daily probe resumes it once it works, and the missed days are collected."""
+4. Run `intel sources resume {slug}`, or wait for the daily probe. Either way, the missed days are collected."""
 
 
 def is_response_due(conn: Connection) -> bool:
@@ -103,12 +102,12 @@ def bring_back(conn: Connection, slug: str) -> None:
     close_for(conn, slug, clock.today())
 
 
-def _not_acted_on(conn: Connection) -> list[Row[Any]]:
+def _not_acted_on(conn: Connection) -> list[Row]:
     query = select(incident_sources, incidents.c.scope).join(incidents)
     return list(conn.execute(query.where(_member.closed_on.is_(None), _member.acted_on.is_distinct_from(_member.day))))
 
 
-def _act(db: Engine, member: Row[Any]) -> None:
+def _act(db: Engine, member: Row) -> None:
     slug = member.source
     with db.begin() as conn:
         whole = (collections.c.source == slug) & (collections.c.status == "complete") & (collections.c.records > 0)

@@ -33,7 +33,8 @@ def judge_counts(counts: Mapping[date, int], country: str | None = None) -> dict
     healthy: list[tuple[date, int]] = []
     silent: list[tuple[date, int]] = []  # Days that join the baseline only if the silence ends without an alarm.
     findings: dict[date, CountFinding] = {}
-    missing, verdict = 0.0, None
+    missing = 0.0
+    verdict: Verdict | None = None
     for day, count in sorted(counts.items()):
         expected, fewest = _usual(healthy, day, country)
         is_starved = count == 0 or (count <= STARVED_SHARE * (expected or 0) and count < fewest / 2)

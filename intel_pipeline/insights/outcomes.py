@@ -119,7 +119,7 @@ def _schedule_follow_ups(conn: Connection, outcome: Outcome) -> None:
 
 def _follow_ups() -> Select:
     return (
-        select(follow_ups.c["id", "after_days", "due_on", "answer", "note"])
+        select(*follow_ups.c["id", "after_days", "due_on", "answer", "note"])
         .add_columns(*outcomes.c["insight_id", "title", "status", "parts"])
         .join_from(follow_ups, outcomes)
         .order_by(follow_ups.c.due_on, follow_ups.c.id)

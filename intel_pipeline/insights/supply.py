@@ -40,7 +40,7 @@ class Vendor:
 
 
 def active_vendors(conn: Connection) -> list[Vendor]:
-    query = select(vendors.c[*Vendor.__annotations__]).where(vendors.c.status == "active").order_by(vendors.c.name)
+    query = select(*vendors.c[*Vendor.__annotations__]).where(vendors.c.status == "active").order_by(vendors.c.name)
     return [Vendor(**row) for row in conn.execute(query).mappings()]
 
 

@@ -51,7 +51,7 @@ def judge_concepts(db: Engine, day: date) -> Judged:
         return len(signals_by_buyer(group.mentions)) * (RISING_WEIGHT if plain(group.phrases[0]) in rising else 1)
 
     groups = group_phrases(mentions, partial(embed_stored, db))
-    passed, refused = [], {}
+    passed, refused = list[Suggestion](), dict[str, str]()
     for group in sorted(groups, key=lambda group: (-weight(group), group.name)):
         keyword = group.name.lower()
         evidence = guards.independent(group.mentions, [keyword, *group.phrases])

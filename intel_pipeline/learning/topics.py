@@ -68,7 +68,7 @@ def _dense_clusters(vectors: np.ndarray, seeds: np.ndarray) -> list[np.ndarray]:
     """HDBSCAN only finds what is denser than the rest, and calls a lone topic noise. So its clusters, and its
     noise, are where the search starts; membership is by a fixed cosine, which means the same every week."""
     free = np.ones(len(vectors), dtype=bool)
-    clusters = []
+    clusters: list[np.ndarray] = []
     while True:
         grown = [_settle(vectors, (seeds == seed) & free, free) for seed in np.unique(seeds[free])]
         members = max(grown, key=len, default=np.array([]))

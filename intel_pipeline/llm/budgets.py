@@ -44,7 +44,7 @@ def monthly_budget(settings: LLMSettings, day: date) -> Budget:
 
 
 def module_budget(settings: LLMSettings, day: date, module: str) -> Budget:
-    own_caps: dict[str, Decimal] = {name: cap for name, cap in settings.llm_module_caps_usd.items()}
+    own_caps = {str(name): cap for name, cap in settings.llm_module_caps_usd.items()}
     return Budget("module", module, day, own_caps.get(module, settings.llm_daily_cap_usd))
 
 

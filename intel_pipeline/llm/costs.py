@@ -1,5 +1,6 @@
 """What the language models cost, and what was saved by not calling them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -67,7 +68,8 @@ def spend(
     if until:
         query = query.where(llm_calls.c.called_at < clock.day_end(until))
     query = query.order_by(key) if by == "day" else query.order_by(cost.desc(), key)
-    return [Spend(*row) for row in conn.execute(query)]
+    rows: Iterable[Sequence[Any]] = conn.execute(query)
+    return [Spend(*row) for row in rows]
 
 
 def cap_usage(conn: Connection, day: date) -> list[tuple[budgets.Budget, Decimal]]:

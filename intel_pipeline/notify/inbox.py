@@ -1,8 +1,9 @@
 """Notifications that the console shows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
@@ -44,7 +45,8 @@ def list_notifications(conn: Connection, user: str, *, alerts: bool = True, limi
     """Newest first. `alerts=False` leaves out what is meant for operators."""
     columns = notifications.c["id", "title", "body", "link", "created_at", "is_alert"]
     query = select(*columns, _read_by(user)).where(_meant_for(user, alerts))
-    return [Notification(*row) for row in conn.execute(query.order_by(notifications.c.id.desc()).limit(limit))]
+    rows: Iterable[Sequence[Any]] = conn.execute(query.order_by(notifications.c.id.desc()).limit(limit))
+    return [Notification(*row) for row in rows]
 
 
 def unread_count(conn: Connection, user: str, *, alerts: bool = True) -> int:

@@ -164,10 +164,10 @@ def _send_with_followers(db: Engine, delivery_id: int, allowed: Collection[str],
         sender.attempt(db, follower_id, UNSENT)
 
 
-def _listing() -> Select[Any]:
+def _listing() -> Select:
     columns = {**dict(deliveries.c.items()), "status": sender.true_status()}
     return select(*(columns[field.name] for field in fields(Delivery)))
 
 
-def _read(conn: Connection, query: Select[Any]) -> list[Delivery]:
+def _read(conn: Connection, query: Select) -> list[Delivery]:
     return [Delivery(*row) for row in conn.execute(query)]

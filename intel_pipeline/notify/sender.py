@@ -60,7 +60,7 @@ def attempt(db: Engine, delivery_id: int, allowed: Collection[str], by: str | No
                 break
             time.sleep(pause_seconds)
         if outcome["status"] != "sent":
-            log.warning("Delivery %s (%s) is %s. %s", delivery_id, row.channel, outcome["status"], outcome["error"])
+            log.warning("Delivery %s is %s. %s", delivery_id, outcome["status"], outcome["error"])
 
 
 @contextmanager
@@ -73,7 +73,7 @@ def _lock(conn: Connection, delivery_id: int) -> Iterator[bool]:
             conn.execute(select(func.pg_advisory_unlock(LOCK_SPACE, delivery_id)))
 
 
-def _claim(conn: Connection, delivery_id: int, allowed: Collection[str], by: str | None) -> Row[Any] | None:
+def _claim(conn: Connection, delivery_id: int, allowed: Collection[str], by: str | None) -> Row | None:
     earlier = deliveries.alias()
     waits = select(earlier).where(earlier.c.id == deliveries.c.after_id, earlier.c.status != "sent").exists()
     claim = update(deliveries).where(deliveries.c.id == delivery_id, deliveries.c.status.in_(allowed), ~waits)
@@ -88,7 +88,7 @@ def _claim(conn: Connection, delivery_id: int, allowed: Collection[str], by: str
 
 
 def _transmit(
-    conn: Connection, settings: DeliverySettings, row: Row[Any], usual_pause: float
+    conn: Connection, settings: DeliverySettings, row: Row, usual_pause: float
 ) -> tuple[dict[str, Any], float]:
     """What to record, and the seconds until another try makes sense."""
     never = float("inf")

@@ -56,7 +56,7 @@ def _post_to_webhook(settings: DeliverySettings, message: Payload) -> None:
 
 def _bot(settings: DeliverySettings) -> WebClient:
     return WebClient(
-        token=settings.slack_bot_token and settings.slack_bot_token.get_secret_value(),
+        token=settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None,
         base_url=settings.slack_api_url.rstrip("/") + "/",
         timeout=settings.send_timeout_seconds,
         retry_handlers=[],

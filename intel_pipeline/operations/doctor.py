@@ -80,7 +80,10 @@ def _profile() -> Iterator[Check]:
     from intel_pipeline.vendors.profile import EXAMPLE_PROFILE, load_profile
 
     profile = load_profile()
-    advice = f"Reports are ranked for an example. Copy {EXAMPLE_PROFILE} to {CoreSettings().home / 'profile.yaml'} and edit it."
+    advice = (
+        f"Reports are ranked for an example. Copy {EXAMPLE_PROFILE} to "
+        f"{CoreSettings().home / 'profile.yaml'} and edit it."
+    )
     yield Check("note", "profile", advice) if profile.is_example else Check("ok", "profile", profile.name)
 
 

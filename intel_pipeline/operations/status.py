@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import Connection, Row, select, true
 
@@ -22,7 +21,7 @@ from intel_pipeline.store.tables.sources import collections, sources
 @dataclass(frozen=True)
 class Night:
     problems: list[str]
-    sources: list[Row[Any]]  # Each with its last collection.
+    sources: list[Row]  # Each with its last collection.
     incidents: list[Incident]
     stuck: list[ledger.Delivery]
     waiting: dict[str, float]
@@ -56,7 +55,7 @@ def last_night(conn: Connection) -> Night:
     return Night([str(problem) for problem in problems if problem], list(rows), incidents, stuck, waiting)
 
 
-def _is_behind(source: Row[Any]) -> bool:
+def _is_behind(source: Row) -> bool:
     allowed = timedelta(days=8) if source.frequency == "weekly" else timedelta(hours=30)
     return (
         source.outcome in ("failed", "incomplete", "throttled")

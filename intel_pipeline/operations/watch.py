@@ -108,5 +108,8 @@ def _low_confidence(conn: Connection) -> Iterator[Trouble]:
     )
     means = {recent: mean for recent, mean, count in conn.execute(query) if count >= FEWEST_LABELS}
     if len(means) == 2 and means[True] < means[False] - CONFIDENCE_DROP:
-        detail = f"{means[True]:.2f} over three days, against {means[False]:.2f} in the four weeks before. See `intel review list`."
+        detail = (
+            f"{means[True]:.2f} over three days, against {means[False]:.2f} in the four weeks before. See `intel "
+            f"review list`."
+        )
         yield Trouble("confidence", "The classifier's confidence is under its baseline", detail)

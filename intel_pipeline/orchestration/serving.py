@@ -23,6 +23,7 @@ def serve(service: str, host: str) -> None:
     command = {
         "webserver": ["dagster-webserver", *workspace, "--host", host, "--port", str(CoreSettings().dagster_port)],
         "daemon": ["dagster-daemon", "run", *workspace],
+        "daemon-check": ["dagster-daemon", "liveness-check"],
         "code": ["dagster", "code-server", "start", *code, "--host", host, "--port", port],
         "worker": [
             "celery",

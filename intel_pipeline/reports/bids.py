@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
-from typing import Any
 
 from rapidfuzz import fuzz, utils
 from sqlalchemy import Select, Subquery, case, func, or_, select
@@ -110,7 +109,7 @@ def _too_alike(bid: Bid, other: Bid, one_a_buyer: bool) -> bool:
     return same_title or (one_a_buyer and bid.buyer_id is not None)
 
 
-def _select(signal: Subquery) -> Select[Any]:
+def _select(signal: Subquery) -> Select:
     # A federal notice's state is where the work is, which would read as the agency's.
     shown = {
         "buyer": func.coalesce(signal.c.buyer_name, signal.c.buyer),
@@ -120,7 +119,7 @@ def _select(signal: Subquery) -> Select[Any]:
     return select(*columns).where(signal.c.surely_relevant, func.cardinality(signal.c.categories) > 0)
 
 
-def _read(material: Material, query: Select[Any]) -> list[Bid]:
+def _read(material: Material, query: Select) -> list[Bid]:
     return [
         Bid(**{**row, "stage": stage_on(row["stage"], row["deadline"], material.as_of, row["published_at"])})
         for row in material.conn.execute(query).mappings()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from datetime import date, timedelta
-from typing import Any
 
 from sqlalchemy import Row, func, select
 
@@ -29,7 +28,7 @@ def missing_sources(material: Material, first_day: date) -> dict[str, list[str]]
     conn, as_of = material.conn, material.as_of
     attempts: dict[str, dict[date, str]] = defaultdict(dict)
     recent = collections.c.day.between(min(first_day, as_of - WEEK), as_of) & (collections.c.status != "skipped")
-    for slug, day, status in conn.execute(select(collections.c["source", "day", "status"]).where(recent)):
+    for slug, day, status in conn.execute(select(*collections.c["source", "day", "status"]).where(recent)):
         attempts[slug][day] = status
     in_period = notice_versions.c.published_at.between(day_start(min(first_day, as_of - WEEK)), day_end(as_of))
     has_news = select(notices.c.source, func.bool_or(in_period)).join(notice_versions).group_by(notices.c.source)
@@ -63,14 +62,14 @@ def footer(material: Material, report_url: str) -> list[Line]:
     return [line(example, counted_from, Span("Full report", report_url), " · ", status)]
 
 
-def _is_collected(source: Row[Any], as_of: date, attempted: bool) -> bool:
+def _is_collected(source: Row, as_of: date, attempted: bool) -> bool:
     """Whether we were collecting it by then. Otherwise its notices came from a file, or from a later look back."""
     if source.connector == FILE_CONNECTOR or not source.url or source.status not in ("active", *_NOT_ACTIVE):
         return False
     return attempted or source.created_at < day_end(as_of)
 
 
-def _reason(source: Row[Any], attempts: dict[date, str], first_day: date, as_of: date) -> str | None:
+def _reason(source: Row, attempts: dict[date, str], first_day: date, as_of: date) -> str | None:
     since = as_of - WEEK if source.frequency == "weekly" else first_day
     statuses = [status for day, status in sorted(attempts.items()) if day >= min(since, first_day)]
     if source.status in _NOT_ACTIVE and attempts.get(as_of) != "complete":

@@ -120,7 +120,7 @@ def _changes(material: Material) -> Iterator[Item]:
 
 def _shared_needs(material: Material) -> list[Item]:
     """Clusters that are new, or that another buyer has joined. Those of our own governments come first."""
-    items = []
+    items: list[Item] = []
     for cluster in sorted(material.of_type("cluster"), key=lambda cluster: not cluster.details["in_target"]):
         details, before = cluster.details, material.history.state(cluster.id)
         if len(items) == TOP or material.is_general(cluster.categories) or details["buyers"] <= int(before or 0):

@@ -1,7 +1,7 @@
 """Hands reports, issues and urgent alerts to the ledger. Every function here is safe to repeat."""
 
 import base64
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import Connection, Engine, select
 
@@ -57,8 +57,8 @@ def waiting_alerts(conn: Connection, day: date) -> list[Insight]:
     told = dict(conn.execute(recent.where(reports.c.day.between(day - timedelta(days=30), day))).all())
     if told.get(day) is None:
         return []
-    raised = dict(
-        conn.execute(select(notifications.c["key", "created_at"]).where(notifications.c.key.startswith(_ALERT))).all()
+    raised: dict[str, datetime] = dict(
+        conn.execute(select(*notifications.c["key", "created_at"]).where(notifications.c.key.startswith(_ALERT))).all()
     )
     room = MOST_ALERTS_A_DAY - sum(at >= day_start(day) for at in raised.values())
     return [

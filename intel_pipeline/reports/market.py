@@ -62,7 +62,10 @@ def heat_section(material: Material) -> Section:
         items.append(Item([line(charts.heat_strip(series, hottest), f" {name}: {counted(now, 'buyer')}, {moved}")]))
     mondays = [week_start(material.as_of) - timedelta(weeks=age) for age in reversed(range(HEAT_WEEKS))]
     chart = charts.heat_map(counts, [short_date(monday, monday) for monday in mondays], "Buyers a week")
-    intro = f"Buyers with new demand in each of the last {HEAT_WEEKS} weeks. These are plain counts, which also move with coverage."
+    intro = (
+        f"Buyers with new demand in each of the last {HEAT_WEEKS} weeks. These are plain counts, which also move "
+        f"with coverage."
+    )
     return Section("Category heat map", items, line(intro), chart=chart)
 
 

@@ -141,7 +141,10 @@ def _predictions(material: Material) -> Section:
     }
     for one in sorted(judged.values(), key=lambda one: -one.expected)[:MOST_FORECASTS]:
         weeks = period(one.first_week, one.last_week + timedelta(days=6))
-        outcome = f"forecast {one.expected:.0f} signals ({one.low:.0f} to {one.high:.0f}), and {one.actual} came: {_VERDICTS[one.verdict]}."
+        outcome = (
+            f"forecast {one.expected:.0f} signals ({one.low:.0f} to {one.high:.0f}), and {one.actual} came: "
+            f"{_VERDICTS[one.verdict]}."
+        )
         items.append(Item([line(f"{material.category(one.category)}, {weeks}: {outcome}")]))
     return Section(
         "Earlier predictions against what happened",
@@ -155,7 +158,8 @@ def _outlook(material: Material) -> Section:
         Item(
             [
                 line(
-                    f"{material.category(one.category)}: about {one.expected:.0f} signals ({one.low:.0f} to {one.high:.0f})."
+                    f"{material.category(one.category)}: about {one.expected:.0f} signals ({one.low:.0f} to "
+                    f"{one.high:.0f})."
                 )
             ]
         )

@@ -114,5 +114,5 @@ def was_published(conn: Connection, kind: str, as_of: date) -> bool:
     return conn.scalar(select(notifications.c.id).where(notifications.c.key == report_key(kind, as_of))) is not None
 
 
-def _select(record: type[ReportEntry]) -> Select[Any]:
+def _select(record: type[ReportEntry]) -> Select:
     return select(*(reports.c[field.name] for field in fields(record)))

@@ -106,7 +106,10 @@ def _item(signal: Signal, today: date) -> Item:
 def _amounts(public: list[Signal]) -> Section:
     stated = sorted(signal["amount_usd"] for signal in public if signal["amount_usd"] and not signal["is_ceiling"])
     words = (
-        f"Median {dollars(median(stated))}, from {dollars(stated[0])} to {dollars(stated[-1])}, of {len(stated)} stated amounts. Contract ceilings are left out."
+        (
+            f"Median {dollars(median(stated))}, from {dollars(stated[0])} to {dollars(stated[-1])}, of "
+            f"{len(stated)} stated amounts. Contract ceilings are left out."
+        )
         if len(stated) > 1
         else ""
     )

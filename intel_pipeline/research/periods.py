@@ -17,7 +17,10 @@ _MONTHS = {
 _LAST = re.compile(rf"\b(?:last|past) (\d{{1,3}} )?({'|'.join(_DAYS)})s?\b", re.IGNORECASE)
 _THIS = re.compile(r"\bthis (week|month|year)\b", re.IGNORECASE)
 _POINT = re.compile(
-    rf"(?:\b(?P<edge>since|after|before|until) )?\b(?:(?P<month>{'|'.join(_MONTHS)}) |q(?P<quarter>[1-4]) |fy ?)?(?P<year>20\d\d)\b",
+    (
+        rf"(?:\b(?P<edge>since|after|before|until) )?\b(?:(?P<month>{'|'.join(_MONTHS)}) |q(?P<quarter>[1-4]) "
+        rf"|fy ?)?(?P<year>20\d\d)\b"
+    ),
     re.IGNORECASE,
 )
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import Connection, Row, or_, select
 
@@ -86,13 +85,13 @@ def _keys(name: str) -> list[str]:
     return [f"{kind} {place_key(towns[0].name) if towns else bare}".replace(" ", "-"), name_key(name).replace(" ", "-")]
 
 
-def _stored_buyers(conn: Connection, names: list[str]) -> list[Row[Any]]:
+def _stored_buyers(conn: Connection, names: list[str]) -> list[Row]:
     keys = {key for name in names for key in _keys(name) if key}
     agency = select(buyers).where(or_(buyers.c.government.in_(keys), buyers.c.id.in_(keys)))
     return list(conn.execute(agency.order_by(buyers.c.id)))
 
 
-def _buyer(name: str, state: str | None, stored: list[Row[Any]], may_be_new: bool, may_be_stored: bool) -> Place | None:
+def _buyer(name: str, state: str | None, stored: list[Row], may_be_new: bool, may_be_stored: bool) -> Place | None:
     keys = _keys(name)
     known = [row for row in stored if (row.government in keys or row.id in keys) and state in (None, row.state)]
     if known and (may_be_stored or " " in name):

@@ -72,7 +72,7 @@ def lock_subject(conn: Connection, subject_key: str) -> None:
     lock_transaction(conn, f"research {subject_key}")
 
 
-def tell(conn: Connection, request: Row[Any], news: str) -> None:
+def tell(conn: Connection, request: Row, news: str) -> None:
     link = CoreSettings().console_link(f"/research/{request.id}")
     inbox.notify(conn, f"research:{request.id}", f"{news}: {request.question}", link, user=request.requester)
 
@@ -106,7 +106,7 @@ def list_requests(conn: Connection, limit: int, offset: int = 0) -> list[dict[st
     ]
 
 
-def queued_jobs() -> Select[Any]:
+def queued_jobs() -> Select:
     return select(jobs).where(jobs.c.status == "queued").order_by(jobs.c.priority.desc(), jobs.c.id)
 
 
@@ -121,7 +121,7 @@ def usage(conn: Connection, since: datetime) -> list[dict[str, Any]]:
     return [dict(row) for row in conn.execute(query.order_by(requests.c.requester)).mappings()]
 
 
-def _requests() -> Select[Any]:
+def _requests() -> Select:
     status = func.coalesce(jobs.c.status, "done").label("status")
     return select(requests, status).select_from(requests.outerjoin(jobs).outerjoin(briefs))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from time import perf_counter
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, func, insert, select, update
 
@@ -57,11 +56,11 @@ def requeue_abandoned(conn: Connection, alive: Collection[int]) -> None:
                 tell(conn, request, "Your research failed")
 
 
-def _scope(request: Row[Any]) -> Scope:
+def _scope(request: Row) -> Scope:
     return SCOPE_AS_JSON.validate_python(request.scope)
 
 
-def _answer(db: Engine, waiting: Collection[Row[Any]], notes: list[str]) -> None:
+def _answer(db: Engine, waiting: Collection[Row], notes: list[str]) -> None:
     """One brief for each scope among the requests."""
     for key, first in {_scope(request).key: request for request in waiting}.items():
         scope = _scope(first)

@@ -1,7 +1,6 @@
 """Saved searches, and the notifications that they feed."""
 
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, delete, func, insert, select
 
@@ -28,7 +27,7 @@ def save_search(conn: Connection, owner: str, name: str, search: Search) -> None
     )
 
 
-def searches_of(conn: Connection, owner: str) -> list[Row[Any]]:
+def searches_of(conn: Connection, owner: str) -> list[Row]:
     return list(
         conn.execute(select(saved_searches).where(saved_searches.c.owner == owner).order_by(saved_searches.c.id))
     )

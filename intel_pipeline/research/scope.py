@@ -17,7 +17,10 @@ from intel_pipeline.sources.hashing import digest
 MAX_QUESTION = 500
 LIFETIMES = {"bids": timedelta(days=1), "pricing": timedelta(days=30), "general": timedelta(days=7)}
 _BIDS = re.compile(
-    r"\b(?:open|current|live|active) (?=(?:\w+ ){0,3}(?:bids?|rf[pqi]s?|solicitations?|tenders?))|\b(?:bids?|rf[pqi]s?|solicitations?|tenders?)\b",
+    (
+        r"\b(?:open|current|live|active) (?=(?:\w+ ){0,3}(?:bids?|rf[pqi]s?|solicitations?|tenders?))|\b(?:bids?"
+        r"|rf[pqi]s?|solicitations?|tenders?)\b"
+    ),
     re.I,
 )
 _PRICING = re.compile(r"\b(?:pric(?:es?|ing)|costs?|how much|paid|pay for|pays? )\b", re.I)

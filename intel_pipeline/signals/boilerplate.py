@@ -36,7 +36,7 @@ def learn_boilerplate(conn: Connection, source: str, documents: Iterable[tuple[s
         for sentence in _SENTENCE_END.split(body)[: 2 * _MOST_SENTENCES : 2]:
             if len(sentence) >= _SHORTEST:
                 titles[small_hash(sentence)].add(title_hash)
-    known = dict(conn.execute(_KNOWN, {"source": source, "hashes": list(titles)}).all())
+    known: dict[int, list[int]] = dict(conn.execute(_KNOWN, {"source": source, "hashes": list(titles)}).all())
     changed = {}
     for sentence_hash, seen in titles.items():
         before = known.get(sentence_hash, ())

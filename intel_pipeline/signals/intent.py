@@ -13,7 +13,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _SOLE_SOURCE = _any_of(
-    r"sole[- ]?source\w*|single[- ]source|limited[- ]sources?|justification|j ?& ?a|intent(?:ion)? to (?:award|negotiate)"
+    r"sole[- ]?source\w*|single[- ]source|limited[- ]sources?|justification|j ?& ?a"
+    r"|intent(?:ion)? to (?:award|negotiate)"
     r"|notice of intent|noi|direct award|non-?competitive|negotiated acquisition|exception to fair opportunity"
 )
 _SOLE_SOURCE_TEXT = _any_of(
@@ -24,7 +25,8 @@ _RENEWAL = _any_of(
     r"renew(?:al|als|ing|s|ed)?|option (?:year|period)|bridge (?:contract|order)|true[- ]up|smartnet|sustainment"
     r"|(?:contract|licen[cs]e|term|warranty) extension|extension of|extended warranty|follow[- ]on"
     r"|(?:software|hardware|licen[cs]e|annual|system|equipment) (?:maintenance|support|maint)"
-    r"|maintenance (?:and|&|/) (?:\w+ )?support|support (?:and|&|/) maintenance|(?:maintenance|support|service) agreements?"
+    r"|maintenance (?:and|&|/) (?:\w+ )?support|support (?:and|&|/) maintenance|(?:maintenance|support"
+    r"|service) agreements?"
     r"|operations? (?:and|&) maintenance"
 )
 _RENEWAL_TEXT = _any_of(
@@ -41,9 +43,11 @@ _LICENSING_OFFICE = _any_of(r"(?:business|professional|pet|dog|liquor|occupation
 _COMMODITY = _any_of(
     r"laptops?|desktops?|notebooks?|tablets?|ipads?|chromebooks?|workstations?|computers|monitors|printers?|copiers?"
     r"|scanners?|toner|cartridges?|servers?|switch(?:es)?|routers?|cables?|cabling|wiring|ups|batteries|headsets?"
-    r"|projectors?|televisions?|displays|hard drives?|peripherals?|accessories|hardware|equipment|supplies|parts|spares?"
+    r"|projectors?|televisions?|displays|hard drives?|peripherals?|accessories|hardware|equipment|supplies"
+    r"|parts|spares?"
     r"|radios|phones|handsets?|circuits?|ethernet|\d+ ?[mg]b(?:ps|/s)?|t-?1|ds-?3|pots|leased lines?|long distance"
-    r"|(?:internet|telephone|phone|cellular|wireless|cable|tv|television|telecom\w*|satellite) (?:services?|access|lines?)"
+    r"|(?:internet|telephone|phone|cellular|wireless|cable|tv|television|telecom\w*|satellite) (?:services?"
+    r"|access|lines?)"
     r"|local exchange|dark fiber|tech(?:nology)? refresh|brand[- ](?:name|specific)|qty|nsn|p/n"
 )
 _CIRCUIT_TEXT = _any_of(

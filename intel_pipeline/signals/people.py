@@ -26,7 +26,8 @@ _HONORIFIC = re.compile(
 _CUE_BEFORE = re.compile(
     rf"\b(?:{_ROLES}|contacts?|contacting|pocs?|attn|attention(?: of)?|c/o|e-?mail(?:ing)?|call(?:ing)?|telephone|phone"
     r"|ask for|notify|reach(?: out to)?|(?:speak|talk|touch) (?:to|with)|rsvp (?:to|with)|sincerely|regards|thanks"
-    r"|(?:contact|buyer|officer|poc|full|staff)(?:'s)? (?:name|person|info|information)|name(?=:)|staff(?=:)|cc|presenters?"
+    r"|(?:contact|buyer|officer|poc|full|staff)(?:'s)? (?:name|person|info|information)|name(?=:)|staff(?=:)"
+    r"|cc|presenters?"
     r"|(?:questions?|inquiries|enquiries|information)(?=\s?[:?])|sponsors?(?=:)|applicant(?=:)"
     r"|(?:(?:re)?appoint(?:ment of|ing)?|nomination of|honoring|in memory of)"
     r"|(?:submitted|prepared|presented|signed|written|reviewed|moved|seconded|posted) by)"
@@ -38,7 +39,8 @@ _SENT_TO = re.compile(
     r"|\b(?:contact|poc|officer|specialist|buyer|manager)\b[^.;]* (?:is|will be|are):? $"
 )
 _CUE_AFTER = re.compile(
-    r"[\s,;:(<|/–—-]*(?:(?:at|on|via|by|or)\b[\s:]*)?(?:(?:e-?mail|(?:tele)?phone|tel|ph|cell)(?: address| number)?[\s.:#]*)?"
+    r"[\s,;:(<|/–—-]*(?:(?:at|on|via|by|or)\b[\s:]*)?(?:(?:e-?mail|(?:tele)?phone|tel|ph|cell)(?: address"
+    r"| number)?[\s.:#]*)?"
     r"(?:at )?[(<]?\[(?:email|phone)\]"
     rf"|(?:\s?[,(/|–—-]\s?|\n| is (?:the|our|your) )(?:the |our )?(?:[\w&.'’]+ ){{0,3}}(?:{_ROLES}|contact)\b"
 )

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, delete, select, update
 
@@ -41,7 +40,7 @@ def reclean(db: Engine, slugs: list[str]) -> RecleanResult:
 def _reclean_batch(conn: Connection, slug: str, ids: list[int]) -> int:
     lock_transaction(conn, f"normalize {slug}")
     version = notice_versions.c
-    rows = conn.execute(select(version["id", "title", "text", "buyer", "vendor"]).where(version.id.in_(ids))).all()
+    rows = conn.execute(select(*version["id", "title", "text", "buyer", "vendor"]).where(version.id.in_(ids))).all()
     boilerplate = learn_boilerplate(conn, slug, ((row.title, row.text) for row in rows))
     changed = {
         row.id: values
@@ -54,7 +53,7 @@ def _reclean_batch(conn: Connection, slug: str, ids: list[int]) -> int:
     return len(changed)
 
 
-def _cleaned(row: Row[Any], boilerplate: set[int]) -> dict[str, str]:
+def _cleaned(row: Row, boilerplate: set[int]) -> dict[str, str]:
     redactor = Redactor(keep=[row.vendor, row.buyer])
     title, text = redactor.text(row.title), redactor.text(strip_chrome(strip_boilerplate(row.text, boilerplate)))
     with suppress(Junk):

@@ -10,7 +10,10 @@ from intel_pipeline.signals.people import find_people
 NAME, EMAIL, PHONE = "[name]", "[email]", "[phone]"
 
 _EMAIL = re.compile(
-    r"(?<![\w.+'-])(?:mailto:)?(?P<local>[\w.+'-]{1,80})(?:@| ?[\[(]at[\])] ?)[\w-]+(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]+)+",
+    (
+        r"(?<![\w.+'-])(?:mailto:)?(?P<local>[\w.+'-]{1,80})(?:@| ?[\[(]at[\])] ?)[\w-]+(?:(?:\."
+        r"| ?[\[(]dot[\])] ?)[\w-]+)+"
+    ),
     re.IGNORECASE,
 )
 _EXTENSION = r"(?:,? ?(?i:x|ext\.?|extension) ?\d{1,5})?"

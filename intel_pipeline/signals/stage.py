@@ -19,7 +19,8 @@ _CANCELLED = re.compile(
     r"|\bcancell?ed\W*$|notice of cancell?ation"
 )
 _CANCELLED_TEXT = re.compile(
-    r"\b(?:this|the) (?:solicitation|rf[pqi]|bid|notice|requirement|tender)(?: \S+)? (?:is|has been)(?: hereby)? cancell?ed"
+    r"\b(?:this|the) (?:solicitation|rf[pqi]|bid|notice|requirement|tender)(?: \S+)? (?:is"
+    r"|has been)(?: hereby)? cancell?ed"
     r"|amendment is to cancel (?:the |this )?(?:solicitation|rf[pq])"
 )
 _EARLY = re.compile(

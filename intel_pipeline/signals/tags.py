@@ -12,7 +12,8 @@ _OPENING = 1500
 _URBAN_FROM = 50_000  # The Census Bureau's line for an urbanised area.
 _BUDGET_RANGES = ((100_000, "under_100k"), (1_000_000, "100k_to_1m"), (10_000_000, "1m_to_10m"))
 _URGENT = re.compile(
-    r"\b(?:urgent\w*|asap|as soon as possible|expedited|emergency (?:procurement|purchase|contract|repair)|ransomware)\b"
+    r"\b(?:urgent\w*|asap|as soon as possible|expedited|emergency (?:procurement|purchase|contract|repair)"
+    r"|ransomware)\b"
 )
 _NEGATIVE = re.compile(
     r"\b(?:outdated|obsolete|antiquated|broken|frustrat\w+|complain\w*|backlogs?|delays?|outages?|breach\w*|slow"

@@ -40,7 +40,7 @@ class Checkpoint:
     slug: str
     day: date
 
-    def stored(self, conn: Connection) -> Row[Any] | None:
+    def stored(self, conn: Connection) -> Row | None:
         return conn.execute(select(collections).where(self._mine(collections))).first()
 
     def start(self, conn: Connection, source: Source, run_id: str | None) -> None:

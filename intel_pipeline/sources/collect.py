@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row
 
@@ -62,12 +61,12 @@ def _why_skipped(conn: Connection, source: Source, day: date) -> str | None:
     return None
 
 
-def _earlier_with_same_options(conn: Connection, source: Source, checkpoint: Checkpoint) -> Row[Any] | None:
+def _earlier_with_same_options(conn: Connection, source: Source, checkpoint: Checkpoint) -> Row | None:
     earlier = checkpoint.stored(conn)
     return earlier if earlier and (earlier.checkpoint or {}).get("options") == options_key(source) else None
 
 
-def _just_finished(earlier: Row[Any]) -> bool:
+def _just_finished(earlier: Row) -> bool:
     """A backfill that is started again does not ask for its finished days again."""
     whole_day = earlier.status == "complete" and earlier.started_at >= clock.day_end(earlier.day)
     recent = whole_day and clock.now() - earlier.finished_at < SEEN_FOR

@@ -133,7 +133,7 @@ class Crawl:
         cuts_by_date = type(self._connector).in_window is not Connector.in_window and not step.request.detail
         return digest(raw_hash, options_key(self._connector.source), step.window.to_json() if cuts_by_date else None)
 
-    def _last_parsed(self, conn: Connection, step: Step) -> Row[Any] | None:
+    def _last_parsed(self, conn: Connection, step: Step) -> Row | None:
         """Only the newest counts: a page that changed and changed back is read again."""
         same = (fetches.c.source == self._checkpoint.slug) & (fetches.c.request_key == request_key(step.request))
         newest = select(fetches).where(same, fetches.c.outcome == "parsed").order_by(fetches.c.id.desc()).limit(1)

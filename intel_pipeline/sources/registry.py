@@ -119,7 +119,7 @@ def _check_options(config: dict[str, Any]) -> None:
         raise UserError("The option delay_seconds must be a number from 0 to 300.")
 
 
-def _is_due(row: Row[Any], now: datetime) -> bool:
+def _is_due(row: Row, now: datetime) -> bool:
     if row.collected_until is None:
         return True
     # Whole hours and days, so that a run which starts a little late does not push the next one back.
@@ -128,13 +128,13 @@ def _is_due(row: Row[Any], now: datetime) -> bool:
     return bool(passed >= (7 if row.frequency == "weekly" else 1))
 
 
-def _by_priority() -> Select[Any]:
+def _by_priority() -> Select:
     return select(sources).order_by(sources.c.priority.desc(), sources.c.slug)
 
 
-def _to_source(row: Row[Any]) -> Source:
-    values = {field.name: getattr(row, field.name) for field in fields(Source)}
-    source = Source(**values | {"keywords": tuple(row.keywords)})
+def _to_source(row: Row) -> Source:
+    stored = Source(*(getattr(row, field.name) for field in fields(Source)))
+    source = replace(stored, keywords=tuple(row.keywords))
     waiting = source.status == "needs_credentials" and source.connector in connector_classes()
     if waiting and connector_for(source).has_keys():
         return replace(source, status="active", status_reason=None)

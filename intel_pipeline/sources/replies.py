@@ -65,18 +65,18 @@ def _key(request: Request) -> str:
     return digest(request.method, request.url, request.params, request.json, request.data, request.headers)
 
 
-def _shareable(latest: Row[Any], file_covers: datetime | None) -> bool:
+def _shareable(latest: Row, file_covers: datetime | None) -> bool:
     age = clock.now() - latest.fetched_at
     if file_covers is None:
         return "json" in latest.content_type and age < SHARE_API_REPLY
     return bool(age < (SHARE_FULL_FILE if latest.fetched_at >= file_covers else SHARE_API_REPLY))
 
 
-def _conditions(latest: Row[Any]) -> dict[str, str]:
+def _conditions(latest: Row) -> dict[str, str]:
     known = {"If-None-Match": latest.etag, "If-Modified-Since": latest.last_modified}
     return {header: value for header, value in known.items() if value}
 
 
-def _stored(conn: Connection, request: Request, latest: Row[Any]) -> Reply | None:
+def _stored(conn: Connection, request: Request, latest: Row) -> Reply | None:
     body = open_body(conn, latest.raw_hash)
     return None if body is None else Reply(request, body, latest.url, content_type=latest.content_type)

@@ -94,7 +94,7 @@ class Walk:
                 detail_failures += [] if listed else [error]
                 continue
             # Detail pages first: on many platforms only they hold records.
-            waiting.extendleft(reversed(sorted(following, key=lambda request: not request.detail)))
+            waiting.extendleft(sorted(following, key=lambda request: not request.detail)[::-1])
         if detail_failures and not rows_found:
             raise detail_failures[0]
         self.reached_end = not (waiting or gaps or detail_failures)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, delete, insert, select
 
@@ -51,7 +50,7 @@ def link_awardees(db: Engine) -> AwardeeResult:
         return AwardeeResult(len(mentions), _propose_frequent(conn, unknown))
 
 
-def _propose_frequent(conn: Connection, unknown: dict[str, list[Row[Any]]]) -> int:
+def _propose_frequent(conn: Connection, unknown: dict[str, list[Row]]) -> int:
     waiting = open_items(conn, "entrant")
     settled = decided_keys(conn, "entrant") | {item.key for item in waiting}
     buyers = {key: len({award.buyer_id for award in awards}) for key, awards in unknown.items()}

@@ -57,7 +57,7 @@ def find_entrants(db: Engine) -> EntrantResult:
         nearness = _nearness(db, companies)
         result = EntrantResult(companies=len(listed))
         with db.begin() as conn:
-            names, decided, proposed = vendor_names(conn), decided_keys(conn, "entrant"), set()
+            names, decided, proposed = vendor_names(conn), decided_keys(conn, "entrant"), set[str]()
             for signal, company, chance, near in zip(listed, companies, chances, nearness, strict=True):
                 facts = _facts(signal)
                 key = name_key(company.name)
@@ -81,12 +81,12 @@ def find_entrants(db: Engine) -> EntrantResult:
     return result
 
 
-def _is_company(signal: Row[Any]) -> bool:
+def _is_company(signal: Row) -> bool:
     is_launch = signal.connector == "hacker_news" and signal.vendor
     return bool(signal.side == "supply" and (signal.connector in _DIRECTORIES or is_launch) and _company(signal).name)
 
 
-def _company(signal: Row[Any]) -> Company:
+def _company(signal: Row) -> Company:
     name = signal.vendor or signal.title.partition(":")[0]
     pitch = signal.title.partition(name)[2].strip(" :–—-") if name in signal.title else signal.title
     first_line, _, rest = signal.text.partition("\n")
@@ -94,7 +94,7 @@ def _company(signal: Row[Any]) -> Company:
     return Company(name, pitch, signal.text) if pitch else Company(name, first_line, rest)
 
 
-def _facts(signal: Row[Any]) -> dict[str, Any]:
+def _facts(signal: Row) -> dict[str, Any]:
     facts = {name: signal.extra.get(name) for name in ("status", "head_count", "funding_usd")}
     # An accelerator's list links either to the company or to its own page about it.
     links_out = signal.connector in ("listing", "file") and site_key(signal.url) != site_key(signal.source_url)

@@ -30,7 +30,8 @@ _PUBLIC_BUYER = _any_of(
     r"|(?:city|county|town) (?:halls?|staff|clerks?|plan\w+|councils?|building|officials|managers?)|local authorities"
     r"|law enforcement|police|sheriffs?|patrol officers|first responders|fire ?(?:departments|fighters)|911|311|ems"
     r"|ambulance|prosecutors|justice system|corrections|school districts|water utilities|elections?|tolling"
-    r"|traffic (?:lights|signals)|constituents?|tax assessors|building departments|foia|housing (?:authorit\w+|vouchers)"
+    r"|traffic (?:lights|signals)|constituents?|tax assessors|building departments|foia"
+    r"|housing (?:authorit\w+|vouchers)"
 )
 _SELLS_TO_SELLERS = _any_of(
     r"(?:government|federal|defen[cs]e|gov) (?:contract\w+|affairs|relations|funding|grants|benefits|opportunities)"
@@ -38,7 +39,8 @@ _SELLS_TO_SELLERS = _any_of(
     r"|(?:political|progressive) campaigns|(?:requests|subpoenas) from governments"
 )
 _DEFENCE = _any_of(
-    r"defen[cs]e(?:tech)?|military|soldiers?|battlefield|warfare|warfighters?|weapons?|missiles?|counter[ -](?:uas|drone)"
+    r"defen[cs]e(?:tech)?|military|soldiers?|battlefield|warfare|warfighters?|weapons?|missiles?"
+    r"|counter[ -](?:uas|drone)"
 )
 
 # Log-odds. Who the pitch's first line names counts for most; the meaning settles the rest.

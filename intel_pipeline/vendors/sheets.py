@@ -20,7 +20,9 @@ from intel_pipeline.vendors.registry import vendor_names
 _HEADERS = {
     "name": "company companyname startup startupname vendor vendorname name organization organizationname",
     "website": "website url site web homepage domain websiteurl companywebsite companyurl link",
-    "capabilities": "capabilities description whattheydo summary product products solution oneliner pitch tagline about",
+    "capabilities": (
+        "capabilities description whattheydo summary product products solution oneliner pitch tagline about"
+    ),
     "kind": "kind",
     "depth": "depth",
     "status": "status",

@@ -1,7 +1,7 @@
 """Supply and news signals that a weekly reader has not read yet."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Connection, Row, exists, select
 from sqlalchemy.dialects.postgresql import insert
@@ -13,7 +13,7 @@ from intel_pipeline.store.views import current_signals
 Reader = Literal["entrants", "news"]
 
 
-def unread_signals(conn: Connection, reader: Reader) -> Sequence[Row[Any]]:
+def unread_signals(conn: Connection, reader: Reader) -> Sequence[Row]:
     signal = current_signals()
     read = exists().where(vendor_readings.c.reader == reader, vendor_readings.c.version_id == signal.c.version_id)
     return conn.execute(
@@ -24,7 +24,7 @@ def unread_signals(conn: Connection, reader: Reader) -> Sequence[Row[Any]]:
     ).all()
 
 
-def mark_read(conn: Connection, reader: Reader, signals: Sequence[Row[Any]]) -> None:
+def mark_read(conn: Connection, reader: Reader, signals: Sequence[Row]) -> None:
     if signals:
         rows = [{"reader": reader, "version_id": signal.version_id} for signal in signals]
         conn.execute(insert(vendor_readings).on_conflict_do_nothing(), rows)

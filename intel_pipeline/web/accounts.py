@@ -6,7 +6,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -100,7 +100,7 @@ def revoke_token(conn: Connection, name: str) -> None:
         raise UserError(f"There is no token {name!r}. `intel tokens list` shows them.")
 
 
-def list_accounts(conn: Connection) -> list[Row[Any]]:
+def list_accounts(conn: Connection) -> list[Row]:
     tokens = select(*credentials.c["kind", "name", "role"]).where(credentials.c.kind == "token")
     return list(conn.execute(select(literal("user"), users.c.name, users.c.role).union_all(tokens).order_by("name")))
 

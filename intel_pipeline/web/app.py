@@ -96,7 +96,7 @@ def _explain(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
     if request.scope["path"].startswith(("/api/", "/healthz", "/metrics")):
         return JSONResponse({"detail": message}, status)
-    return render(request, "problem", status, message=message, with_counts=False)
+    return render(request, "problem", status, message=message)
 
 
 def _status_and_message(error: Exception) -> tuple[int, str]:

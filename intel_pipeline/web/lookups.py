@@ -69,18 +69,18 @@ def insight_rows(
     return [dict(row) for row in rows.mappings()]
 
 
-def buyer_rows(conn: Connection, name: str, limit: int, offset: int) -> list[Row[Any]]:
+def buyer_rows(conn: Connection, name: str, limit: int, offset: int) -> list[Row]:
     query = select(buyers).where(buyers.c.name.icontains(name.strip(), autoescape=True))
     return list(conn.execute(query.order_by(buyers.c.name, buyers.c.id).limit(limit).offset(offset)))
 
 
-def get_buyer(conn: Connection, buyer_id: str) -> Row[Any]:
+def get_buyer(conn: Connection, buyer_id: str) -> Row:
     if buyer := conn.execute(select(buyers).where(buyers.c.id == buyer_id)).first():
         return buyer
     raise UserError(f"There is no buyer {buyer_id!r}.")
 
 
-def vendors_of_buyer(conn: Connection, buyer_id: str) -> list[Row[Any]]:
+def vendors_of_buyer(conn: Connection, buyer_id: str) -> list[Row]:
     signal = current_signals()
     query = select(signal.c.vendor, func.count().label("awards")).where(
         signal.c.buyer_id == buyer_id, signal.c.relevant, signal.c.vendor.is_not(None)
@@ -94,7 +94,7 @@ def signals_naming(conn: Connection, vendor_id: str, limit: int) -> list[Record]
     return signals_by_id(conn, list(conn.scalars(newest.limit(limit))))
 
 
-def moves(conn: Connection, vendor_id: str | None, limit: int, offset: int = 0) -> list[Row[Any]]:
+def moves(conn: Connection, vendor_id: str | None, limit: int, offset: int = 0) -> list[Row]:
     query = select(vendor_changes, vendors.c.name).join(vendors).where(vendor_changes.c.status != "rejected")
     query = query.where(vendors.c.id == vendor_id) if vendor_id else query
     return list(

@@ -48,9 +48,9 @@ templates.filters.update(
 )
 
 
-def render(request: Request, template: str, status: int = 200, with_counts: bool = True, **values: Any) -> Response:
+def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     caller, counts = getattr(request.state, "caller", None), {"unread": 0, "review": 0}
-    if caller and with_counts:
+    if caller and status < 400:
         with database(request).connect() as conn:
             counts = {
                 "unread": unread_count(conn, caller.name, alerts=caller.is_admin),

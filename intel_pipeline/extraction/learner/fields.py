@@ -135,14 +135,14 @@ def _date_fields(columns: list[Column], language: str) -> dict[str, Field]:
         coverage = column.coverage * len(dated) / len(column.cells)
         if coverage < 0.25:
             continue
-        cell, found = dated[len(dated) // 2]
-        start = cell.row_text.find(cell.text) + found.start
+        cell, typical = dated[len(dated) // 2]
+        start = cell.row_text.find(cell.text) + typical.start
         lead_in = re.split(r"\d", cell.row_text[max(0, start - 24) : start])[-1]
         purity = fmean((found.end - found.start) / len(cell.text) for cell, found in dated)
         meaning = _date_meaning(column.label)
         if not meaning and re.search("date|time|deadline|clos|posted|publish", column.names, re.IGNORECASE):
             meaning = _date_meaning(column.names)
-        if not meaning and not column.label and (found.start or lead_in.rstrip().endswith(":")):
+        if not meaning and not column.label and (typical.start or lead_in.rstrip().endswith(":")):
             meaning = _date_meaning(lead_in)
         is_code = bool(words.ID_LABEL.search(column.label))
         if is_code or (coverage < 0.5 and meaning == "deadline" and purity < 0.3):

@@ -153,6 +153,6 @@ def _line_blocks(content: list[HtmlElement], page: Page) -> Iterator[tuple[str, 
     """Blocks that put a record on each line, alone and together with the blocks like them."""
     blocks = [element for element in content if len(element.findall("br")) >= 2]
     blocks.sort(key=lambda block: -len(block.findall("br")))
-    selectors = [s for block in blocks[:3] for s in [*_selectors(block)][:3] + [_anchored_path(block, page)]]
+    selectors = [s for block in blocks[:3] for s in [*[*_selectors(block)][:3], _anchored_path(block, page)]]
     for selector in dict.fromkeys(selectors):
         yield selector, "line"

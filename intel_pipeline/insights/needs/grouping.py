@@ -50,7 +50,7 @@ class Need:
 def group_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray], earlier: Mapping[str, str]) -> list[Need]:
     """`earlier` gives the need that each signal belonged to on the last analysed day."""
     by_known: dict[KnownNeed, list[Signal]] = defaultdict(list)
-    others = []
+    others: list[Signal] = []
     for signal in signals:
         (by_known[known] if (known := _known_need(signal)) else others).append(signal)
     needs = [Need(_need_id(known.name), known.name, members, known) for known, members in by_known.items()]
@@ -87,7 +87,7 @@ def _closest_group(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray])
     matrix = np.array([vectors[signal.text_hash] for signal in signals])
     leaders = np.argsort(-(matrix @ matrix.mean(axis=0)), kind="stable")[:_MOST_LEADERS]
     close = matrix[leaders] @ matrix.T >= SAME_NEED_SIMILARITY
-    return [signals[index] for index in np.flatnonzero(close[close.sum(axis=1).argmax()])]
+    return [signals[index] for index in np.flatnonzero(close[close.sum(axis=1).argmax()]).tolist()]
 
 
 def _keep_ids(needs: Sequence[Need], earlier: Mapping[str, str], taken: set[str]) -> list[Need]:

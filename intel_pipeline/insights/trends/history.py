@@ -104,8 +104,8 @@ def build_history(
         mentions += [(column, stream, buyer, topic_row[topic]) for topic in item.topics if topic in topic_row]
 
     failed = np.zeros(volume.shape, dtype=bool)
-    for stream, row in stream_row.items():
-        days = [day for day in failed_days.get(stream.source, ()) if first_day <= day <= last_day]
+    for row, key in enumerate(streams):
+        days = [day for day in failed_days.get(key.source, ()) if first_day <= day <= last_day]
         failed[row, [(day - first_day).days for day in days]] = True
     return History(last_day, streams, topics, volume, failed, np.array(mentions, dtype=int).reshape(-1, 4))
 

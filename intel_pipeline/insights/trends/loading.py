@@ -34,7 +34,7 @@ def load_history(conn: Connection, day: date) -> History:
         Publication(published_on, Stream(source, notice_type, via_keyword), buyer_id, topics_of(categories, keywords))
         for published_on, source, notice_type, via_keyword, buyer_id, categories, keywords in conn.execute(query)
     ]
-    failed = select(collections.c["source", "day"]).where(
+    failed = select(*collections.c["source", "day"]).where(
         collections.c.status.in_(["failed", "incomplete", "throttled"])
     )
     failed_days = defaultdict(set, missing_days(conn))

@@ -27,7 +27,8 @@ _LONGEST_PAUSE = timedelta(days=14)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _INSTRUCTIONS = (
     "The facts describe a change in what governments ask to buy, and the titles are its evidence. In one or two plain "
-    "sentences, say why the change is unusual and what the titles have in common. Use no number that is not in the facts."
+    "sentences, say why the change is unusual and what the titles have in common. Use no number that is not "
+    "in the facts."
 )
 
 
@@ -171,5 +172,7 @@ def _notes(history: History) -> list[str]:
     if not judged:
         return [f"Too little history to judge trends: {needed}."]
     recent = history.volume[:, -max(WINDOWS) :].any(axis=1)
-    young = sorted({stream.source for stream, seen in zip(history.streams, recent, strict=True) if seen} - judged)
+    young = sorted(
+        {stream.source for stream, seen in zip(history.streams, np.atleast_1d(recent), strict=True) if seen} - judged
+    )
     return [f"Trends leave out {listed(young)}: {needed}."] if young else []

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -78,7 +79,9 @@ def _yearly_levels(series: Series) -> np.ndarray:
     return np.maximum(_fit_and_predict(series, weeks, growth="flat", seasonal=True), 0) ** 2 + 0.5
 
 
-def _fit_and_predict(series: Series, weeks: list[date], growth: str, seasonal: bool) -> np.ndarray:
+def _fit_and_predict(
+    series: Series, weeks: list[date], growth: Literal["linear", "flat"], seasonal: bool
+) -> np.ndarray:
     # Prophet warns on import about a plotting library, and Stan logs every fit.
     for name in ("prophet", "prophet.plot", "cmdstanpy"):
         logging.getLogger(name).disabled = True

@@ -54,7 +54,7 @@ class Listing(Connector):
         for row in filter(self._has_detail_page, rows):
             yield Request(row["url"], render=self.render, detail=True, context={"row": row})
         number = reply.request.context.get("page", 1)
-        following = find_next_page(page, self.rules and self.rules.next_page) if rows else None
+        following = find_next_page(page, self.rules.next_page if self.rules else None) if rows else None
         if following is None or number == self.max_pages:
             return
         if following.url is None:

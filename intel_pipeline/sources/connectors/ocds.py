@@ -126,4 +126,4 @@ def _codes(tender: Row, awards: list[Row]) -> list[str]:
     classes = [
         one for item in items for one in [item.get("classification"), *item.get("additionalClassifications", ())]
     ]
-    return texts(f"{one.get('scheme', 'cpv').lower()}:{one['id']}" for one in classes if dig(one, "id"))
+    return texts(f"{one.get('scheme', 'cpv').lower()}:{one['id']}" for one in classes if one and one.get("id"))

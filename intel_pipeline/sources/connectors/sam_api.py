@@ -44,7 +44,7 @@ class SamApi(Connector):
         return [] if reply.status == 404 else rows_at(reply, "opportunitiesData")
 
     def to_notice(self, row: Row) -> RawNotice:
-        department, agency, office, *_ = [*(row.get("fullParentPathName") or "").split("."), "", ""]
+        department, agency, office, *_ = f"{row.get('fullParentPathName') or ''}..".split(".")
         place = row.get("placeOfPerformance")
         columns = {
             "NoticeId": row["noticeId"],

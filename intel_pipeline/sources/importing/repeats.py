@@ -38,7 +38,7 @@ def part_shared_ids(records: list[Record], result: ImportResult) -> None:
 def _thing(notice: RawNotice) -> str:
     facts = [notice.title, notice.buyer, notice.vendor]
     if notice.native_id.startswith(MADE_ID_PREFIX):  # Nothing but a title says that these rows are one notice.
-        facts += [notice.text, notice.amount, notice.deadline and notice.deadline.isoformat()]
+        facts += [notice.text, notice.amount, notice.deadline.isoformat() if notice.deadline else None]
     return digest(*(plain(fact or "").casefold() for fact in facts))[:8]
 
 

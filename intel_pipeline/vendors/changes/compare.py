@@ -150,7 +150,7 @@ class _Edit:
         return {_plan_name(item) for item in (*self.before, *self.after) if MONEY.search(item.text)}
 
     def _customers(self, page: Sequence[Statement]) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         for statement in page:
             if self._section(statement) != "customers" or statement.is_product_link:
                 continue

@@ -27,10 +27,12 @@ def _pattern(words: str) -> re.Pattern[str]:
 
 _INVITATION = _pattern(
     r"webinar|conference|booth|summit|register|podcast|episode|white ?paper|e-?book|guide\b|checklist|how to|tips\b"
-    r"|\d+ ways|we['’]re hiring|careers|newsletter|cookies?\b|privacy policy|maintenance|holiday|new (?:look|website|logo)"
+    r"|\d+ ways|we['’]re hiring|careers|newsletter|cookies?\b|privacy policy|maintenance|holiday|new (?:look"
+    r"|website|logo)"
 )
 _ACQUISITION = _pattern(
-    r"acquires\b|(?:has|have|we|we['’]ve|was|been|to|will) acquired?\b|acquired by|acquisition (?:of|by)|merge[sd]? with"
+    r"acquires\b|(?:has|have|we|we['’]ve|was|been|to|will) acquired?\b|acquired by|acquisition (?:of|by)"
+    r"|merge[sd]? with"
     r"|merger\b|(?:is|are|['’]re) (?:now part of|joining(?= [A-Z]))|now part of|joins? (?:forces|the \w+ family)|buys\b"
 )
 _FUNDING = _pattern(
@@ -46,7 +48,8 @@ _LOSS = _pattern(
     r"(?:ends?|ended|cancel\w*|terminat\w+)\b.{0,30}\b(?:contract|deal|partnership)|drops?\b|ditch|not renew"
 )
 _WIN = _pattern(
-    r"select(?:s|ed)\b|cho(?:oses|se|sen)\b|picks\b|go(?:es)? live|went live|now live|signs?\b|signed|welcom|adopt(?:s|ed)"
+    r"select(?:s|ed)\b|cho(?:oses|se|sen)\b|picks\b|go(?:es)? live|went live|now live|signs?\b|signed|welcom"
+    r"|adopt(?:s|ed)"
     r"|partners? with|wins\b|awarded|now (?:serving|uses)|newest customer|deploys|switche[sd] to"
 )
 _LAUNCH = _pattern(

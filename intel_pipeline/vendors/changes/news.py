@@ -1,7 +1,6 @@
 """Finds registered vendors' moves in news, launches and funding filings."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from sqlalchemy import Row
 
@@ -14,7 +13,7 @@ _LAUNCH_SITES = ("product_hunt", "hacker_news")
 _NOT_NEWS = ("vendor_site", "yc", "crunchbase", "github")
 
 
-def news_sightings(signals: Sequence[Row[Any]], vendors: Sequence[Vendor]) -> Iterator[Sighting]:
+def news_sightings(signals: Sequence[Row], vendors: Sequence[Vendor]) -> Iterator[Sighting]:
     names, by_id = VendorNames(vendors), {vendor.id: vendor for vendor in vendors}
     for signal in signals:
         if signal.published_at is None or signal.connector in _NOT_NEWS:
@@ -28,7 +27,7 @@ def news_sightings(signals: Sequence[Row[Any]], vendors: Sequence[Vendor]) -> It
             yield Sighting(vendor, change, signal.url, signal.published_at, signal.id)
 
 
-def _change_in(signal: Row[Any]) -> Change | None:
+def _change_in(signal: Row) -> Change | None:
     event = "new_product" if signal.connector in _LAUNCH_SITES and signal.vendor else announced(signal.title)
     if event is None:
         return None

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, and_, func, select
 from sqlalchemy.dialects.postgresql import insert
@@ -48,7 +47,7 @@ def page_sightings(db: Engine, slug: str, vendor_id: str) -> Iterator[list[Sight
             conn.execute(newest.on_conflict_do_update(index_elements=["vendor_id", "url"], set_={"fetch_id": fetch.id}))
 
 
-def _new_fetches(conn: Connection, slug: str, vendor_id: str) -> list[Row[Any]]:
+def _new_fetches(conn: Connection, slug: str, vendor_id: str) -> list[Row]:
     compared = and_(vendor_pages.c.vendor_id == vendor_id, vendor_pages.c.url == fetches.c.url)
     query = (
         select(*fetches.c["id", "url", "request", "fetched_at"])

@@ -121,7 +121,8 @@ def _asp_net(items):
     grid = each(
         items,
         f'<tr class="r{{b.n}}"><td><font size=2><a href="{{b.href}}">{{b.number}}</a></font></td><td><font size=2>'
-        f"{{b.title}}</font></td><td>{{b.buyer}}</td><td>{POSTED}</td><td>{US}</td></tr><tr><td colspan=5><hr></td></tr>",
+        f"{{b.title}}</font></td><td>{{b.buyer}}</td><td>{POSTED}</td><td>{US}</td></tr><tr><td colspan=5>"
+        f"<hr></td></tr>",
     )
     pager = "".join(f"<td><a href=\"javascript:__doPostBack('g','Page${n}')\">{n}</a></td>" for n in range(2, 6))
     menu = "".join(f'<tr><td><a href="/m{n}.aspx">{name}</a></td></tr>' for n, name in enumerate(STORIES))
@@ -156,10 +157,12 @@ LISTINGS = {
         '<a href="{b.href}">Download</a></td></tr></table><br>'
     ),
     "headings with no wrapper": _in_site(
-        f'<h3>{{b.title}}</h3><p>{{b.summary}}</p><p><b>Due:</b> {LONG}</p><p><a href="{{b.href}}">Documents</a></p><hr>'
+        f"<h3>{{b.title}}</h3><p>{{b.summary}}</p><p><b>Due:</b> {LONG}</p><p><a "
+        f'href="{{b.href}}">Documents</a></p><hr>'
     ),
     "bold paragraphs": _in_site(
-        f'<p><strong>{{b.title}}</strong></p><p>Offers are due {LONG} at 2 p.m.</p><p><a href="{{b.href}}">Packet</a></p>'
+        f"<p><strong>{{b.title}}</strong></p><p>Offers are due {LONG} at 2 p.m.</p><p><a "
+        f'href="{{b.href}}">Packet</a></p>'
     ),
     "lines": _in_site(f"{LINK} - closes {US}<br>", "<p>{}</p>"),
     "paragraphs of lines": _in_site(
@@ -181,7 +184,8 @@ LISTINGS = {
         f'<p>Bids due: {US}</p><a href="{{b.href}}">Specifications</a></div></details>'
     ),
     "the row is the link": _in_site(
-        '<a class="flex p-4 md:w-1/2" href="{b.href}"><div class="text-sm">{b.buyer}</div><div class="text-lg font-bold">'
+        '<a class="flex p-4 md:w-1/2" href="{b.href}"><div class="text-sm">{b.buyer}</div><div '
+        'class="text-lg font-bold">'
         '{b.title}</div><time datetime="{b.due}">{b.due:%b %d}</time></a>'
     ),
     "generated class names": _in_site(
@@ -213,7 +217,8 @@ LISTINGS = {
     ),
     "labels inside cells": _table_in_site(
         ["Title", "Posted", "Closing"],
-        f'<td><b class="cell-label">Title</b> <span>{LINK}</span></td><td><b class="cell-label">Posted</b> {POSTED}</td>'
+        f'<td><b class="cell-label">Title</b> <span>{LINK}</span></td><td><b class="cell-label">Posted</b> '
+        f"{POSTED}</td>"
         f'<td><b class="cell-label">Closing</b> {US}</td>',
     ),
     "clickable rows": lambda items: site(
@@ -325,7 +330,10 @@ NOT_LISTINGS = {
     ),
     "landing tiles": site(
         "".join(
-            f'<div class="tile"><h3><a href="/{n}">{name}</a></h3><p>Find out about {name.lower()} and contracts.</p></div>'
+            (
+                f'<div class="tile"><h3><a href="/{n}">{name}</a></h3><p>Find out about {name.lower()} and '
+                f"contracts.</p></div>"
+            )
             for n, name in enumerate(("Open bids", "Vendor registration", "Surplus auctions", "Supplier diversity"))
         ),
         "Doing business",
@@ -367,7 +375,7 @@ NOT_LISTINGS = {
         "Calendar",
     ),
     "directory of boards": site(
-        f"<ul>{links('Planning Commission', 'Library Board', 'Audit Committee', 'Youth Council', 'Board of Health')}</ul>",
+        f"<ul>{links('Planning', 'Library Board', 'Audit Committee', 'Youth Council', 'Board of Health')}</ul>",
         "Boards and commissions",
     ),
     "nothing": "",
