@@ -18,7 +18,11 @@ from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.schema import require_current_schema
 
-pytest_plugins = ["intel_pipeline_tests.llm.servers"]
+pytest_plugins = [
+    "intel_pipeline_tests.llm.servers",
+    "intel_pipeline_tests.notify.servers",
+    "intel_pipeline_tests.loopback",
+]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

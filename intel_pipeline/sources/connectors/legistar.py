@@ -93,6 +93,10 @@ class Legistar(MeetingConnector):
             re.search(rb'"(EventItem(Guid|Title)|Event(Guid|BodyName)|Matter(Guid|Title)|BodyGuid)"\s*:', head)
         )
 
+    def check_reply(self, reply: Reply) -> None:
+        if reply.status == 500 and b"LegistarConnectionString" in reply.content():
+            raise WrongShape("Legistar knows no such client: check the last part of the URL")
+
     def has_keys(self) -> bool:
         return self._token() is not None
 

@@ -1,3 +1,0 @@
-from intel_pipeline_tests.notify.servers import linear, slack
-
-__all__ = ["linear", "slack"]

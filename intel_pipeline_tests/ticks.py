@@ -1,0 +1,25 @@
+"""Evaluates the real sensors and schedules, and runs what they ask for, as the daemon does."""
+
+import dagster as dg
+
+from intel_pipeline import clock
+from intel_pipeline.orchestration import launch
+from intel_pipeline.orchestration.assembly import build_definitions
+from intel_pipeline.orchestration.instance import open_instance
+from intel_pipeline.orchestration.partitions import first_source_day
+
+
+def tick(name, cursor=None, run=True):
+    """Returns the run requests."""
+    repository = build_definitions(first_source_day()).get_repository_def()
+    if repository.has_sensor_def(name):
+        definition = repository.get_sensor_def(name)
+        context = dg.build_sensor_context(open_instance(), cursor, repository_def=repository)
+    else:
+        definition = repository.get_schedule_def(name)
+        context = dg.build_schedule_context(open_instance(), clock.now(), repository_def=repository)
+    with context:
+        requests = definition.evaluate_tick(context).run_requests or []
+    for request in requests if run else ():
+        launch.run_job(request.job_name or definition.job_name, request.partition_key, request.run_config)
+    return requests
