@@ -48,7 +48,7 @@ def fill(db, day):
     publish(
         db,
         *wanted,
-        bid("again", "Permitting Software Data Conversion", CITIES[0], day - timedelta(days=9)),
+        bid("again", "Permitting Software Data Conversion", CITIES[0], day - timedelta(days=9), text=text),
         bid("renewal", "Permitting Software License Renewal", "Kestrel Point, ME", day),
         bid("roof", "Fire Station Roof Replacement", CITIES[0], day),
         bid(

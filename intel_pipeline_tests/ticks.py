@@ -7,6 +7,7 @@ from intel_pipeline.orchestration import launch
 from intel_pipeline.orchestration.assembly import build_definitions
 from intel_pipeline.orchestration.instance import open_instance
 from intel_pipeline.orchestration.partitions import first_source_day
+from intel_pipeline.orchestration.resources import RESOURCES
 
 
 def tick(name, cursor=None, run=True):
@@ -14,10 +15,12 @@ def tick(name, cursor=None, run=True):
     repository = build_definitions(first_source_day()).get_repository_def()
     if repository.has_sensor_def(name):
         definition = repository.get_sensor_def(name)
-        context = dg.build_sensor_context(open_instance(), cursor, repository_def=repository)
+        context = dg.build_sensor_context(open_instance(), cursor, repository_def=repository, resources=RESOURCES)
     else:
         definition = repository.get_schedule_def(name)
-        context = dg.build_schedule_context(open_instance(), clock.now(), repository_def=repository)
+        context = dg.build_schedule_context(
+            open_instance(), clock.now(), repository_def=repository, resources=RESOURCES
+        )
     with context:
         requests = definition.evaluate_tick(context).run_requests or []
     for request in requests if run else ():

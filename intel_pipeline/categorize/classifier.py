@@ -65,11 +65,24 @@ class Classifier:
         """For a caller that already has each reading's vector."""
         if not readings:
             return []
+        chances = zip(readings, *self._chances(readings, vectors), strict=True)
+        return [self._prediction(reading, float(relevance), shares) for reading, relevance, shares in chances]
+
+    def chances_of(self, answers: Sequence[Correction], vectors: np.ndarray) -> list[float]:
+        """The chance that this classifier gives to each of a person's answers."""
+        chances = zip(answers, *self._chances([read(answer.document) for answer in answers], vectors), strict=True)
+        return [
+            float(relevance * dict(zip(self.slugs, shares, strict=False)).get(answer.category, 0))
+            if answer.category
+            else float(1 - relevance)
+            for answer, relevance, shares in chances
+        ]
+
+    def _chances(self, readings: Sequence[Reading], vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scores = self._scores(readings, vectors)
         if self.adjustment:
             scores += self.adjustment.scores(readings, vectors)
-        chances = zip(readings, sigmoid(scores[:, 0]), softmax(scores[:, 1:]), strict=True)
-        return [self._prediction(reading, float(relevance), shares) for reading, relevance, shares in chances]
+        return sigmoid(scores[:, 0]), softmax(scores[:, 1:])
 
     def _scores(self, readings: Sequence[Reading], vectors: np.ndarray) -> np.ndarray:
         """Log-odds: of relevance in column 0, then of each category, then of none of them."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import Connection, Row, case, func, select
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline import clock
 from intel_pipeline.categorize.model import UNFIT_BELOW
@@ -65,7 +66,7 @@ def _most_useful(conn: Connection, limit: int) -> Sequence[Row]:
         .join_from(signal, labels, labels.c.version_id == signal.c.version_id)
         .where(labels.c.confidence < UNFIT_BELOW, labels.c.likeliest.is_not(None), labels.c.method != "correction")
         .where(signal.c.observed_at >= clock.now() - RECENT, signal.c.id.not_in(answered))
-        .distinct(signal.c.text_hash)
+        .ext(distinct_on(signal.c.text_hash))
         .order_by(signal.c.text_hash, usefulness.desc(), signal.c.id)
         .subquery()
     )

@@ -121,7 +121,7 @@ class Labeller:
         texts = {_wording_hash(label): keyword_text(label.reading.document) for label in readable}
         earlier = select(labels.c.wording_hash, labels.c.keywords).where(labels.c.wording_hash.in_(texts))
         with self._db.connect() as conn:
-            known = dict(conn.execute(earlier.distinct()).tuples().all())
+            known = dict(conn.execute(earlier.distinct()).all())
         new = {key: text for key, text in texts.items() if key not in known}
         known.update(zip(new, extract_keywords(list(new.values())), strict=True))
         for label in readable:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, Select, func, select
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline.categorize.cache import write_atomically
 from intel_pipeline.categorize.model import Category, Correction, Document
@@ -56,7 +57,7 @@ def latest_corrections() -> Select:
     return (
         select(notices.c.signal_id, corrections.c.id, corrections.c.version_id, corrections.c.category)
         .select_from(corrections.join(notice_versions).join(notices))
-        .distinct(notices.c.signal_id)
+        .ext(distinct_on(notices.c.signal_id))
         .order_by(notices.c.signal_id, corrections.c.id.desc())
     )
 

@@ -53,7 +53,7 @@ def days_with_unlabelled(conn: Connection) -> dict[date, int]:
     by_day = select(version.day, func.max(version.id)).group_by(version.day).order_by(version.day.desc())
     outdated = by_day.where(version.id.in_(_outdated(conn))).limit(1)
     new = by_day.outerjoin(labels).where(labels.c.version_id.is_(None))
-    return dict([*conn.execute(outdated).tuples(), *conn.execute(new).tuples()])
+    return dict([*conn.execute(outdated), *conn.execute(new)])
 
 
 def relabel(db: Engine, version_ids: Collection[int]) -> LabelResult:

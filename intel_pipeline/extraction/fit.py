@@ -6,21 +6,12 @@ from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.learner.columns import header_of, table_headers
-from intel_pipeline.extraction.learner.vocabulary import is_wording
-from intel_pipeline.extraction.markup import Page, lines_of
+from intel_pipeline.extraction.learner.regions import says_it_is_empty
+from intel_pipeline.extraction.learner.vocabulary import NOTHING_LISTED, is_wording
+from intel_pipeline.extraction.markup import Page
 from intel_pipeline.extraction.rules import Field, Record, Rules, read_rows
 
 ENOUGH_TO_JUDGE = 3
-
-_THINGS = (
-    r"(?:bids?|tenders?|rf[pq]s?|solicitations?|opportunit(?:y|ies)|postings?|notices?|meetings?|events?|results?"
-    r"|records?|items?|entries|listings?|proposals?|contracts?|projects?|data)"
-)
-_NOTHING_LISTED = re.compile(
-    rf"(?:\b(?:there (?:are|is|were)|we have|has) (?:currently |presently )?no|^\W*(?:sorry\W+|currently\W+)?(?:no|0)"
-    rf"|\bnot (?:currently )?(?:have )?any) (?:[\w/-]+,? ){{0,3}}{_THINGS}\b",
-    re.IGNORECASE,
-)
 
 
 class Misfit(Exception):
@@ -46,12 +37,8 @@ def fitting_records(rules: Rules, page: Page) -> list[Record]:
     return records
 
 
-def says_it_is_empty(page: Page) -> bool:
-    return any(_NOTHING_LISTED.search(line) for line in lines_of(page.root) if len(line) < 300)
-
-
 def _is_empty_note(record: Record) -> bool:
-    return not (record.url or record.main_date) and bool(_NOTHING_LISTED.search(record.text[:300]))
+    return not (record.url or record.main_date) and bool(NOTHING_LISTED.search(record.text[:300]))
 
 
 def _has_moved(field: Field, rows: list[HtmlElement]) -> bool:

@@ -34,6 +34,12 @@ _CHROME_SENTENCE = re.compile(
     r"|(?:©|Copyright)[^\n]{0,80}?All [Rr]ights [Rr]eserved\.?|Please enable JavaScript[^.\n]{0,100}\.?"
     r"|The post [^\n]{1,200}? appeared first on [^.\n]{1,80}\."
 )
+# lxml parses these, bare or as references, and then refuses to store them.
+_NOT_XML = re.compile(
+    r"[\x0b\x0c\ufffe\uffff]|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
+    r"|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"[*_=~-]{5,}")
 
 
@@ -110,7 +116,7 @@ def _parse(markup: str) -> "HtmlElement":
 
 
 def _html_text(markup: str) -> str:
-    root = _parse(markup)
+    root = _parse(_NOT_XML.sub(" ", markup))
     for element in root.xpath(_CHROME_PATH):
         if element is not root:
             element.drop_tree()

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, delete, func, insert, select
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline.insights.model import Insight, InsightType
 from intel_pipeline.store.tables.insights import analyses, insights, outcomes, topic_measures
@@ -87,7 +88,9 @@ def measures_on(conn: Connection, day: date, window_days: int, kind: str = "cate
 
 def newest_outcomes() -> Select:
     """Each opportunity's newest decision."""
-    return select(outcomes).distinct(outcomes.c.insight_id).order_by(outcomes.c.insight_id, outcomes.c.id.desc())
+    return (
+        select(outcomes).ext(distinct_on(outcomes.c.insight_id)).order_by(outcomes.c.insight_id, outcomes.c.id.desc())
+    )
 
 
 def dismissed_ids(conn: Connection) -> set[str]:

@@ -82,7 +82,7 @@ def _describe(group: Group, day: date, first_uses: dict[str, date], recent_share
         signals=len(mentions),
         buyers=len(signals_by_buyer(mentions)),
         velocity=round((len(recent) - len(before)) * 7 / RECENT_DAYS, 2),
-        density=density(mentions),
+        density=density([one.vector for one in mentions]),
         trending=has_spread and _outruns(unprompted, day, recent_share or 0),
         emerging=has_spread and (day - first_seen).days < RECENT_DAYS,
         category=_specific_category(mentions),

@@ -127,10 +127,14 @@ def _idle_weeks(conn: Connection, keyword: str, day: date) -> int:
         .select_from(notices.join(notice_versions).outerjoin(labels))
         .where(notices.c.via_keyword == keyword, labels.c.relevant.is_not(False), notice_versions.c.day <= day)
     )
-    searched = select(fetches.c.day.distinct()).where(
-        fetches.c.period["keyword"].astext == keyword,
-        fetches.c.outcome.in_(("parsed", "unchanged")),
-        fetches.c.day.between(last_find + timedelta(days=1) if last_find else date.min, day),
+    searched = (
+        select(fetches.c.day)
+        .distinct()
+        .where(
+            fetches.c.period["keyword"].astext == keyword,
+            fetches.c.outcome.in_(("parsed", "unchanged")),
+            fetches.c.day.between(last_find + timedelta(days=1) if last_find else date.min, day),
+        )
     )
     return len({searched_on.isocalendar()[:2] for searched_on in conn.scalars(searched)})
 

@@ -41,7 +41,7 @@ def objection(keyword: str, mentions: Sequence[Mention]) -> str | None:
         return why
     if len({mention.source for mention in mentions}) < LEAST_SOURCES:
         return "only one source"
-    if density(mentions) < LEAST_DENSITY:
+    if density([one.vector for one in mentions]) < LEAST_DENSITY:
         return "its signals are about different things"
     if is_personal_name(keyword):
         return "a person's name"
@@ -50,11 +50,11 @@ def objection(keyword: str, mentions: Sequence[Mention]) -> str | None:
     return None
 
 
-def too_narrow(mentions: Sequence[Mention]) -> str | None:
+def too_narrow(mentions: Sequence[Mention], most_from_one: float = MOST_FROM_ONE_BUYER) -> str | None:
     by_buyer = signals_by_buyer(mentions)
     if len(by_buyer) < LEAST_BUYERS:
         return f"fewer than {LEAST_BUYERS} buyers"
-    return "mostly one buyer" if max(by_buyer.values()) > MOST_FROM_ONE_BUYER * by_buyer.total() else None
+    return "mostly one buyer" if max(by_buyer.values()) > most_from_one * by_buyer.total() else None
 
 
 def is_personal_name(keyword: str) -> bool:

@@ -86,12 +86,12 @@ def signals_by_buyer(mentions: Iterable[Mention]) -> Counter[str]:
     return Counter(mention.buyer_id for mention in mentions if mention.buyer_id)
 
 
-def density(mentions: Sequence[Mention]) -> float:
-    """The mean cosine between two of these signals, worked out from their sum."""
-    count = len(mentions)
+def density(vectors: Sequence[np.ndarray] | np.ndarray) -> float:
+    """The mean cosine between two of these, worked out from their sum."""
+    count = len(vectors)
     if count < 2:
         return 0.0
-    total = np.sum([mention.vector for mention in mentions], axis=0)
+    total = np.sum(vectors, axis=0)
     return round(float(total @ total - count) / (count * (count - 1)), 3)
 
 

@@ -34,6 +34,7 @@ PROPOSALS_PER_WEEK = 3
 TRAINING_EXAMPLES = 30
 SEARCH_TERMS = 3
 SAME_TOPIC_COSINE = 0.8
+MOST_FROM_ONE_BUYER = 0.75  # Looser than for keywords: a person always decides, and one large city may lead a topic.
 
 
 @dataclass
@@ -76,7 +77,7 @@ def approve_category(db: Engine, item: ReviewItem) -> None:
 
 
 def _consider(db: Engine, topic: Topic, day: date) -> str:
-    if why := guards.too_narrow(topic.mentions):
+    if why := guards.too_narrow(topic.mentions, MOST_FROM_ONE_BUYER):
         return why
     terms = terms_of(topic)
     if not terms:
@@ -99,7 +100,7 @@ def _consider(db: Engine, topic: Topic, day: date) -> str:
         "signals": len(topic.mentions),
         "buyers": buyers,
         "search_terms": search_terms,
-        "density": density(topic.mentions),
+        "density": density([one.vector for one in topic.mentions]),
         "signal_ids": [mention.id for mention in topic.mentions[:TRAINING_EXAMPLES]],
     }
     category = {"slug": slug, **named.model_dump(), "examples": titles, "terms": terms}

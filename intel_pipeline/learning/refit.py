@@ -68,14 +68,16 @@ def accuracy_history(conn: Connection) -> list[dict[str, Any]]:
 def _kept_back_accuracy(
     db: Engine, classifier: Classifier, taught: dict[str, Correction], truth: dict[str, Correction]
 ) -> float:
-    """Each correction is judged by a model that was not taught it."""
-    right, ids = 0, sorted(truth)
+    """The mean chance given to the right answer, each time by a model that was not taught it.
+
+    A count of right answers would let one near tie among a week's few corrections decide.
+    """
+    right, ids = 0.0, sorted(truth)
     for kept_back in filter(None, (ids[fold::FOLDS] for fold in range(FOLDS))):
         training = [taught[signal_id] for signal_id in sorted(taught.keys() - set(kept_back))]
         tested = [truth[signal_id] for signal_id in kept_back]
         classifier.learn(training, _vectors(db, training))
-        answers = classifier.predict([read(item.document) for item in tested], _vectors(db, tested))
-        right += sum(answer.category == item.category for answer, item in zip(answers, tested, strict=True))
+        right += sum(classifier.chances_of(tested, _vectors(db, tested)))
     return round(right / len(ids), 4)
 
 

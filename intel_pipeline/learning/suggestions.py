@@ -109,6 +109,6 @@ def _evidence(group: Group, mentions: list[Mention]) -> dict[str, Any]:
         "sources": sorted({mention.source for mention in mentions}),
         "examples": examples(newest),
         "phrases": group.phrases[:8],
-        "density": density(mentions),
+        "density": density([one.vector for one in mentions]),
         "signal_ids": [mention.id for mention in newest[:CITED]],
     }

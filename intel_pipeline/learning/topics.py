@@ -1,20 +1,26 @@
 """Finds dense topics among signals with BERTopic, on the embeddings that are already stored."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from intel_pipeline.categorize import embedder
+from intel_pipeline.categorize.examples import bundled_examples
 from intel_pipeline.categorize.keywords import candidates
-from intel_pipeline.categorize.reading import without_references
-from intel_pipeline.learning.mentions import Mention, centre, plain
+from intel_pipeline.categorize.reading import read, without_references
+from intel_pipeline.learning.mentions import Mention, centre, density, plain
 
 LEAST_SIGNALS = 10
 SEED_SIGNALS = 4
 DIMENSIONS = 15
-MEMBER_COSINE = 0.45  # To the centre of the other members.
+MEMBER_COSINE = 0.25  # To the centre of the other members.
 SETTLING_ROUNDS = 6
 PHRASES = 40
+ANY_IT_CONTRACT = "enterprise software licenses, maintenance and it support services for a government agency"
+VAGUE_COSINE = 0.45
+TIGHT_DENSITY = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ def find_topics(mentions: Sequence[Mention]) -> list[Topic]:
     from sklearn.feature_extraction.text import CountVectorizer
 
     ordered = sorted(mentions, key=lambda mention: (mention.title, mention.buyer_id or "", mention.id))
-    vectors = np.array([mention.vector for mention in ordered])
+    vectors = _subjects(np.array([mention.vector for mention in ordered]))
     # BERTopic joins a topic's documents and strips their punctuation, which would make phrases across them.
     # So each document is a token that stands for its signal's phrases.
     phrases = {f"d{index}": _phrases(mention) for index, mention in enumerate(ordered)}
@@ -46,17 +52,36 @@ def find_topics(mentions: Sequence[Mention]) -> list[Topic]:
         vectorizer_model=vectorizer,
     )
     seeds, _ = model.fit_transform(list(phrases), vectors)
-    clusters = _dense_clusters(vectors, np.array(seeds))
+    clusters = [
+        members
+        for members in _dense_clusters(vectors, np.array(seeds))
+        if not _is_vague([ordered[index] for index in members], vectors[members])
+    ]
     if not clusters:
         return []
     numbers = np.full(len(ordered), -1)
     for number, members in enumerate(clusters):
         numbers[members] = number
-    model.update_topics(list(phrases), numbers.tolist(), top_n_words=PHRASES, vectorizer_model=vectorizer)
+    logging.getLogger("BERTopic").setLevel(logging.ERROR)  # It warns of later steps that we do not take.
+    model.update_topics(list(phrases), topics=numbers.tolist(), top_n_words=PHRASES, vectorizer_model=vectorizer)
     return [
         Topic([ordered[index] for index in members], [phrase for phrase, _ in model.get_topic(number) if phrase])
         for number, members in enumerate(clusters)
     ]
+
+
+def _subjects(vectors: np.ndarray) -> np.ndarray:
+    """Without what all govtech notices share, which would otherwise make "software" the densest topic."""
+    typical = [read(example.document).subject for example in bundled_examples() if example.relevant][::6]
+    shared = centre(embedder.embed(typical))
+    rest = vectors - np.outer(vectors @ shared, shared)
+    return rest / np.linalg.norm(rest, axis=1, keepdims=True)
+
+
+def _is_vague(mentions: Sequence[Mention], subjects: np.ndarray) -> bool:
+    """Notices that say little resemble each other too: loosely, and in the wording of any IT contract."""
+    is_loose = density(subjects) < TIGHT_DENSITY
+    return is_loose and centre([one.vector for one in mentions]) @ embedder.embed([ANY_IT_CONTRACT])[0] > VAGUE_COSINE
 
 
 def _phrases(mention: Mention) -> list[str]:

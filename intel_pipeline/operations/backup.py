@@ -12,7 +12,7 @@ from sqlalchemy import URL, Engine, NullPool, create_engine, inspect, text
 from intel_pipeline.errors import UserError
 from intel_pipeline.operations.processes import stop_services
 from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.store.binaries import postgres_programs
+from intel_pipeline.store.binaries import POSTGRES_MAJOR, postgres_programs
 from intel_pipeline.store.database import create_database, dagster_database_url, database_url, open_unchecked
 from intel_pipeline.store.schema import require_known, stored_revision
 
@@ -96,8 +96,10 @@ def _holds_data(db: Engine) -> bool:
 
 
 def _run(program: str, url: URL | None, *arguments: str) -> None:
-    """A server of your own may be newer than the bundled programs, so those on PATH come first for it."""
-    path = (CoreSettings().database_url and shutil.which(program)) or postgres_programs() / program
+    """The bundled programs refuse a newer server, which needs its own on PATH."""
+    with open_unchecked().connect() as conn:
+        is_newer = int(conn.scalar(text("SHOW server_version_num"))) // 10_000 > POSTGRES_MAJOR
+    path = (is_newer and shutil.which(program)) or postgres_programs() / program
     address = [f"--dbname={url.set(drivername='postgresql')._replace(password=None).render_as_string()}"] if url else []
     password = {"PGPASSWORD": str(url.password)} if url and url.password else {}
     done = subprocess.run([path, *address, *arguments], env=os.environ | password, capture_output=True, text=True)

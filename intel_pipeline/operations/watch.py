@@ -7,10 +7,12 @@ from datetime import timedelta
 from sqlalchemy import Connection, Engine, func, select
 
 from intel_pipeline import clock
-from intel_pipeline.llm.costs import cap_usage, spend
+from intel_pipeline.llm import budgets
+from intel_pipeline.llm.costs import spend
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.operations.metrics import queues
 from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.state import get_state, set_state
@@ -93,9 +95,10 @@ def _backlog(conn: Connection) -> Iterator[Trouble]:
 def _overspend(conn: Connection) -> Iterator[Trouble]:
     """Calls are refused before a cap is passed, so refusals show it too."""
     today = clock.today()
-    refused = {row.key for row in spend(conn, "module", today, today) if row.capped}
-    for budget, spent in cap_usage(conn, today):
-        if budget.scope == "module" and budget.cap_usd and (spent >= budget.cap_usd or budget.name in refused):
+    for module in spend(conn, "module", today, today):
+        budget = budgets.module_budget(LLMSettings(), today, str(module.key))
+        spent = budgets.spent(conn, budget)
+        if budget.cap_usd and (spent >= budget.cap_usd or module.capped):
             detail = f"${spent:.2f} of ${budget.cap_usd:.2f} is spent. Local models carry on."
             yield Trouble(f"spend:{budget.name}", f"LLM spend of {budget.name} is at its daily limit", detail)
 

@@ -25,10 +25,11 @@ from intel_pipeline.orchestration.partitions import (
     source_day_key,
 )
 from intel_pipeline.orchestration.runs import fail_abandoned_runs
-from intel_pipeline.orchestration.scheduling import COLLECT_JOB
+from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collect_config
 from intel_pipeline.records import Source
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.catalogue import install_catalogue
+from intel_pipeline.sources.due import unfinished_partitions
 from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.store.database import open_database
 from intel_pipeline.vendors.registry import install_vendors
@@ -87,10 +88,9 @@ def collect_partitions(partitions: Sequence[tuple[str, date]], fetch: bool = Tru
         require_partition(day)
     first_source_day(at_latest=min(day for _, day in partitions))
     register_sources(open_instance(), (slug for slug, _ in partitions))
-    run_config = {"ops": {"raw_scrapes": {"config": {"fetch": fetch}}}}
     for slug, day in partitions:
         try:
-            yield Collected(slug, day, run_job(COLLECT_JOB, source_day_key(slug, day), run_config))
+            yield Collected(slug, day, run_job(COLLECT_JOB, source_day_key(slug, day), collect_config(fetch)))
         except RunFailed as failure:
             yield Collected(slug, day, {}, str(failure))
 
@@ -113,6 +113,11 @@ def heal() -> dict[str, str]:
 
 
 def categorize_waiting() -> None:
+    """Also stores what a killed run had staged."""
+    with open_database().connect() as conn:
+        unfinished = unfinished_partitions(conn)
+    for done in collect_partitions(unfinished, fetch=False):
+        log.info("%s %s: %s", done.slug, done.day, done.error or "stored the rows that an earlier run left")
     with open_database().connect() as conn:
         days = sorted(days_with_unlabelled(conn))
     for day in days:

@@ -11,11 +11,15 @@ from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.settings.switches import Switches
-from intel_pipeline.sources.due import due_partitions
+from intel_pipeline.sources.due import due_partitions, unfinished_partitions
 from intel_pipeline.sources.switch import why_all_stopped
 
 COLLECT_JOB = "collect"
 HOURS_BEFORE_REPORT = 3
+
+
+def collect_config(fetch: bool) -> dict[str, Any]:
+    return {"ops": {"raw_scrapes": {"config": {"fetch": fetch}}}}
 
 
 @dg.sensor(minimum_interval_seconds=30, default_status=RUNNING)
@@ -36,14 +40,18 @@ def collection_schedule(job: Any) -> dg.ScheduleDefinition:
             stopped = why_all_stopped(conn)
             is_morning = clock.now().hour >= DeliverySettings().report_hour - HOURS_BEFORE_REPORT
             due = due_partitions(conn, clock.now(), slow_sources=is_morning)
+            unfinished = set(unfinished_partitions(conn)) - {(source.slug, day) for source, day in due}
         if stopped or not Switches().scheduling:
             yield dg.SkipReason(stopped) if stopped else SCHEDULER_OFF
             return
-        register_sources(context.instance, (source.slug for source, _ in due))
+        register_sources(context.instance, [*(source.slug for source, _ in due), *(slug for slug, _ in unfinished)])
         under_way = partitions_under_way(context.instance, COLLECT_JOB)
         for source, day in due:
             if (key := source_day_key(source.slug, day)) not in under_way:
                 yield dg.RunRequest(str(key), partition_key=key, tags={"dagster/priority": str(source.priority)})
+        for slug, day in sorted(unfinished):
+            if (key := source_day_key(slug, day)) not in under_way:
+                yield dg.RunRequest(str(key), collect_config(fetch=False), partition_key=key)
 
     return due_sources
 

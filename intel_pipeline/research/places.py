@@ -44,14 +44,10 @@ def take_place(conn: Connection, question: str) -> tuple[str, Place]:
         elif name in STATES and start and words[start - 1].lower() == "in":
             place = Place(STATES[name], None, name)
         else:
-            # "Mobile apps" is no town.
-            place = _buyer(
-                name,
-                state,
-                stored,
-                bool(is_marked and (name[0].isupper() or state)) or " of " in name.lower(),
-                bool(is_marked) or name[0].isupper(),
-            )
+            # "Mobile apps" is no town, and "in Northfield Crossing" is not in Northfield.
+            goes_on = not state and len(words) == end + 1 and words[end].istitle() and not question.istitle()
+            may_be_new = bool(is_marked and (name[0].isupper() or state) and not goes_on) or " of " in name.lower()
+            place = _buyer(name, state, stored, may_be_new, bool(is_marked) or name[0].isupper())
         if place:
             return " ".join(words[:start] + words[after if place.buyer_id else end :]), place
     return question, Place()

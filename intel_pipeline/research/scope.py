@@ -30,6 +30,8 @@ _ASKING = frozenset(
     please procurement procuring purchase purchased purchasing recent recently research show tell that the their there
     they this to us want wanted was we were what whats which who with s find information info""".split()
 )
+# "Parking" is not "parks".
+_NOUNS = frozenset("parking housing building training booking accounting meeting marketing".split())
 _GENERIC = frozenset(
     "software system platform solution tool service product technology vendor city town county agency".split()
 )
@@ -83,6 +85,6 @@ def topic_roots(topic: str) -> set[str]:
     """The same for "permit systems" and "permitting software"."""
     stems = {stem(word) for word in topic.split()}
     return {
-        re.sub(r"(?:(?<=([bdgmnpt]))\1)?(?:ing|ed|e)$", "", word) if len(word) > 5 else word
+        re.sub(r"(?:(?<=([bdgmnpt]))\1)?(?:ing|ed|e)$", "", word) if len(word) > 5 and word not in _NOUNS else word
         for word in stems - _GENERIC or stems
     }

@@ -67,7 +67,7 @@ def open_items(
 
 def open_counts(conn: Connection) -> dict[str, int]:
     query = select(review_items.c.kind, func.count()).where(_IS_OPEN).group_by(review_items.c.kind)
-    return dict(conn.execute(query).tuples().all())
+    return dict(conn.execute(query).all())
 
 
 def decided_keys(conn: Connection, kind: Kind, decision: Decision | None = None) -> set[str]:

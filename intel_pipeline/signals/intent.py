@@ -68,8 +68,7 @@ def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
         return "sole_source"
     changes = bool(_REPLACEMENT.search(title))
     builds = changes or bool(_NEW.search(title))
-    about_licensing = bool(_LICENSING_OFFICE.search(title) and _SOLUTION.search(title))
-    if not (builds or about_licensing) and _is_renewal(title, opening, notice_type):
+    if not (builds or _is_licensing_system(title)) and _is_renewal(title, opening, notice_type):
         return "renewal"
     if _STOCK_ITEM.match(title):
         return "commodity"
@@ -80,6 +79,15 @@ def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
     if find_products(title) and not builds:
         return "commodity"  # The product is chosen already; only a reseller is sought.
     return "new_capability" if builds or _SOLUTION.search(title) or _NEW.search(opening) else "unknown"
+
+
+def _is_licensing_system(title: str) -> bool:
+    """The last noun is what is bought: a "Business License Renewal System", but a "Permit Software Renewal"."""
+    solutions = list(_SOLUTION.finditer(title))
+    if not (solutions and _LICENSING_OFFICE.search(title)):
+        return False
+    ending = title[solutions[-1].start() :]
+    return not (_RENEWAL.search(ending) or _SEATS.search(ending))
 
 
 def _is_renewal(title: str, opening: str, notice_type: str | None) -> bool:

@@ -8,7 +8,13 @@ from intel_pipeline import clock
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.registry import due_sources
-from intel_pipeline.store.tables.sources import collections
+from intel_pipeline.store.tables.sources import collections, staged_notices
+
+
+def unfinished_partitions(conn: Connection) -> list[tuple[str, date]]:
+    """Those whose rows were staged and never stored, as when a run was killed between its two steps."""
+    staged = select(staged_notices.c.source, staged_notices.c.day).distinct()
+    return sorted((slug, day) for slug, day in conn.execute(staged))
 
 
 def due_partitions(conn: Connection, now: datetime, slow_sources: bool = True) -> list[tuple[Source, date]]:

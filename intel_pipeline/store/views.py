@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, Subquery, and_, case, func, or_, select, true
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline.clock import day_end
 from intel_pipeline.store.tables.labels import labels
@@ -44,14 +45,14 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
         )
         .join_from(notices, notice_versions)
         .where(condition)
-        .distinct(notices.c.signal_id, notices.c.source)
+        .ext(distinct_on(notices.c.signal_id, notices.c.source))
         .order_by(notices.c.signal_id, notices.c.source, stamp.desc().nulls_last(), notices.c.native_id.desc())
         .order_by(version.id.desc())
         .subquery()
     )
     return (
         select(newest.c.signal_id, newest.c.version_id, newest.c.published_at)
-        .distinct(newest.c.signal_id)
+        .ext(distinct_on(newest.c.signal_id))
         .order_by(newest.c.signal_id, newest.c.is_cancelled.desc(), newest.c.has_text.desc())
         .order_by(newest.c.stamp.desc().nulls_last(), newest.c.version_id)
         .subquery()

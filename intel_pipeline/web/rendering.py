@@ -63,7 +63,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         )
 
     shared = {
-        "caller": caller,
+        "visitor": caller,
         "counts": counts,
         "path": request.scope["path"],
         "query": request.query_params,

@@ -7,7 +7,7 @@ from intel_pipeline_tests.factories import PUBLISHED, add_signal
 DAY = PUBLISHED.date()
 PERMITS = "Online permitting and inspection software"
 ROOF = "Fire station roof replacement"
-VAGUE = "Integrated beekeeping and orchard irrigation ceremony platform"
+VAGUE = "Beekeeping registry software"
 
 
 def add_waiting(db, title, **fields):

@@ -115,7 +115,7 @@ def real_notices(rows):
 
 def test_a_category_taken_out_of_the_taxonomy_is_proposed_again(db, shared_data, tmp_path, monkeypatch, intel):
     taxonomy = yaml.safe_load(BUNDLED_FILE.read_text())
-    taxonomy["categories"] = [one for one in taxonomy["categories"] if one["slug"] != "cybersecurity"]
+    taxonomy["categories"] = [one for one in taxonomy["categories"] if one["slug"] != "public-safety"]
     (tmp_path / "taxonomy.yaml").write_text(yaml.safe_dump(taxonomy))
     monkeypatch.setenv("INTEL_TAXONOMY_FILE", str(tmp_path / "taxonomy.yaml"))
     publish(db, *real_notices(row for row in labelled(shared_data) if row["relevant"]))
@@ -123,9 +123,10 @@ def test_a_category_taken_out_of_the_taxonomy_is_proposed_again(db, shared_data,
     with db.connect() as conn:
         items = open_items(conn, "category")
     print(result, [(item.title, item.evidence) for item in items])
-    (item,) = (item for item in items if any(word in item.title.lower() for word in ("secur", "cyber")))
+    (item,) = items
+    assert any(word in item.title.lower() for word in ("police", "enforcement", "camera", "dispatch", "safety"))
     intel("review", "approve", item.id)
-    assert len(stored(db, category=item.payload["category"]["slug"])) >= 8
+    assert len(stored(db, category=item.payload["category"]["slug"])) >= 15
 
 
 @pytest.mark.parametrize("documents", [0, 1, 5])
@@ -174,3 +175,13 @@ def test_a_linked_portal_is_probed_and_collected_only_once_approved(db, site, in
     assert (len(item.evidence["sample"]), len(stored(db))) == (5, 1)
     intel("review", "approve", item.id)
     assert "7 new" in intel("run", "--source", item.payload["source"]["slug"]).stdout
+
+
+def test_a_refit_that_does_worse_on_kept_back_corrections_stays_out(db):
+    """Near-identical notices corrected in turn to opposite answers: each one teaches the wrong thing of the others."""
+    publish(db, *(bid(n, f"Online Permitting Software, Ward {n}", "Alder Falls, OR", clock.today()) for n in range(4)))
+    for signal, category in zip(stored(db), ["permitting-licensing", None, "elections", "utilities"], strict=True):
+        correct(db, signal["id"], category, "tester")
+    assert refit(db, THIS_WEEK).status == "worse, so not used"
+    with db.connect() as conn:
+        assert load_classifier(conn).corrections == []

@@ -24,7 +24,8 @@ from intel_pipeline_tests.loopback import register, socrata, socrata_row, stored
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-LAUNCH = """mutation($params: ExecutionParams!) { launchRun(executionParams: $params) { __typename ... on PythonError { message } } }"""
+LAUNCH = """mutation($params: ExecutionParams!) {
+    launchRun(executionParams: $params) { __typename ... on PythonError { message } } }"""
 
 
 def program(name):

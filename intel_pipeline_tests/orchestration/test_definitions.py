@@ -11,12 +11,13 @@ from intel_pipeline import clock
 from intel_pipeline.orchestration import launch
 from intel_pipeline.orchestration.assembly import build_definitions
 from intel_pipeline.orchestration.delivery import reported_day
-from intel_pipeline_tests.loopback import register, socrata, socrata_row, stored
+from intel_pipeline.sources.collect import collect_day
+from intel_pipeline_tests.loopback import notice, register, socrata, socrata_row, stored, write
 from intel_pipeline_tests.ticks import tick
 
-ASSETS = """raw_scrapes normalized_signals categorized_signals keyword_clusters keyword_feedback market_insights daily_digest
-weekly_synthesis monthly_brief source_health category_proposals category_snapshots vendor_changes vendor_entrants
-classifier_refit source_suggestions""".split()
+ASSETS = """raw_scrapes normalized_signals categorized_signals keyword_clusters keyword_feedback market_insights
+daily_digest weekly_synthesis monthly_brief source_health category_proposals category_snapshots vendor_changes
+vendor_entrants classifier_refit source_suggestions""".split()
 SCHEDULED = ["due_sources", "unlabelled_days", "daily_analysis", "daily_digest_schedule", "daily_digest_delivery"]
 
 
@@ -60,8 +61,6 @@ def test_a_day_runs_by_its_schedules_and_only_delivery_sends(db, site, slack, mo
 
 
 def test_late_data_gets_a_new_run_key(db):
-    from intel_pipeline_tests.loopback import notice, write
-
     keys = set()
     for number in range(2):
         write(db, "bids", notice(number, f"Road salt {number}"))
@@ -75,3 +74,12 @@ def test_reports_are_about_the_period_that_has_ended():
         monday,
         *[monday - timedelta(days=1)] * 2,
     ]
+
+
+def test_the_hourly_pass_stores_rows_that_a_killed_run_left_staged(db, site):
+    site.answer = socrata([socrata_row(1)])
+    register(db, "bids", "socrata", site.url)
+    collect_day(db, "bids", clock.today())
+    asked = len(site.requests)
+    tick("due_sources")
+    assert (len(stored(db)), len(site.requests)) == (1, asked)

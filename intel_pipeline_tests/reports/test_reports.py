@@ -74,7 +74,7 @@ def test_the_weekly_synthesis_opens_with_problems_and_introductions(db, filled):
         part in introduction
         for part in ("Swiftpermit → City of", "apply for building permits", "days left", "Next step")
     )
-    assert "\n2. " not in introduction
+    assert "\n3. " not in introduction, "two needs make two introductions, with no padding"
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from intel_pipeline import clock
+from intel_pipeline.signals.intent import infer_intent
 from intel_pipeline.signals.reclean import reclean
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline.store.tables.sources import set_aside, staged_notices
@@ -138,6 +139,8 @@ def test_personal_details_reach_no_column(db):
     [
         ("Adobe Acrobat License Renewal", "renewal"),
         ("Business License Management Software", "new_capability"),
+        ("Business License Renewal System", "new_capability"),
+        ("Permitting Software License Renewal", "renewal"),
         ("Provide 100 MB Ethernet Circuit", "commodity"),
         ("40 Dell Laptops", "commodity"),
         ("58--CASE,ELECTRONIC COM", "commodity"),
@@ -146,8 +149,6 @@ def test_personal_details_reach_no_column(db):
     ],
 )
 def test_intent(title, intent):
-    from intel_pipeline.signals.intent import infer_intent
-
     assert infer_intent(title, "", None) == intent
 
 

@@ -19,7 +19,7 @@ from intel_pipeline_tests import market
 from intel_pipeline_tests.extraction.learner.pages import LISTINGS, bids
 from intel_pipeline_tests.loopback import collect, register, stored
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def page(db, console):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         opened = browser.new_page(base_url=console.url)
-        opened.set_default_timeout(90_000)
+        opened.set_default_timeout(30_000)
         opened.goto(console.link_for("ana", "admin"))
         yield opened
         browser.close()

@@ -10,8 +10,10 @@ from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.learner import vocabulary as words
+from intel_pipeline.extraction.learner.columns import header_of, table_headers
 from intel_pipeline.extraction.learner.earlier import Earlier
 from intel_pipeline.extraction.learner.fields import title_quality
+from intel_pipeline.extraction.learner.lookalikes import lookalike
 from intel_pipeline.extraction.learner.regions import Regions, introduction_of
 from intel_pipeline.extraction.markup import Page, select_elements, text_of
 from intel_pipeline.extraction.rules import Record, Rules, mentions_day, read_rows
@@ -71,6 +73,8 @@ def judge(rules: Rules, page: Page, regions: Regions, earlier: Earlier | None) -
     if earlier:
         strength *= _kinship(evidence, records, earlier)
     objection = _objection(evidence, confidence) or _running_text(rules, evidence, records)
+    objection = objection or _mixed_tables(rules, [row for row, _ in found])
+    objection = objection or lookalike(found, elements[0], page, regions)
     objection = objection or (earlier and _unlike(evidence, records, earlier)) or None
     return Candidate(rules, records, elements, evidence, confidence, strength, objection)
 
@@ -80,13 +84,13 @@ def _weigh(
 ) -> Evidence:
     count = len(records)
     introduction = introduction_of(elements[0])
-    heading_on_topic = _is_on_topic(f"{introduction} {regions.page_heading}")
+    heading_on_topic = words.is_on_topic(f"{introduction} {regions.page_heading}")
     return Evidence(
         count=count,
         dated=fmean(1 if r.main_date else 0.8 * mentions_day(r.text[:300]) for r in records),
         linked=fmean(bool(r.url) for r in records) * min(1, 3 * len({r.url for r in records}) / count),
         titled=fmean(title_quality(record.title) for record in records),
-        on_topic=max(fmean(_is_on_topic(record.text) for record in records), 0.5 * heading_on_topic),
+        on_topic=max(fmean(words.is_on_topic(record.text) for record in records), 0.5 * heading_on_topic),
         distinct=len({(record.text, record.url) for record in records}) / count,
         single=fmean(_singleness(record, page) for record in records),
         alike=_alikeness(rows),
@@ -101,10 +105,6 @@ def _weigh(
         is_on_detail_page=1 <= len(regions.deadlines) <= min(2, count / 2)
         and not any(record.deadline for record in records),
     )
-
-
-def _is_on_topic(text: str) -> bool:
-    return bool(words.PROCUREMENT.search(text) or words.MEETING.search(text))
 
 
 def _singleness(record: Record, page: Page) -> float:
@@ -144,6 +144,15 @@ def _objection(evidence: Evidence, confidence: float) -> str | None:
     if evidence.page_share < _least_page_share(evidence):
         return f"its {evidence.count} rows are only {evidence.page_share:.0%} of the page's content"
     return None
+
+
+def _mixed_tables(rules: Rules, rows: list[HtmlElement]) -> str | None:
+    one_of_each_table = {row.getparent(): row for row in rows if row.tag == "tr"}.values()
+    headers = [
+        header_of(rules.title.read(row)[0], rules.title.selector, table_headers(row)) for row in one_of_each_table
+    ]
+    are_ids = {bool(words.ID_LABEL.search(header)) for header in headers if header}
+    return "the title's column holds titles in one table and numbers in another" if len(are_ids) > 1 else None
 
 
 def _running_text(rules: Rules, evidence: Evidence, records: list[Record]) -> str | None:

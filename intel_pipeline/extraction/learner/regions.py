@@ -5,7 +5,8 @@ import re
 from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.dates_in_text import find_dates
-from intel_pipeline.extraction.markup import HEADINGS, Page, text_of
+from intel_pipeline.extraction.learner.vocabulary import NOTHING_LISTED
+from intel_pipeline.extraction.markup import HEADINGS, Page, lines_of, text_of
 
 _FRAME_TAGS = frozenset({"nav", "footer", "aside", "header"})
 _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "menu", "menubar"})
@@ -59,14 +60,22 @@ def _prose_length(element: HtmlElement) -> int:
     return len(text_of(element)) - sum(len(text_of(anchor)) for anchor in element.iter("a"))
 
 
+def says_it_is_empty(page: Page) -> bool:
+    return any(NOTHING_LISTED.search(line) for line in lines_of(page.root) if len(line) < 300)
+
+
 def names_of(element: HtmlElement) -> str:
     """An element's classes and id as separate words."""
     names = f"{element.get('class', '')} {element.get('id', '')}"
     return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names)
 
 
+def heading_above(element: HtmlElement) -> str:
+    headings = element.xpath(f"preceding::*[{' or '.join(f'self::{tag}' for tag in sorted(HEADINGS))}][1]")
+    return " ".join(map(text_of, headings))
+
+
 def introduction_of(first_row: HtmlElement) -> str:
     """What the page calls a list: the heading above it and the names of the boxes round it."""
-    headings = first_row.xpath(f"preceding::*[{' or '.join(f'self::{tag}' for tag in sorted(HEADINGS))}][1]")
     boxes = [first_row, *first_row.iterancestors()][:3]
-    return " ".join([*map(text_of, headings), *map(names_of, boxes)])
+    return " ".join([heading_above(first_row), *map(names_of, boxes)])

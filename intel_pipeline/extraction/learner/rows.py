@@ -13,27 +13,9 @@ from intel_pipeline.extraction.markup import BLOCKS, HEADINGS, Page, select_elem
 from intel_pipeline.extraction.rules import Layout, mentions_day
 
 MAX_ROW_SETS = 60
-_NEVER_ROWS = frozenset(
-    [
-        "html",
-        "head",
-        "body",
-        "main",
-        "th",
-        "thead",
-        "br",
-        "hr",
-        "img",
-        "input",
-        "label",
-        "option",
-        "i",
-        "em",
-        "u",
-        "font",
-        "sup",
-    ]
-)
+_NEVER_ROWS = frozenset("""html head body main th thead br hr img input label option i em u font sup""".split())
+# What editors use for a heading.
+_BOLD_PARAGRAPH = "p[(strong | b) and normalize-space() = normalize-space(strong | b)]"
 _RUN_HEADS = HEADINGS | {"dt", "tr", "p", "div", "a", "b", "strong", "table"}
 
 
@@ -98,6 +80,8 @@ def _selectors(element: HtmlElement) -> Iterator[str]:
                 yield f"//{step}//{_own_step(element)}"
             if element.tag == "a" and re.search(r"\.pdf", element.get("href", "")):
                 yield f"//{step}//a[contains(@href, '.pdf')]"
+            if element.tag == "p" and element.xpath(f"self::{_BOLD_PARAGRAPH}"):
+                yield f"//{step}/{path}{_BOLD_PARAGRAPH}"
             if element.tag == "tr":
                 yield f"//{step}/{path}tr[count(td)={len(element.findall('td'))}]"
         named_boxes += bool(steps)

@@ -16,7 +16,9 @@ PROCUREMENT = _any_of(
     r"|awards?|lettings?|grants?|opportunit\w+|supply|licita\w+|ausschreibung\w*|marchés?|hange\w*|nabav\w+)\b"
 )
 MEETING = _any_of(r"\b(meetings?|agendas?|minutes|hearings?|committees?|council|board|commission|session|workshop)\b")
-ASIDE = _any_of(r"\b(news|blog|press|tweets?|related|recent posts|also like|popular|comments|attachments)\b")
+ASIDE = _any_of(
+    r"\b(news|story|stories|blog|press|tweets?|related|recent posts|also like|popular|comments|attachments)\b"
+)
 
 TITLE_LABEL = _any_of(r"title|titre|t[ií]tulo|subject|objet|heading|headline|naziv|nimetus|tajuk|件名")
 RECORD_LABEL = _any_of(r"^(?:(?:bid|solicitation|tender|opportunity|rf[pq]|notice)s?\W*)+$")
@@ -37,80 +39,27 @@ PUBLISHED_LABEL = _any_of(
 SIDE_DATE_LABEL = _any_of(r"brief|pre-? ?(bid|proposal)|question|site visit|updated|modified|amended")
 BID_OPENING_LABEL = _any_of(r"opening")
 
+_THINGS = (
+    r"(?:bids?|tenders?|rf[pq]s?|solicitations?|opportunit(?:y|ies)|postings?|notices?|meetings?|events?|results?"
+    r"|records?|items?|entries|listings?|proposals?|contracts?|projects?|data)"
+)
+NOTHING_LISTED = re.compile(
+    rf"(?:\b(?:there (?:are|is|were)|we have|has) (?:currently |presently )?no|^\W*(?:sorry\W+|currently\W+)?(?:no|0)"
+    rf"|\bnot (?:currently )?(?:have )?any) (?:[\w/-]+,? ){{0,3}}{_THINGS}\b",
+    re.IGNORECASE,
+)
+
 _CALENDAR_WORDS = _any_of(
     r"\b\d{1,2}([:.]\d\d){0,2} ?[ap]\.?m\b\.?|\b\d{1,2}(:\d\d){1,2}\b|\b(noon|at|to|on|from|posted|amended|[ecmp][sd]?t"
     r"|(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?"
     r"|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b"
 )
 _BUTTON_WORDS = frozenset(
-    [
-        "a",
-        "accessible",
-        "active",
-        "addendum",
-        "agenda",
-        "agendas",
-        "and",
-        "apply",
-        "approved",
-        "audio",
-        "available",
-        "awarded",
-        "calendar",
-        "canceled",
-        "cancelled",
-        "click",
-        "closed",
-        "detail",
-        "details",
-        "doc",
-        "document",
-        "documents",
-        "docx",
-        "download",
-        "draft",
-        "file",
-        "for",
-        "full",
-        "here",
-        "html",
-        "info",
-        "information",
-        "kb",
-        "learn",
-        "link",
-        "listen",
-        "live",
-        "materials",
-        "mb",
-        "media",
-        "minutes",
-        "more",
-        "no",
-        "not",
-        "notice",
-        "now",
-        "open",
-        "or",
-        "packet",
-        "pdf",
-        "presentation",
-        "read",
-        "recording",
-        "register",
-        "see",
-        "status",
-        "summary",
-        "tba",
-        "tbd",
-        "the",
-        "transcript",
-        "video",
-        "view",
-        "watch",
-        "webcast",
-        "yes",
-    ]
+    """a accessible active addendum agenda agendas and apply approved audio available awarded calendar canceled
+    cancelled click closed detail details doc document documents docx download draft file for full here html
+    info information kb learn link listen live materials mb media minutes more no not notice now open or packet
+    pdf presentation public read recording register see status summary tba tbd the transcript video view watch webcast
+    yes""".split()
 )
 _PLACE = _any_of(
     r"\b\d+ (\w+\.? ){1,4}(st|street|ave|avenue|rd|road|blvd|boulevard|dr|drive|way|lane|plaza|pkwy|hwy)\b"
@@ -128,6 +77,10 @@ def plain_words(text: str) -> tuple[str, ...]:
     text = _CALENDAR_WORDS.sub(" ", text).lower()
     # Chinese and Japanese put no spaces between words: two characters stand for one.
     return tuple(re.findall(r"[\u3040-\u9fff]{2}|\b[^\W\d_]{2,}\b", text))
+
+
+def is_on_topic(text: str) -> bool:
+    return bool(PROCUREMENT.search(text) or MEETING.search(text))
 
 
 def is_button(text: str) -> bool:

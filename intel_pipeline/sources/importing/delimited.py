@@ -33,14 +33,14 @@ def _is_filled(line: Line) -> bool:
     return any(cell.strip() for cell in line.cells)
 
 
-def _fit(physical: list[str], separator: str, is_header: HeaderTest) -> tuple[int, int]:
+def _fit(physical: list[str], separator: str, is_header: HeaderTest) -> tuple[int, int, int]:
     """How well a separator explains the top of the file: by the header it gives, then by rows of that width."""
     lines = list(islice(filter(_is_filled, _split(physical, separator)), HEADER_SEARCH_ROWS))
     if not lines:
-        return 0, 0
+        return 0, 0, 0
     position, score = find_header(lines, is_header)
     width = len(lines[position].cells)
-    return score, (width - 1) * sum(len(line.cells) == width for line in lines[position:])
+    return score, (width > 1) * sum(len(line.cells) == width for line in lines[position:]), width
 
 
 def _split(physical: list[str], separator: str) -> Iterator[Line]:

@@ -263,7 +263,11 @@ LISTINGS = {
         + "</table><h2>Staff</h2>"
         + table(items, ["Name", "Phone"], '<td><a href="/staff/{b.n}">Buyer number {b.n}</a></td><td>555-010{b.n}</td>')
     ),
-    "tables with different columns": lambda items: site(
+}
+
+
+def tables_with_different_columns(items):
+    return site(
         table(
             items[:4],
             ["Title", "Notice", "Due"],
@@ -274,8 +278,8 @@ LISTINGS = {
             ["Number", "Due", "Title", "Agency"],
             f"<td>{{b.number}}</td><td>{US}</td><td>{LINK}</td><td>{{b.buyer}}</td>",
         )
-    ),
-}
+    )
+
 
 PROSE = "<p>The purchasing office buys goods and services for every department, fairly and at the best value.</p>" * 4
 (_ONE,) = bids(1)

@@ -6,7 +6,13 @@ import pytest
 from intel_pipeline.extraction import learner
 from intel_pipeline.extraction.markup import parse_page
 from intel_pipeline.extraction.rules import apply_rules
-from intel_pipeline_tests.extraction.learner.pages import LISTINGS, NOT_LISTINGS, URL, bids
+from intel_pipeline_tests.extraction.learner.pages import (
+    LISTINGS,
+    NOT_LISTINGS,
+    URL,
+    bids,
+    tables_with_different_columns,
+)
 
 
 @pytest.mark.parametrize("layout", LISTINGS)
@@ -22,6 +28,11 @@ def test_rules_learned_on_one_page_read_the_next(layout):
 @pytest.mark.parametrize("kind", NOT_LISTINGS)
 def test_a_page_that_is_no_listing_is_refused(kind):
     assert learner.learn(parse_page(NOT_LISTINGS[kind], URL)).records == []
+
+
+def test_tables_with_different_columns_give_no_wrong_title():
+    lesson = learner.learn(parse_page(tables_with_different_columns(bids()), URL))
+    assert {record.title for record in lesson.records} == {bid.title for bid in bids(4)}
 
 
 def test_the_real_pages(shared_data, intel, monkeypatch):
