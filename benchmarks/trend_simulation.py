@@ -13,6 +13,8 @@ from datetime import date, timedelta
 import numpy as np
 from scipy.stats import norm
 
+from intel_pipeline.insights.model import WINDOWS
+from intel_pipeline.insights.trends.comparison import compare
 from intel_pipeline.insights.trends.detection import detect_trends, episodes_of
 from intel_pipeline.insights.trends.history import Publication, Stream, Topic, build_history, by_week
 from intel_pipeline.insights.trends.statistics import discoveries, tail_probability
@@ -117,7 +119,8 @@ def our_reports(history):
     episodes = {}
     for offset in range(FIRST_JUDGED_WEEK * 7, WEEKS * 7):
         day = START + timedelta(days=offset)
-        trends = detect_trends(history.until(day), episodes)
+        known = history.until(day)
+        trends = detect_trends(known, episodes, {window: compare(known, window) for window in WINDOWS})
         episodes = episodes_of(trends)
         yield from ((day, int(trend.topic.name), trend.rising) for trend in trends)
 

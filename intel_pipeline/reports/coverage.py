@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from sqlalchemy import Row, func, select
 
 from intel_pipeline.clock import day_end, day_start
+from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
-from intel_pipeline.reports.wording import counted, listed, short_date
+from intel_pipeline.reports.wording import short_date
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.registry import FILE_CONNECTOR
 from intel_pipeline.store.tables.signals import notice_versions, notices

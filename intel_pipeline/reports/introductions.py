@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.weights import PARTS
+from intel_pipeline.insights.wording import counted
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
-from intel_pipeline.reports.wording import counted, dollars
+from intel_pipeline.reports.wording import dollars
 
 MOST = 5
 LOWEST_SCORE = 8

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from intel_pipeline.clock import week_start
 from intel_pipeline.insights.outcomes import open_follow_ups
+from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports import citations, coverage, market
 from intel_pipeline.reports.introductions import LOWEST_SCORE, introductions, problems_to_back, score_line
 from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, command, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.store import report_link
-from intel_pipeline.reports.wording import counted, listed, period, sentence
+from intel_pipeline.reports.wording import period, sentence
 
 MOST_LISTED = 4
 _NO_PORTFOLIO = "No known startup fits a need that is still open. Add your portfolio with "

@@ -1,8 +1,9 @@
-"""How reports spell counts, dates, amounts and stages."""
+"""How reports spell dates, amounts and stages."""
 
-from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+
+from intel_pipeline.insights.wording import counted
 
 STAGE_NAMES = {
     "rfi": "RFI",
@@ -12,20 +13,6 @@ STAGE_NAMES = {
     "cancelled": "Cancelled",
     "awarded": "Awarded",
 }
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(names: Sequence[str], most: int = 3) -> str:
-    parts = [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else list(names)
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def shortened(text: str, limit: int) -> str:
-    words = " ".join(text.split())
-    return words if len(words) <= limit else words[:limit].rsplit(" ", 1)[0].rstrip(" ,;:.-") + "…"
 
 
 def sentence(text: str) -> str:

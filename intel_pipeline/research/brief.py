@@ -7,11 +7,12 @@ from typing import Any
 
 from sqlalchemy import Engine
 
+from intel_pipeline.insights.wording import counted, listed, shortened
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.model import Item, Line, Page, Section, Span, joined, line, strong, without_empty
 from intel_pipeline.reports.narrative import Passage, is_supported
-from intel_pipeline.reports.wording import counted, dollars, listed, long_date, period, sentence, shortened
+from intel_pipeline.reports.wording import dollars, long_date, period, sentence
 from intel_pipeline.research.scope import Scope
 
 MOST_LISTED = 8

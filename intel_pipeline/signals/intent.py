@@ -55,6 +55,7 @@ _CIRCUIT_TEXT = _any_of(
 )
 _STOCK_ITEM = re.compile(r"\d{2,4}--[A-Z /-]+,")  # As federal supply catalogues name a part.
 _SOLUTION = _any_of(r"software|platform|solutions?|portal|saas|apps?|applications?|(?:management|information) systems?")
+_SYSTEM = _any_of(rf"{_SOLUTION.pattern}|systems?")
 _REPLACEMENT = _any_of(
     r"replac\w+|moderni[sz]\w+|migrat\w+|upgrad\w+|legacy|end[- ]of[- ]life|outdated|obsolete|redesign|successor"
 )
@@ -68,7 +69,8 @@ def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
         return "sole_source"
     changes = bool(_REPLACEMENT.search(title))
     builds = changes or bool(_NEW.search(title))
-    if not (builds or _is_licensing_system(title)) and _is_renewal(title, opening, notice_type):
+    is_licensing_system = _is_licensing_system(title)
+    if not (builds or is_licensing_system) and _is_renewal(title, opening, notice_type):
         return "renewal"
     if _STOCK_ITEM.match(title):
         return "commodity"
@@ -78,12 +80,13 @@ def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
         return "replacement"
     if find_products(title) and not builds:
         return "commodity"  # The product is chosen already; only a reseller is sought.
-    return "new_capability" if builds or _SOLUTION.search(title) or _NEW.search(opening) else "unknown"
+    is_new = builds or is_licensing_system or _SOLUTION.search(title) or _NEW.search(opening)
+    return "new_capability" if is_new else "unknown"
 
 
 def _is_licensing_system(title: str) -> bool:
     """The last noun is what is bought: a "Business License Renewal System", but a "Permit Software Renewal"."""
-    solutions = list(_SOLUTION.finditer(title))
+    solutions = list(_SYSTEM.finditer(title))
     if not (solutions and _LICENSING_OFFICE.search(title)):
         return False
     ending = title[solutions[-1].start() :]

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.text import web_url
+from intel_pipeline.insights.wording import counted, shortened
 from intel_pipeline.notify.inbox import unread_count
 from intel_pipeline.reports import wording
 from intel_pipeline.review.queue import open_counts
@@ -40,8 +41,8 @@ templates.filters.update(
     day=_day,
     moment=_moment,
     web_url=web_url,
-    shortened=wording.shortened,
-    counted=wording.counted,
+    shortened=shortened,
+    counted=counted,
     dollars=lambda amount, is_ceiling=False: wording.dollars(amount, is_ceiling) or "unknown",
     words=lambda slug: str(slug or "").replace("_", " ").replace("-", " "),
     stage=lambda stage: wording.STAGE_NAMES.get(stage, stage),
