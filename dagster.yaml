@@ -32,3 +32,7 @@ retention:
 
 telemetry:
   enabled: false
+
+# No newsletter form over the UI.
+nux:
+  enabled: false

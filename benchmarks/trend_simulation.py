@@ -1,8 +1,9 @@
 """How many planted trends `intel analyze` finds, and how many it invents, in two years of invented notices.
 
-    python benchmarks/trend_simulation.py [--seeds 5] [--first-seed 0]
+    python benchmarks/trend_simulation.py [--seeds 10] [--first-seed 100]
 
-The detector is the one that `analyze` calls, run every day on what was published by that day.
+The detector is the one that `analyze` calls, run every day on what was published by that day. Its thresholds
+were set on seeds 0 to 5, so measure on others.
 """
 
 import argparse
@@ -176,8 +177,8 @@ def share(part, whole):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--first-seed", type=int, default=100)
     arguments = parser.parse_args()
     methods = {
         "intel analyze": our_reports,

@@ -39,6 +39,10 @@ def test_a_tripling_is_a_trend_and_a_steady_rate_is_not():
     assert (directions(published(20, 0, 4)), directions()) == (["rising"], [])
 
 
+def test_a_new_low_is_a_fall_and_the_end_of_a_burst_is_not():
+    assert (directions(published(200, 30, 4)), directions(published(125, 35, 4))) == (["falling"], [])
+
+
 @pytest.mark.parametrize(
     "cause",
     [

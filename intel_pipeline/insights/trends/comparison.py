@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from intel_pipeline.insights.trends.history import History, by_week
 from intel_pipeline.insights.trends.statistics import estimate_dispersion
@@ -11,6 +12,7 @@ BASELINE_DAYS = 182
 SHORTEST_BASELINE_DAYS = 28
 # A stream whose other notices multiply by more than this is no longer collected the same way.
 LARGEST_STREAM_GROWTH = 4
+CALM_WEEKS = 6
 # Real categories vary about three times as much as Poisson counts; a keyword is rarer and varies less.
 PRIOR_DISPERSION = {"category": 3.0, "keyword": 2.0}
 
@@ -25,7 +27,7 @@ class Comparison:
     baseline: np.ndarray
     by_time: np.ndarray  # Expected from the covered days alone.
     by_volume: np.ndarray  # Expected if the topic moved with everything else in its streams.
-    calm_share: np.ndarray  # The baseline's median week over its mean week, at most 1.
+    calm_share: np.ndarray  # The baseline's calmest stretch over its mean, at most 1.
     dispersion: np.ndarray
 
     def expected(self, rising: bool, seasonal_factor: float = 1.0) -> np.ndarray:
@@ -86,9 +88,12 @@ def compare(history: History, window_days: int, without_buyer: int | None = None
 
 
 def _calm_share(weekly: np.ndarray, fitted: np.ndarray) -> np.ndarray:
-    """The end of a burst is a return to normal, not a fall: so a fall is measured from the median week."""
-    ratios = np.ma.masked_array(weekly / np.maximum(fitted, 1e-9), mask=fitted <= 0)
-    return np.minimum(np.ma.median(ratios, axis=1).filled(1.0), 1.0)
+    """The end of a burst is a return to normal, not a fall: so a fall is measured from the calmest stretch."""
+    seen, usual, covered = (
+        sliding_window_view(grid, CALM_WEEKS, axis=1).sum(axis=2) for grid in (weekly, fitted, fitted > 0)
+    )
+    ratios = np.where(covered >= CALM_WEEKS - 2, seen / np.maximum(usual, 1e-9), 1.0)
+    return np.minimum(ratios.min(axis=1), 1.0)
 
 
 def _by_stream(history: History, mentions: np.ndarray) -> np.ndarray:

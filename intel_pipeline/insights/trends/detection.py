@@ -16,6 +16,9 @@ from intel_pipeline.insights.trends.statistics import discoveries, tail_probabil
 DAILY_FALSE_DISCOVERY_RATE = 0.03
 STAYS_OPEN_BELOW_P = 0.01
 SMALLEST_RATIO = 1.5
+# Every topic's rate wanders a little, and in a busy one that alone is significant. A trend must beat this much drift.
+DRIFT_BY_WINDOW = {7: 1.15, 30: 1.05, 90: 1.35}
+DRIFT_OF_A_FALL = 1.25
 CLEAR_SEASON = 1.4  # A smaller seasonal factor is mostly last year's noise.
 FEWEST_BUYERS = 3
 FEWEST_SIGNALS = 5
@@ -83,7 +86,8 @@ def _tests(history: History, comparisons: dict[int, Comparison], kind: str) -> I
 def _p_values(comparison: Comparison, rising: bool, season: float = 1.0) -> np.ndarray:
     """1 where the change is too small to matter, however certain."""
     observed, expected = comparison.observed, comparison.expected(rising, season)
-    p_values = tail_probability(observed, expected, comparison.baseline, comparison.dispersion, rising)
+    drifted = expected * DRIFT_BY_WINDOW[comparison.window_days] if rising else expected / DRIFT_OF_A_FALL
+    p_values = tail_probability(observed, drifted, comparison.baseline, comparison.dispersion, rising)
     if rising:
         return np.where((observed >= expected * SMALLEST_RATIO) & (observed >= FEWEST_SIGNALS), p_values, 1.0)
     return np.where(observed <= expected / SMALLEST_RATIO, p_values, 1.0)
