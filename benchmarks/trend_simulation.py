@@ -1,9 +1,9 @@
 """How many planted trends `intel analyze` finds, and how many it invents, in two years of invented notices.
 
-    python benchmarks/trend_simulation.py [--seeds 10] [--first-seed 100]
+    python benchmarks/trend_simulation.py [--seeds 10] [--first-seed 200]
 
 The detector is the one that `analyze` calls, run every day on what was published by that day. Its thresholds
-were set on seeds 0 to 5, so measure on others.
+were set on seeds 0 to 5 and 100 to 109, so measure on others.
 """
 
 import argparse
@@ -178,7 +178,7 @@ def share(part, whole):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--first-seed", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=200)
     arguments = parser.parse_args()
     methods = {
         "intel analyze": our_reports,

@@ -2,13 +2,13 @@
 
 import re
 import shutil
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.extraction.text import plain_letters
 from intel_pipeline.logs import progress
 
 MAX_PAGES = 2000
@@ -98,8 +98,7 @@ def _lines(words: list[Any], page: int) -> list[TextLine]:
     for row in rows:
         row.sort(key=lambda word: word[0])
         middle, height = _middle(row[-1]), max(map(_height, row))
-        # NFKC takes ligatures apart: "ﬁnancial" must match "financial".
-        text = unicodedata.normalize("NFKC", " ".join(word[4] for word in row))
+        text = plain_letters(" ".join(word[4] for word in row))
         after_gap = previous_middle is None or middle - previous_middle > 1.5 * height
         lines.append(TextLine(text, page, row[0][0], after_gap))
         previous_middle = middle

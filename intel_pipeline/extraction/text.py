@@ -21,7 +21,9 @@ _CHROME_PATH = "|".join(
     + ["//body/header", "//*[@role='navigation' or @role='banner' or @role='contentinfo' or @hidden]"]
 )
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\ufeff\ud800-\udfff]|Â(?=\\s)")
+_INVISIBLE = re.compile(
+    "\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\ufeff\ud800-\udfff]|Â(?=\\s)"
+)
 _CHROME_PHRASE = (
     r"skip to (?:main )?(?:content|navigation)|toggle navigation|back to (?:top|(?:search )?results|list)"
     r"|(?:print|share|email) this(?: page)?|share on \w+|accept (?:all )?cookies|cookie (?:policy|settings)"
@@ -40,6 +42,7 @@ _NOT_XML = re.compile(
     r"|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
     re.IGNORECASE,
 )
+_NO_POWERS_OR_FRACTIONS = re.compile("[^²³¹¼-¾\u2070-\u209f\u2150-\u215f]+")
 _RULE = re.compile(r"[*_=~-]{5,}")
 
 
@@ -53,10 +56,14 @@ def to_plain_text(markup: str) -> str:
     elif _TAG.search(markup):
         markup = _html_text(markup)
     markup = _ENTITY.sub(lambda entity: html.unescape(entity[0]), markup)
-    # NFKC would spell the trade mark sign as "TM", glued to the product's name.
-    markup = unicodedata.normalize("NFKC", _INVISIBLE.sub("", markup).replace("™", ""))
+    markup = plain_letters(_INVISIBLE.sub("", markup).replace("™", ""))
     lines = (" ".join(line.split()) for line in markup.splitlines())
     return "\n".join(line for line in lines if line)
+
+
+def plain_letters(text: str) -> str:
+    """Ligatures and wide letters as plain ones. Powers and fractions stay: NFKC makes "10²" read as 102."""
+    return _NO_POWERS_OR_FRACTIONS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
 
 
 def to_line(markup: str) -> str:

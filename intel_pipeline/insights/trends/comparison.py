@@ -13,6 +13,7 @@ SHORTEST_BASELINE_DAYS = 28
 # A stream whose other notices multiply by more than this is no longer collected the same way.
 LARGEST_STREAM_GROWTH = 4
 CALM_WEEKS = 6
+LOWEST_ORDINARY_SHARE = 0.75
 # Real categories vary about three times as much as Poisson counts; a keyword is rarer and varies less.
 PRIOR_DISPERSION = {"category": 3.0, "keyword": 2.0}
 
@@ -27,12 +28,15 @@ class Comparison:
     baseline: np.ndarray
     by_time: np.ndarray  # Expected from the covered days alone.
     by_volume: np.ndarray  # Expected if the topic moved with everything else in its streams.
+    ordinary_share: np.ndarray  # Its streams' median week over their mean week: under 1 if the baseline held a rush.
     calm_share: np.ndarray  # The baseline's calmest stretch over its mean, at most 1.
     dispersion: np.ndarray
 
     def expected(self, rising: bool, seasonal_factor: float = 1.0) -> np.ndarray:
         """The least surprising of the expectations: a trend has to beat them all."""
-        rivals = [self.by_time, self.by_volume, self.by_time * seasonal_factor]
+        rivals = [self.by_time * self.ordinary_share, self.by_volume]
+        if seasonal_factor != 1:
+            rivals.append(self.by_time * seasonal_factor)
         return np.max(rivals, axis=0) if rising else np.min(rivals, axis=0) * self.calm_share
 
 
@@ -74,6 +78,8 @@ def compare(history: History, window_days: int, without_buyer: int | None = None
 
     weekly = _grid(earlier[:, 3], (earlier[:, 0] - past.start) // 7, (len(history.topics), BASELINE_DAYS // 7))
     fitted = (before / past_exposure) @ by_week(history.exposure[:, past])
+    past_volume = by_week(history.volume[:, past])
+    with_volume = (before / np.maximum(past_volume.sum(axis=1), 1)) @ past_volume
     prior = np.array([PRIOR_DISPERSION[topic.kind] for topic in history.topics])
     return Comparison(
         window_days=window_days,
@@ -82,9 +88,16 @@ def compare(history: History, window_days: int, without_buyer: int | None = None
         baseline=before.sum(axis=1),
         by_time=(smoothed * time_ratio).sum(axis=1),
         by_volume=(smoothed * time_ratio * growth).sum(axis=1),
+        ordinary_share=_median_share(with_volume, fitted),
         calm_share=_calm_share(weekly, fitted),
-        dispersion=estimate_dispersion(weekly, fitted, prior),
+        # A rush that lifted every notice is not the topic's own noise.
+        dispersion=np.minimum(*(estimate_dispersion(weekly, usual, prior) for usual in (fitted, with_volume))),
     )
+
+
+def _median_share(weekly: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+    ratios = np.ma.masked_array(weekly / np.maximum(fitted, 1e-9), mask=fitted <= 0)
+    return np.clip(np.ma.median(ratios, axis=1).filled(1.0), LOWEST_ORDINARY_SHARE, 1.0)
 
 
 def _calm_share(weekly: np.ndarray, fitted: np.ndarray) -> np.ndarray:

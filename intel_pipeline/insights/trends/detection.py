@@ -13,12 +13,13 @@ from intel_pipeline.insights.trends.seasons import seasonal_factor
 from intel_pipeline.insights.trends.statistics import discoveries, tail_probability
 
 # Every day is another chance of a false episode, so one day's rate is far below the 10% wanted of episodes.
-DAILY_FALSE_DISCOVERY_RATE = 0.03
+DAILY_FALSE_DISCOVERY_RATE = 0.015
 STAYS_OPEN_BELOW_P = 0.01
 SMALLEST_RATIO = 1.5
-# Every topic's rate wanders a little, and in a busy one that alone is significant. A trend must beat this much drift.
-DRIFT_BY_WINDOW = {7: 1.15, 30: 1.05, 90: 1.35}
+# A rise must beat this multiple of the expectation: single weeks clump, and quarters drift with slow waves.
+DRIFT_BY_WINDOW = {7: 1.5, 30: 1.0, 90: 1.5}
 DRIFT_OF_A_FALL = 1.25
+RUSH_POWER = 0.4  # Where all notices double, one topic's own rush may be 2 ** 0.4 times larger still.
 CLEAR_SEASON = 1.4  # A smaller seasonal factor is mostly last year's noise.
 FEWEST_BUYERS = 3
 FEWEST_SIGNALS = 5
@@ -86,11 +87,19 @@ def _tests(history: History, comparisons: dict[int, Comparison], kind: str) -> I
 def _p_values(comparison: Comparison, rising: bool, season: float = 1.0) -> np.ndarray:
     """1 where the change is too small to matter, however certain."""
     observed, expected = comparison.observed, comparison.expected(rising, season)
-    drifted = expected * DRIFT_BY_WINDOW[comparison.window_days] if rising else expected / DRIFT_OF_A_FALL
-    p_values = tail_probability(observed, drifted, comparison.baseline, comparison.dispersion, rising)
+    p_values = tail_probability(
+        observed, expected * _drift(comparison, rising), comparison.baseline, comparison.dispersion, rising
+    )
     if rising:
         return np.where((observed >= expected * SMALLEST_RATIO) & (observed >= FEWEST_SIGNALS), p_values, 1.0)
     return np.where(observed <= expected / SMALLEST_RATIO, p_values, 1.0)
+
+
+def _drift(comparison: Comparison, rising: bool) -> np.ndarray | float:
+    if not rising:
+        return 1 / DRIFT_OF_A_FALL
+    rush = np.maximum(comparison.by_volume / np.maximum(comparison.by_time, 1e-9), 1)
+    return DRIFT_BY_WINDOW[comparison.window_days] * rush**RUSH_POWER
 
 
 def _is_over(test: _Test, month: Comparison) -> bool:
@@ -98,7 +107,8 @@ def _is_over(test: _Test, month: Comparison) -> bool:
     if test.comparison.window_days <= month.window_days:
         return False
     usual = month.expected(test.rising)[test.row]
-    return bool(month.observed[test.row] <= usual if test.rising else month.observed[test.row] >= usual)
+    seen = month.observed[test.row]
+    return bool(seen < usual * SMALLEST_RATIO if test.rising else seen >= usual)
 
 
 def _confirmed(history: History, test: _Test, limit: float) -> Trend | None:
