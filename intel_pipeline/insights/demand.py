@@ -18,6 +18,7 @@ from intel_pipeline.vendors.profile import CompanyProfile
 
 INTERNAL_WEIGHT = 2.0
 OTHER_BUYER_WEIGHT = 0.4
+LONG_CLOSED = timedelta(days=30)
 _TEXT_CHARACTERS = 2000
 _COPIED = (
     "id title url source notice_type via_keyword buyer_id level signal_type categories unfit keywords "
@@ -81,12 +82,13 @@ class Signal:
 
 
 def is_demand(signal: Subquery) -> ColumnElement[bool]:
-    """A request for technology that is not routine. An award is a need already met."""
+    """A request for technology that is not routine. An award, or a note on a long-closed bid, is an old need."""
     return and_(
         signal.c.surely_relevant,
         signal.c.side.in_(["demand", "internal"]),
         signal.c.intent.not_in(ROUTINE_INTENTS),
         signal.c.signal_type != "award",
+        and_(signal.c.signal_type == "rfp", signal.c.deadline < signal.c.published_at - LONG_CLOSED).is_not(True),
     )
 
 

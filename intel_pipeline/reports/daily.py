@@ -41,15 +41,15 @@ def write_daily(material: Material) -> Report:
     moves = move_items(material, MOST_MOVES, SOON + (as_of - first_day))
 
     closing.sort(key=lambda bid: bid.due_on or as_of)
-    other_item = brief_item if top else full_item
+    elsewhere = Section("New from other buyers", [(brief_item if top else full_item)(material, bid) for bid in others])
     news = without_empty(
         Section("Urgent", alerts),
-        Section("Top new signals", [full_item(material, bid) for bid in top], numbered=True),
+        Section("Top new signals", [full_item(material, bid) for bid in top], numbered=True) if top else elsewhere,
         Section("What several buyers want", shared),
         Section("Competitor moves", moves),
         Section("Deadlines coming up", [brief_item(material, bid) for bid in closing]),
         Section("Changed since we reported it", changed),
-        Section("New from other buyers", [other_item(material, bid) for bid in others]),
+        *([elsewhere] if top else []),
     )
     missing = coverage.missing_sources(material, as_of)
     is_catch_up = first_day < as_of

@@ -56,7 +56,7 @@ class Setting:
 @lru_cache(maxsize=20_000)
 def resolve_buyer(written: str | None, setting: Setting) -> Buyer | None:
     name = " ".join((written or setting.owner or "").split())[:200]
-    if not name_key(name):
+    if not any(map(str.isalpha, name_key(name))):
         return None
     if setting.country not in (None, "US"):
         return _named(name, "international", None, setting.country)

@@ -10,6 +10,7 @@ from intel_pipeline.extraction.junk import is_bare_reference, is_junk_title
 from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.extraction.text import html_tables, strip_chrome, to_line, to_plain_text, web_url
 from intel_pipeline.records import RawNotice, Source
+from intel_pipeline.signals.awardees import without_address
 from intel_pipeline.signals.buyers import Buyer, Setting, resolve_buyer
 from intel_pipeline.signals.entities import rule_entities
 from intel_pipeline.signals.intent import infer_intent
@@ -49,7 +50,7 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
     if eraser:
         named = {"title", "text", "url", "buyer", "vendor", "notice_type", "extra"}
         notice = notice.model_copy(update=map_strings(notice.model_dump(include=named), eraser.text))
-    vendor = redact_vendor(to_line(notice.vendor or "")[:MAX_TITLE]) or None
+    vendor = redact_vendor(without_address(to_line(notice.vendor or "")[:MAX_TITLE])) or None
     written_buyer = Redactor().addresses(to_line(notice.buyer or source.buyer or "")[:MAX_TITLE]) or None
     redactor = Redactor(notice.contacts, keep=[vendor, written_buyer])
     text = redactor.text(eraser.text(strip_chrome(to_plain_text(notice.text)[:MAX_TEXT])))

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from intel_pipeline import clock
+from intel_pipeline.categorize.taxonomy import file_taxonomy
 from intel_pipeline.extraction.text import web_url
 from intel_pipeline.insights.wording import counted, shortened
 from intel_pipeline.notify.inbox import unread_count
@@ -31,12 +32,18 @@ def _moment(value: datetime | None) -> str:
     return f"{value.day} {value:%b %Y, %H:%M %Z}" if value else "never"
 
 
+def _category_names(slugs: list[str]) -> str:
+    names = {category.slug: category.name for category in file_taxonomy()}
+    return ", ".join(names.get(slug) or slug.replace("-", " ").capitalize() for slug in slugs)
+
+
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
 )
+templates.globals["category_names"] = _category_names
 templates.filters.update(
     day=_day,
     moment=_moment,

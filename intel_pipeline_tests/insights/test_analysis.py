@@ -7,6 +7,7 @@ from intel_pipeline import clock
 from intel_pipeline.insights import outcomes, weights
 from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline_tests import market
+from intel_pipeline_tests.factories import add_signal
 from intel_pipeline_tests.market import CITIES, bid, publish
 
 DAY = date(2026, 4, 22)
@@ -26,6 +27,15 @@ def test_a_cluster_counts_each_buyer_once_and_leaves_routine_out(db, filled):
     assert cluster.title == "5 cities in 4 states want permitting software"
     assert [cited["title_only"] for cited in cluster.details["evidence"]] == [False] * 5
     assert cluster.details["amounts"]["median_usd"] == 300_000
+
+
+def test_a_note_on_a_long_closed_bid_is_no_new_demand(db):
+    posted = clock.day_start(DAY)
+    for buyer, days_left in (("City of A", 20), ("City of B", -5), ("City of C", -160)):
+        deadline = posted + timedelta(days_left)
+        add_signal(db, "Permitting software", buyer=buyer, published_at=posted, deadline=deadline, embedded=True)
+    (cluster,) = found(db, "cluster")
+    assert cluster.details["buyers"] == 2
 
 
 def test_an_opportunity_is_the_product_of_its_parts_and_has_its_match(db, filled):

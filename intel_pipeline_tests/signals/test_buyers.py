@@ -44,6 +44,10 @@ def test_departments_are_their_city_but_not_another_citys():
     assert buyer_id("Marion County", **salem) != buyer_id("Police", **salem)
 
 
+def test_a_bare_number_names_no_buyer():
+    assert resolve_buyer("1", Setting("a", country="GB")) is None
+
+
 @given(st.text(max_size=80), st.sampled_from([None, "City of Salem", "State of Ohio"]))
 def test_any_name_resolves_or_is_none(name, owner):
     buyer = resolve_buyer(name, Setting("a", owner))

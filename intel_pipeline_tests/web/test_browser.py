@@ -74,6 +74,9 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
         assert serious == [], path
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
         assert page.locator("script, [onerror], a[href^=javascript]").count() == 0, path
+    click(page, "Menu", "button")
+    click(page, "Costs")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Costs")
 
 
 def test_evidence_expiries_and_a_decision(page, linear):

@@ -15,6 +15,7 @@ _NAME_WORDS = 5
 _ACRONYM_LETTERS = 4
 _JOINING_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"}
 _HEADS = {"software", "system", "platform", "solution", "service", "tool", "app", "application", "portal", "technology"}
+_OPEN_BRACKET = re.compile(r"(?<=\S) ?\([^()]*$")  # Left when a bid number is cut out.
 _LEADING_JOINS = re.compile(rf"^(?:(?:{'|'.join(sorted(_JOINING_WORDS))}|no\.?)\s+)+", re.IGNORECASE)
 
 
@@ -28,7 +29,7 @@ def subject_phrases(signal: Signal) -> list[str]:
 
 
 def own_subject(signal: Signal) -> str:
-    return shortened(_LEADING_JOINS.sub("", signal.reading.title), _NAME_CHARACTERS)
+    return _OPEN_BRACKET.sub("", shortened(_LEADING_JOINS.sub("", signal.reading.title), _NAME_CHARACTERS))
 
 
 def shared_subject(signals: Sequence[Signal], phrase: str) -> str:
