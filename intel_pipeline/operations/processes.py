@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
@@ -20,13 +20,14 @@ _STOP_SECONDS = 20
 _MARK = "INTEL_SERVICE_HOME"  # Inherited by every child, so that orphaned runs and code servers are found too.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Service:
     name: str
     host: str = "127.0.0.1"
     port: int | None = None
     port_setting: str = ""
     health_path: str = ""
+    _child: subprocess.Popen[bytes] | None = field(default=None, init=False)
 
     @property
     def log_file(self) -> Path:
@@ -37,6 +38,8 @@ class Service:
         return CoreSettings().home / f"{self.name}.pid"
 
     def is_running(self) -> bool:
+        if self._child:  # A process shows no environment while it replaces itself, as a starting service does.
+            return self._child.poll() is None
         try:
             process = psutil.Process(int(self._record.read_text()))
             return process.status() != psutil.STATUS_ZOMBIE and _belongs_to_home(process)
@@ -57,7 +60,7 @@ class Service:
         home = CoreSettings().home
         self.log_file.parent.mkdir(parents=True, exist_ok=True)
         with self.log_file.open("ab") as output:
-            process = subprocess.Popen(
+            self._child = subprocess.Popen(
                 [sys.executable, "-m", "intel_pipeline.cli", "serve", self.name],
                 env={
                     "INTEL_LOG_FORMAT": "json",
@@ -70,7 +73,7 @@ class Service:
                 stderr=output,
                 start_new_session=True,
             )
-        self._record.write_text(str(process.pid))
+        self._record.write_text(str(self._child.pid))
 
     def wait_until_ready(self) -> None:
         give_up_at = time.monotonic() + _START_SECONDS
