@@ -1,7 +1,7 @@
 """`intel opportunities` and `intel insights`."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -49,6 +49,23 @@ def list_insights(
             )
         )
     _print(["ends", "buyer", "incumbent", "amount", "contract", "source"], rows)
+
+
+@insights.command()
+def topics(
+    kind: Literal["category", "keyword"] = "category",
+    days: Annotated[Literal["7", "30", "90"], typer.Option(help="The window.")] = "30",
+    day: DayOption = None,
+) -> None:
+    """Show each topic's volume, spread, sentiment and velocity (signals a week above the usual)."""
+    with open_database().connect() as conn:
+        analysed = queries.latest_day(conn, parse_day(day))
+        found = queries.measures_on(conn, analysed, int(days), kind) if analysed else []
+    fields = ["topic", "signals", "buyers", "states", "sentiment", "velocity"]
+    _print(
+        fields,
+        [["unknown" if (value := getattr(one, name)) is None else str(value) for name in fields] for one in found],
+    )
 
 
 @insights.command("show")

@@ -126,10 +126,6 @@ def decode_page(content: bytes, content_type: str = "") -> str:
     return UnicodeDammit(content, declared, is_html=True, user_encodings=["utf-8"]).unicode_markup or ""
 
 
-def apply_rules(rules: Rules, page: Page) -> list[Record]:
-    return [record for _, record in read_rows(rules, page)]
-
-
 def read_rows(rules: Rules, page: Page) -> list[tuple[HtmlElement, Record]]:
     """Each record with the row it came from. Headers, spacers and pagers give none."""
     rows = find_rows(rules.rows, rules.layout, page)

@@ -6,11 +6,14 @@ from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.review.queue import open_items
 from intel_pipeline.store.tables.labels import embeddings
-from intel_pipeline_tests.categorize.support import PERMITS, ROOF, VAGUE
 from intel_pipeline_tests.llm.servers import data_of
 from intel_pipeline_tests.loopback import notice, stored, write
 
 OPINION = {"category": "climate-environment", "certainty": "high"}
+
+PERMITS = "Online permitting and inspection software"
+ROOF = "Fire station roof replacement"
+VAGUE = "Beekeeping registry software"
 
 
 def label(db):

@@ -29,6 +29,13 @@ def test_a_cluster_counts_each_buyer_once_and_leaves_routine_out(db, filled):
     assert cluster.details["amounts"]["median_usd"] == 300_000
 
 
+def test_each_topics_volume_and_spread_can_be_listed(db, filled, intel):
+    analyze_day(db, DAY)
+    rows = [line.split() for line in intel("insights", "topics", "--days", 90).stdout.splitlines()]
+    assert rows[0] == ["topic", "signals", "buyers", "states", "sentiment", "velocity"]
+    assert (rows[1][0], rows[1][2], rows[1][3], rows[1][5]) == ("permitting-licensing", "5", "4", "unknown")
+
+
 def test_a_note_on_a_long_closed_bid_is_no_new_demand(db):
     posted = clock.day_start(DAY)
     for buyer, days_left in (("City of A", 20), ("City of B", -5), ("City of C", -160)):

@@ -30,12 +30,13 @@ class Topic(NamedTuple):
 
 
 class Publication(NamedTuple):
-    """One signal. An irrelevant or routine one has no topics, and only shows that its stream was alive."""
+    """One or more like signals. Irrelevant or routine ones have no topics, and only show that a stream was alive."""
 
     day: date
     stream: Stream
     buyer_id: str | None
     topics: Sequence[Topic]
+    signals: int = 1
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def build_history(
     first_day = last_day - timedelta(days=HISTORY_DAYS - 1)
     kept = [item for item in publications if first_day <= item.day <= last_day]
     streams = sorted({item.stream for item in kept})
-    seen = Counter(topic for item in kept for topic in item.topics)
+    seen = Counter(topic for item in kept for topic in list(item.topics) * item.signals)
     topics = sorted(topic for topic, count in seen.items() if topic.kind == "category" or count >= RAREST_KEYWORD)
     stream_row = {stream: row for row, stream in enumerate(streams)}
     topic_row = {topic: row for row, topic in enumerate(topics)}
@@ -99,9 +100,11 @@ def build_history(
     mentions = []
     for item in kept:
         column, stream = (item.day - first_day).days, stream_row[item.stream]
-        volume[stream, column] += 1
+        volume[stream, column] += item.signals
         buyer = buyer_row.get(item.buyer_id or "", NO_BUYER)
-        mentions += [(column, stream, buyer, topic_row[topic]) for topic in item.topics if topic in topic_row]
+        mentions += [
+            (column, stream, buyer, topic_row[topic]) for topic in item.topics if topic in topic_row
+        ] * item.signals
 
     failed = np.zeros(volume.shape, dtype=bool)
     for row, key in enumerate(streams):

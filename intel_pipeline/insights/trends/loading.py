@@ -21,18 +21,27 @@ def topics_of(categories: Sequence[str] | None, keywords: Sequence[str] | None) 
 
 def load_history(conn: Connection, day: date) -> History:
     signal = signals_as_of(day)
-    query = select(
-        cast(func.timezone("UTC", signal.c.published_at), Date),
-        signal.c.source,
-        func.coalesce(signal.c.notice_type, ""),
-        func.coalesce(signal.c.via_keyword, ""),
-        signal.c.buyer_id,
-        case((is_demand(signal), signal.c.categories)),
-        case((is_demand(signal), signal.c.keywords)),
-    ).where(signal.c.side == "demand", published_between(signal, day - timedelta(days=HISTORY_DAYS - 1), day))
+    rows = (
+        select(
+            cast(func.timezone("UTC", signal.c.published_at), Date).label("day"),
+            signal.c.source,
+            *(func.coalesce(signal.c[name], "").label(name) for name in ("notice_type", "via_keyword")),
+            *(case((is_demand(signal), signal.c[name])).label(name) for name in ("buyer_id", "categories", "keywords")),
+        )
+        .where(signal.c.side == "demand", published_between(signal, day - timedelta(days=HISTORY_DAYS - 1), day))
+        .subquery()
+    )
+    # Most signals are no demand, and come back as one count for each stream and day.
+    counted = conn.execute(select(rows, func.count().label("signals")).group_by(*rows.c))
     publications = [
-        Publication(published_on, Stream(source, notice_type, via_keyword), buyer_id, topics_of(categories, keywords))
-        for published_on, source, notice_type, via_keyword, buyer_id, categories, keywords in conn.execute(query)
+        Publication(
+            row.day,
+            Stream(row.source, row.notice_type, row.via_keyword),
+            row.buyer_id,
+            topics_of(row.categories, row.keywords),
+            row.signals,
+        )
+        for row in counted
     ]
     failed = select(*collections.c["source", "day"]).where(
         collections.c.status.in_(["failed", "incomplete", "throttled"])

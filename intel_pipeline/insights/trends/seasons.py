@@ -28,10 +28,6 @@ class Prediction:
     high: float
 
 
-def in_year_end_rush(day: date) -> bool:
-    return any(_in_rush(day, year_end) for year_end in FISCAL_YEAR_ENDS)
-
-
 def weekly_series(history: History, topic: int, streams: np.ndarray, end: int) -> Series:
     """Whole weeks before column `end`, scaled up for streams that were missing; mostly missing weeks are left out."""
     end -= history.date_of(end).weekday()

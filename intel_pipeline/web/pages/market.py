@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from intel_pipeline.exports.search import Search, find_signals
 from intel_pipeline.exports.signals import SignalFilter
-from intel_pipeline.insights.queries import analysis_notes, latest_day, overview_on
+from intel_pipeline.insights.queries import analysis_notes, latest_day, measures_on, overview_on
 from intel_pipeline.vendors.entry import enter_vendor
 from intel_pipeline.vendors.model import Kind
 from intel_pipeline.vendors.registry import get_vendor, list_vendors
@@ -17,6 +17,8 @@ from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
 router = APIRouter()
 
+MEASURED_DAYS = 30
+MOST_TOPICS = 24
 # Each state is one tile, roughly where it lies.
 STATE_TILES = [
     row.split()
@@ -37,7 +39,12 @@ def market(request: Request, db: Db, day: Day = None) -> Response:
         analysed = latest_day(conn, day)
         listed = {kind: lookups.insight_rows(conn, analysed, kind, "", "", 8) for kind in ("trend", "expiry")}
         overview, notes = (overview_on(conn, analysed), analysis_notes(conn, analysed)) if analysed else ({}, [])
-    return render(request, "market", analysed=analysed, overview=overview, notes=notes, tiles=STATE_TILES, **listed)
+        measures = {
+            kind: measures_on(conn, analysed, MEASURED_DAYS, kind)[:MOST_TOPICS] if analysed else []
+            for kind in ("category", "keyword")
+        }
+    shown = {"overview": overview, "notes": notes, "tiles": STATE_TILES, "measures": measures, "days": MEASURED_DAYS}
+    return render(request, "market", analysed=analysed, **shown, **listed)
 
 
 @router.get("/buyers")

@@ -5,7 +5,7 @@ import pytest
 
 from intel_pipeline.extraction import learner
 from intel_pipeline.extraction.markup import parse_page
-from intel_pipeline.extraction.rules import apply_rules
+from intel_pipeline.extraction.rules import read_rows
 from intel_pipeline_tests.extraction.learner.pages import (
     LISTINGS,
     NOT_LISTINGS,
@@ -20,7 +20,7 @@ def test_rules_learned_on_one_page_read_the_next(layout):
     lesson = learner.learn(parse_page(LISTINGS[layout](bids()), URL))
     later = bids(6, start=3)
     assert lesson.rules, lesson.refusal
-    records = apply_rules(lesson.rules, parse_page(LISTINGS[layout](later), URL))
+    records = [record for _, record in read_rows(lesson.rules, parse_page(LISTINGS[layout](later), URL))]
     assert len(records) == len(later)
     assert all(any(bid.title in record.title for record in records) for bid in later)
 
