@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from intel_pipeline.categorize.codes import named_functions
-from intel_pipeline.categorize.lexicon import Phrases, phrases, stems
+from intel_pipeline.categorize.lexicon import Phrases, phrases, stems, word_lists
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.categorize.reading import Reading
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
@@ -17,7 +17,10 @@ GATE_WEIGHTS = {
     "always": -2.6,
     "technology_in_title": 2.7,
     "technology_in_body": 1.1,
+    "solution_in_title": 2.2,
     "product": 1.9,
+    "product_in_title": 1.2,
+    "ends_in_solution": 1.0,
     "hints_in_title": 1.1,
     "hints_in_body": 0.3,
     "other_subject": -2.0,
@@ -25,6 +28,7 @@ GATE_WEIGHTS = {
 }
 # Log-odds of a category for each clue.
 CATEGORY_WEIGHTS = {"title": 1.5, "body": 1.9, "product": 2.0, "buyer": 1.6, "codes": 2.5, "general": 1.5}
+_SOLUTION_NOUNS = {"solution", "platform", "portal", "app", "technology"}  # A title's last noun is what is bought.
 
 
 class Evidence:
@@ -36,19 +40,28 @@ class Evidence:
         replaced = any(slug not in {category.slug for category in bundled} for slug in self._column)
         lenders = [category for category in bundled if category.slug in self._column or not replaced]
         sources = [*lenders, *taxonomy]
-        self._term_columns = self._columns_by_phrase([(category.slug, category.terms) for category in sources])
+        self._term_columns = self._columns_by_phrase(
+            [(category.slug, (*category.terms, *category.solutions)) for category in sources]
+        )
         self._product_columns = self._columns_by_phrase([(category.slug, category.products) for category in sources])
         self._terms = Phrases(self._term_columns)
         self._products = Phrases(product for category in (*bundled, *taxonomy) for product in category.products)
+        # Many bids name a kind of product, such as "Time and Attendance", with no word of technology beside it.
+        solutions = [solution for category in (*bundled, *taxonomy) for solution in category.solutions]
+        self._solutions = Phrases(solutions)
+        self._technology = Phrases([*word_lists()["technology"], *solutions])
         self._general = sorted({self._column_of(category.slug) for category in sources if category.general})
 
     def gate_clues(self, reading: Reading) -> dict[str, float]:
         title, body = reading.title_words, reading.body_words
         return {
             "always": 1,
-            "technology_in_title": bool(phrases("technology").find(title)),
-            "technology_in_body": _saturate(len(phrases("technology").find(body))),
+            "technology_in_title": bool(self._technology.find(title)),
+            "technology_in_body": _saturate(len(self._technology.find(body))),
+            "solution_in_title": bool(self._solutions.find(title)),
             "product": bool(self._products.find(title) or self._products.find(body)),
+            "product_in_title": bool(self._products.find(title)),
+            "ends_in_solution": bool(title) and title[-1] in _SOLUTION_NOUNS,
             "hints_in_title": _saturate(len(phrases("hints").find(title))),
             "hints_in_body": _saturate(len(phrases("hints").find(body)) / 2),
             "other_subject": bool(phrases("other_subjects").find(title)),

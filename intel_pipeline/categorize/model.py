@@ -18,10 +18,11 @@ class Category:
     terms: Sequence[str] = ()
     products: Sequence[str] = ()
     general: bool = False
+    solutions: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         # Tuples keep a category hashable, whatever the caller gave.
-        for name in ("examples", "terms", "products"):
+        for name in ("examples", "terms", "products", "solutions"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
 

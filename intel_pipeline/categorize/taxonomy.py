@@ -33,12 +33,13 @@ class _Entry(BaseModel):
     examples: tuple[str, ...] | None = None
     terms: tuple[str, ...] | None = None
     products: tuple[str, ...] | None = None
+    solutions: tuple[str, ...] | None = None
     general: bool = False
 
     def to_category(self) -> Category:
         name = self.name or re.sub("[-_]", " ", self.slug).capitalize()
         lists = (self.examples or (), self.terms or (), self.products or ())
-        return Category(self.slug, name, self.description, *lists, general=self.general)
+        return Category(self.slug, name, self.description, *lists, general=self.general, solutions=self.solutions or ())
 
 
 def load_taxonomy(conn: Connection | None = None) -> list[Category]:

@@ -36,6 +36,20 @@ def test_the_model_labelled_records(shared_data, intel):
     assert sum(right for _, right in sure) >= sum(confidence for confidence, _ in sure) - 0.03 * len(sure)
 
 
+def test_a_kind_of_product_needs_no_word_of_technology_beside_it():
+    wanted = {
+        "Time and Attendance": ["workforce-hr"],
+        "Penetration Testing": ["cybersecurity"],
+        "Gunshot Detection": ["public-safety"],
+        "Orthoimagery Acquisition 2026": ["planning-gis"],
+        "Meeting Room Furniture": [],
+        "Aerial Platform Fire Truck": [],
+        "Chlorine Solution": [],
+    }
+    predictions = load_classifier().classify([Document(title) for title in wanted])
+    assert [one.categories[:1] for one in predictions] == list(wanted.values())
+
+
 def test_a_bad_line_is_named_and_the_rest_are_classified(intel):
     result = intel("classify", stdin='{"id": "a", "title": "Online permit software"}\nnot json\n')
     assert json.loads(result.stdout)["categories"][0] == "permitting-licensing"
