@@ -58,7 +58,10 @@ def explain(error: Exception) -> str | None:
 def _commands_in(module: str) -> dict[str, Any]:
     commands = importlib.import_module(f"intel_pipeline.cli.{module}").app
     commands.rich_markup_mode = None
-    return dict(typer.main.get_group(commands).commands)
+    found = dict(typer.main.get_group(commands).commands)
+    for command in found.values():
+        command.short_help = (command.help or "").partition("\n\n")[0]  # Otherwise it is cut off at one line.
+    return found
 
 
 app = typer.Typer(
