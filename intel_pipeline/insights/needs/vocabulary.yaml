@@ -151,6 +151,7 @@ transportation-mobility:
   automated traffic enforcement: [speed camera, red light camera, photo enforcement, automated enforcement, speed safety]
 public-works-assets:
   asset and work order management: [asset management, work order, cmms, eam, maintenance management, facility management]
+  RFID asset tracking: [rfid, radio frequency identification]
   fleet management and telematics: [fleet, fleet management, telematics, vehicle tracking, automatic vehicle location, fuel management]
   capital project management software: [project management, construction management, capital project]
   pavement management: [pavement, pavement management, pavement condition]
