@@ -54,13 +54,14 @@ class Evidence:
 
     def gate_clues(self, reading: Reading) -> dict[str, float]:
         title, body = reading.title_words, reading.body_words
+        product_in_title = bool(self._products.find(title))
         return {
             "always": 1,
             "technology_in_title": bool(self._technology.find(title)),
             "technology_in_body": _saturate(len(self._technology.find(body))),
             "solution_in_title": bool(self._solutions.find(title)),
-            "product": bool(self._products.find(title) or self._products.find(body)),
-            "product_in_title": bool(self._products.find(title)),
+            "product": product_in_title or bool(self._products.find(body)),
+            "product_in_title": product_in_title,
             "ends_in_solution": bool(title) and title[-1] in _SOLUTION_NOUNS,
             "hints_in_title": _saturate(len(phrases("hints").find(title))),
             "hints_in_body": _saturate(len(phrases("hints").find(body)) / 2),

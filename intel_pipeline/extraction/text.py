@@ -56,6 +56,7 @@ def to_plain_text(markup: str) -> str:
     elif _TAG.search(markup):
         markup = _html_text(markup)
     markup = _ENTITY.sub(lambda entity: html.unescape(entity[0]), markup)
+    # The trade mark sign would be spelt "TM", glued to the product's name.
     markup = plain_letters(_INVISIBLE.sub("", markup).replace("™", ""))
     lines = (" ".join(line.split()) for line in markup.splitlines())
     return "\n".join(line for line in lines if line)

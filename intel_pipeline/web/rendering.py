@@ -1,6 +1,7 @@
 """Templates, and the few helpers that they use."""
 
 from datetime import date, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -32,18 +33,12 @@ def _moment(value: datetime | None) -> str:
     return f"{value.day} {value:%b %Y, %H:%M %Z}" if value else "never"
 
 
-def _category_names(slugs: list[str]) -> str:
-    names = {category.slug: category.name for category in file_taxonomy()}
-    return ", ".join(names.get(slug) or slug.replace("-", " ").capitalize() for slug in slugs)
-
-
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
 )
-templates.globals["category_names"] = _category_names
 templates.filters.update(
     day=_day,
     moment=_moment,
@@ -70,12 +65,19 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
             {name: value for name, value in (dict(request.query_params) | changes).items() if value not in (None, "")}
         )
 
+    # Read once a page, and only by a page that names a category: the error page must work with a broken taxonomy.
+    names = cache(lambda: {category.slug: category.name for category in file_taxonomy()})
+
+    def category_names(slugs: list[str]) -> str:
+        return ", ".join(names().get(slug) or slug.replace("-", " ").capitalize() for slug in slugs)
+
     shared = {
         "visitor": caller,
         "counts": counts,
         "path": request.scope["path"],
         "query": request.query_params,
         "here_with": here_with,
+        "category_names": category_names,
         "csrf": csrf_token(request.cookies.get(SESSION_COOKIE, "")),
         "notice": _read_notice(request),
         "dagster": CoreSettings().dagster_link,
