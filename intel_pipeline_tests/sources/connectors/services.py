@@ -3,11 +3,11 @@
 import re
 from datetime import timedelta
 
-import pymupdf
 from werkzeug import Response
 
 from intel_pipeline import clock
 from intel_pipeline_tests.loopback import socrata, socrata_row
+from intel_pipeline_tests.sources.connectors.meeting_services import MEETING_SERVICES
 
 TODAY, NOW = clock.today(), clock.day_start(clock.today())
 SIZE = {"page_size": 2}
@@ -121,64 +121,6 @@ def rss(titles, request):
     return Response(f"<rss version='2.0'><channel><title>News</title>{items}</channel></rss>", content_type="text/xml")
 
 
-def legistar(titles, request):
-    if request.path.endswith("/eventitems"):
-        number = int(request.path.split("/")[-2])
-        return [{"EventItemId": number, "EventItemMatterId": number + 1, "EventItemTitle": titles[number]}]
-    events = [
-        {"EventId": number, "EventDate": f"{TODAY}T00:00:00", "EventTime": "13:00"} for number in range(len(titles))
-    ]
-    return page(events, request.args["$skip"]) if request.path.endswith("/events") else []
-
-
-def civicclerk(titles, request):
-    if "/Meetings/" in request.path:
-        number = int(request.path.rpartition("/")[2])
-        return {
-            "items": [{"isSection": True, "childItems": [{"id": number, "agendaObjectItemName": titles[number - 1]}]}]
-        }
-    start = int(request.args.get("$skiptoken", 0))
-    events = [{"id": n, "agendaId": n, "startDateTime": f"{TODAY}T18:00:00Z"} for n in range(1, len(titles) + 1)]
-    following = {"@odata.nextLink": f"{request.base_url}?$skiptoken={start + 2}"} if start + 2 < len(events) else {}
-    return {"value": page(events, start), **following}
-
-
-def escribe(titles, request):
-    if request.method == "POST":
-        return {"d": [{"ID": "a1", "StartDate": f"{TODAY:%Y/%m/%d} 18:00:00", "HasAgenda": True}] if titles else []}
-    item = (
-        '<div class="AgendaItem{0}"><div class="AgendaItemCounter">{0}.</div><div '
-        'class="AgendaItemTitle">{1}</div></div>'
-    )
-    return "".join(item.format(*pair) for pair in enumerate(titles, 1))
-
-
-def chicago(titles, request):
-    if "skip" in request.args:
-        events = [{"meetingId": number, "date": NOW.isoformat()} for number in range(len(titles))]
-        return {"data": page(events, request.args["skip"]), "meta": {"count": len(events)}}
-    title = titles[int(request.path.rpartition("/")[2])]
-    return {
-        "agenda": {"groups": [{"items": [{"matterId": title, "matterTitle": title}, {"matterTitle": "A comment"}]}]}
-    }
-
-
-def documents(titles, request):
-    document = pymupdf.open()
-    lines = ["City of Alder Falls", "City Council Meeting Agenda", f"{TODAY:%B %d, %Y}", "1. Call to Order"]
-    sheet = document.new_page()
-    for row, line in enumerate([*lines, *(f"{number}. {title}" for number, title in enumerate(titles, 2))]):
-        sheet.insert_text((72, 100 + 40 * row), line)
-    return Response(document.tobytes(), content_type="application/pdf")
-
-
-def agendacenter(titles, request):
-    if "ViewFile" in request.path:
-        return documents(titles, request)
-    row = f'<tr class="catAgendaRow"><td><a href="/AgendaCenter/ViewFile/Agenda/_{TODAY:%m%d%Y}-7">Agenda</a></td></tr>'
-    return f'<div id="AgendaCenterContent"><h2>Council</h2><table>{row if titles else ""}</table></div>'
-
-
 def listing(titles, request):
     start = int(request.args.get("from", 0))
     rows = "".join(f'<li><a href="/bid/{title}">{title}</a></li>' for title in page(titles, start))
@@ -253,17 +195,12 @@ SERVICES = {
     ),
     "listing": (listing, "/bids", {"rows": "li", "title": "a"}),
     "reddit": (reddit, "/r/govtech", SIZE),
-    "chicago": (chicago, "", {}),
+    **MEETING_SERVICES,
     **{
         service.__name__: (service, "/v1/api", SIZE)
         for service in (
             *(sam_api, sam_extract, usaspending, grants_gov, usajobs, florida_mfmp, nyscr, github, ted, ocds, rss),
             *(
-                legistar,
-                civicclerk,
-                escribe,
-                documents,
-                agendacenter,
                 yc,
                 hacker_news,
                 product_hunt,
