@@ -1,14 +1,15 @@
 """Joins the notices of one procurement into one signal, and parts them again."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import fields
-from itertools import product
+from itertools import pairwise, product
 
-from sqlalchemy import ColumnElement, Connection, Engine, delete, select, text, tuple_, update
+from sqlalchemy import ColumnElement, Connection, Engine, delete, select, text, update
 from sqlalchemy.dialects.postgresql import distinct_on, insert
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.signals.groups import Groups, in_order_of_posting
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.sameness import Facts, likeness
 from intel_pipeline.sources.hashing import digest
@@ -24,27 +25,34 @@ from intel_pipeline.store.tables.signals import (
 from intel_pipeline.store.views import speaking_versions
 
 WRITE_LOCK = "signals"
-_MOST_PAIRS = 50  # One portal has reposted a bid over 160 times.
 MERGED_TYPES = ("rfp", "award")
 
 # The limits keep a very common title from being compared with all its namesakes.
 _CANDIDATES = text(
-    """SELECT DISTINCT own.notice_id, found.notice_id
-    FROM unnest(CAST(:ids AS bigint[]), CAST(:keys AS bigint[]), CAST(:governments AS text[]), CAST(:sources AS text[]))
-        AS own(notice_id, key, government, skipped_source),
+    """SELECT own.key, own.government, found.notice_id
+    FROM (
+        SELECT DISTINCT * FROM unnest(CAST(:keys AS bigint[]), CAST(:governments AS text[]), CAST(:sources AS text[]))
+    ) AS own(key, government, skipped_source),
     LATERAL (
         (SELECT notice_id, source FROM merge_keys
          WHERE own.government <> '' AND key = own.key AND government IN (own.government, '') LIMIT 100)
         UNION ALL
         (SELECT notice_id, source FROM merge_keys WHERE own.government = '' AND key = own.key LIMIT 300)
     ) found
-    WHERE found.source <> own.skipped_source AND found.notice_id <> own.notice_id"""
+    WHERE found.source <> own.skipped_source"""
 )
 _STORE_KEYS = text(
     """INSERT INTO merge_keys (notice_id, key, government, source)
     SELECT *, :source FROM unnest(CAST(:ids AS bigint[]), CAST(:keys AS bigint[]), CAST(:governments AS text[]))
     ON CONFLICT DO NOTHING"""
 )
+_MOVE_NOTICES = text(
+    """WITH moved AS (SELECT * FROM unnest(CAST(:lost AS text[]), CAST(:kept AS text[])) AS moved(lost, kept)),
+    aliases AS (UPDATE signal_aliases SET signal_id = kept FROM moved WHERE signal_id = lost)
+    UPDATE notices SET signal_id = kept FROM moved WHERE signal_id = lost"""
+)
+
+Candidates = Mapping[tuple[int, str], Collection[int]]  # (key, government) -> notices
 
 
 def own_signal_id(source: str, native_id: str) -> str:
@@ -55,14 +63,21 @@ def own_signal_id(source: str, native_id: str) -> str:
 def merge_notices(conn: Connection, source: str, notice_ids: Collection[int]) -> int:
     """Join these notices of one source to their twins, and return how many were joined."""
     own = _load_facts(conn, notices.c.id.in_(notice_ids) & notice_versions.c.signal_type.in_(MERGED_TYPES))
-    pairs = _candidate_pairs(conn, source, own.values())
-    found = own | _load_facts(conn, notices.c.id.in_({other for _, other in pairs} - own.keys()))
-    likely: dict[tuple[int, str], list[tuple[float, Facts]]] = defaultdict(list)
-    for notice_id, other_id in sorted(pairs):
-        if score := likeness(found[notice_id], found[other_id]):
-            likely[notice_id, found[other_id].source].append((score, found[other_id]))
-    surest_first = sorted(_unambiguous(likely), key=lambda match: -match[0])
-    return sum(_join(conn, notice_id, other_id) for _, notice_id, other_id in surest_first)
+    if not own:
+        return 0
+    candidates = _candidates(conn, source, own.values())
+    touched = select(notices.c.signal_id).where(notices.c.id.in_(set(own).union(*candidates.values())))
+    members = own | _load_facts(conn, notices.c.signal_id.in_(touched.correlate(None)) & notices.c.id.not_in(own))
+    parted = select(kept_apart.c.notice_id, kept_apart.c.other_id).where(kept_apart.c.notice_id.in_(members))
+    groups = Groups(members.values(), [(one, other) for one, other in conn.execute(parted)])
+    for notice_id, other_id in _reposts((facts for facts in members.values() if facts.source == source), own):
+        groups.join(notice_id, other_id)
+    for _, notice_id, other_id in sorted(_twins(own, candidates, groups), key=lambda match: -match[0]):
+        groups.join(notice_id, other_id)
+    taken_in = groups.taken_in()
+    if taken_in:
+        _store_joins(conn, taken_in)
+    return len(taken_in)
 
 
 def refresh_signals(conn: Connection, signal_ids: Collection[str]) -> None:
@@ -105,48 +120,49 @@ def _load_facts(conn: Connection, which: ColumnElement[bool]) -> dict[int, Facts
     return {row.notice_id: Facts(*row) for row in conn.execute(newest)}
 
 
-def _candidate_pairs(conn: Connection, source: str, own: Collection[Facts]) -> list[tuple[int, int]]:
-    rows = [(facts.notice_id, key, facts.government or "", source) for facts in own for key in facts.shared_keys()]
-    rows += [(facts.notice_id, key, facts.government or "", "") for facts in own if (key := facts.repost_key())]
-    if not rows:
-        return []
-    columns = dict(zip(("ids", "keys", "governments", "sources"), map(list, zip(*rows, strict=True)), strict=True))
-    conn.execute(_STORE_KEYS, columns | {"source": source})
-    return [(one, other) for one, other in conn.execute(_CANDIDATES, columns)]
+def _candidates(conn: Connection, source: str, own: Collection[Facts]) -> Candidates:
+    """Stores the notices' keys, and finds who else has each."""
+    rows = [(facts.notice_id, key, facts.government or "", source) for facts in own for key in facts.shared_keys]
+    rows += [(facts.notice_id, key, facts.government or "", "") for facts in own if (key := facts.repost_key)]
+    found = defaultdict(list)
+    if rows:
+        columns = dict(zip(("ids", "keys", "governments", "sources"), map(list, zip(*rows, strict=True)), strict=True))
+        conn.execute(_STORE_KEYS, columns | {"source": source})
+        for key, government, notice_id in conn.execute(_CANDIDATES, columns):
+            found[key, government].append(notice_id)
+    return found
 
 
-def _unambiguous(likely: dict[tuple[int, str], list[tuple[float, Facts]]]) -> Iterator[tuple[float, int, int]]:
-    """A notice that is equally like two different bids of another source joins neither."""
-    for (notice_id, _), matches in likely.items():
-        best = max(score for score, _ in matches)
-        first, *tied = (facts for score, facts in matches if score == best)
-        if all(other.signal_id == first.signal_id or likeness(first, other) for other in tied):
-            yield best, notice_id, first.notice_id
+def _reposts(of_one_source: Iterable[Facts], own: Collection[int]) -> Iterator[tuple[int, int]]:
+    """Each repost is compared with the one before it, and not with all the others."""
+    runs = defaultdict(list)
+    for facts in in_order_of_posting(facts for facts in of_one_source if facts.repost_key):
+        runs[facts.repost_key].append(facts)
+    for run in runs.values():
+        for earlier, later in pairwise(run):
+            if (earlier.notice_id in own or later.notice_id in own) and likeness(earlier, later):
+                yield earlier.notice_id, later.notice_id
 
 
-def _join(conn: Connection, notice_id: int, other_id: int) -> bool:
-    """The older signal takes the other in, unless that would join notices that must stay apart."""
-    signal_ids = set(conn.scalars(select(notices.c.signal_id).where(notices.c.id.in_([notice_id, other_id]))))
-    if len(signal_ids) == 1:
-        return False
-    members = list(_load_facts(conn, notices.c.signal_id.in_(signal_ids)).values())
-    kept_id = members[0].signal_id
-    (lost_id,) = signal_ids - {kept_id}
-    pairs = [(a, b) for a, b in product(members, members) if (a.signal_id, b.signal_id) == (kept_id, lost_id)]
-    parted = tuple_(kept_apart.c.notice_id, kept_apart.c.other_id).in_([(a.notice_id, b.notice_id) for a, b in pairs])
-    if any(_conflict(*pair) for pair in pairs[:_MOST_PAIRS]) or conn.scalar(
-        select(kept_apart.c.notice_id).where(parted).limit(1)
-    ):
-        return False
-    conn.execute(update(notices).where(notices.c.signal_id == lost_id).values(signal_id=kept_id))
-    conn.execute(update(signal_aliases).where(signal_aliases.c.signal_id == lost_id).values(signal_id=kept_id))
-    conn.execute(insert(signal_aliases).values(alias=lost_id, signal_id=kept_id))
-    conn.execute(delete(signals).where(signals.c.id == lost_id))
-    refresh_signals(conn, [kept_id])
-    return True
+def _twins(own: Mapping[int, Facts], candidates: Candidates, groups: Groups) -> Iterator[tuple[float, int, int]]:
+    """Each notice's best match in each other source. One that is equally like two bids there joins neither."""
+    compared = groups.compared()
+    for notice_id, facts in sorted(own.items()):
+        others = {other for key in facts.shared_keys for other in candidates.get((key, facts.government or ""), ())}
+        likely = defaultdict(list)
+        for other in (compared[other_id] for other_id in sorted(others & compared.keys())):
+            if score := likeness(facts, other):
+                likely[other.source].append((score, other))
+        for matches in likely.values():
+            best = max(score for score, _ in matches)
+            first, *tied = (other for score, other in matches if score == best)
+            signal_id = groups.signal_of(first.notice_id)
+            if all(groups.signal_of(other.notice_id) == signal_id or likeness(first, other) for other in tied):
+                yield best, notice_id, first.notice_id
 
 
-def _conflict(one: Facts, other: Facts) -> bool:
-    if one.source == other.source:
-        return not likeness(one, other)
-    return bool(one.government and other.government and one.government != other.government)
+def _store_joins(conn: Connection, taken_in: Mapping[str, str]) -> None:
+    conn.execute(_MOVE_NOTICES, {"lost": list(taken_in), "kept": list(taken_in.values())})
+    conn.execute(insert(signal_aliases), [{"alias": lost, "signal_id": kept} for lost, kept in taken_in.items()])
+    conn.execute(delete(signals).where(signals.c.id.in_(taken_in)))
+    refresh_signals(conn, set(taken_in.values()))

@@ -60,6 +60,7 @@ class Facts:
         kept = " ".join(token for token in title.split() if not self.number or _number_key(token) != self.number)
         return [word.removesuffix("s") or word for word in place_key(kept).split() if word not in _FILLER]
 
+    @cached_property
     def shared_keys(self) -> set[int]:
         """Two spellings of a title share most words, and so likely two of the three whose hashes are least."""
         least = sorted(set(self.words), key=small_hash)[:3]
@@ -70,6 +71,7 @@ class Facts:
             small_hash(f"{self.signal_type} {key}") for key in [*keys, *([f"#{self.number}"] if self.number else [])]
         }
 
+    @cached_property
     def repost_key(self) -> int | None:
         """Some portals give each amendment an id of its own, and repeat the number and title."""
         if not self.number or self.signal_type != "rfp":
@@ -87,7 +89,7 @@ def bid_number(stated: str | None, title: str) -> str:
 def likeness(one: Facts, other: Facts) -> float:
     """0 for different procurements. Otherwise higher is surer."""
     if one.source == other.source:
-        is_repost = one.repost_key() is not None and one.repost_key() == other.repost_key()
+        is_repost = one.repost_key is not None and one.repost_key == other.repost_key
         return 300 if is_repost and not _years_apart(one, other) else 0
     one, other = _with_number_of(other, one), _with_number_of(one, other)
     if _at_odds(one, other):

@@ -4,9 +4,10 @@ import re
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from intel_pipeline import clock
+from intel_pipeline.signals import groups, merge, sameness
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.merge import own_signal_id, unmerge
 from intel_pipeline.signals.write import normalize_staged
@@ -65,6 +66,31 @@ def test_a_merge_keeps_old_ids_and_can_be_undone_for_good(db):
     unmerge(db, signal["id"], "tester")
     write(db, "state", notice(9, **BID, text="Now with a description."))
     assert {one["id"] for one in stored(db)} == {own_signal_id("city", "1"), own_signal_id("state", "9")}
+
+
+def reposts(count, days_apart=0):
+    dates = (POSTED + timedelta(days=number * days_apart) for number in range(count))
+    bid = BID | {"solicitation_number": "26-114", "deadline": None}
+    return [notice(number, **bid, published_at=day) for number, day in enumerate(dates)]
+
+
+def test_hundreds_of_reposts_on_two_portals_take_a_few_comparisons_each_and_no_statement(db, monkeypatch):
+    comparisons, statements = [], []
+    for module in (merge, groups):
+        monkeypatch.setattr(module, "likeness", lambda *pair: comparisons.append(pair) or sameness.likeness(*pair))
+    event.listen(db, "before_execute", count := lambda *arguments: statements.append(arguments[1]))
+    for portal in ("city", "state"):
+        write(db, portal, *reposts(240))
+    event.remove(db, "before_execute", count)
+    (signal,) = stored(db)
+    assert (signal["id"], len(signal["notices"])) == (own_signal_id("city", "0"), 480)
+    assert 480 <= len(comparisons) <= 10 * 480
+    assert len(statements) < 120
+
+
+def test_a_run_of_reposts_does_not_chain_one_year_to_the_next(db):
+    write(db, "city", *reposts(6, days_apart=100))
+    assert [len(signal["notices"]) for signal in stored(db)] == [3, 3]
 
 
 def load(db, path, slug, **options):
