@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from intel_pipeline import clock
 from intel_pipeline.categorize.stage import label_pending
+from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.vendors.entry import enter_vendor
 from intel_pipeline_tests.loopback import notice, write
 
@@ -19,7 +20,7 @@ HOSTILE = "<img src=x onerror=alert(1)> <!channel> 311 Service Request Software"
 
 
 def bid(native_id, title, city, day, due=30, **fields):
-    posted = clock.day_start(day)
+    posted = parse_instant(day)
     facts = {
         "buyer": f"City of {city}",
         "url": f"https://bids.example.org/{native_id}",
@@ -43,7 +44,7 @@ def fill(db, day):
     contract = {
         "vendor": "Ledgerwick Inc",
         "deadline": None,
-        "contract_end": clock.day_start(day + timedelta(days=250)),
+        "contract_end": parse_instant(day + timedelta(days=250)),
     }
     publish(
         db,

@@ -23,7 +23,6 @@ from intel_pipeline.llm.gateway import llm_available
 from intel_pipeline.signals.entities import model_entities
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
-from intel_pipeline.store.tables.sources import sources
 
 CALLS_AT_ONCE = 4
 
@@ -141,8 +140,8 @@ def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row
     wanted = "id title buyer codes language country published_at signal_type intent deadline amount_usd vendor entities"
     query = (
         select(*(version[name] for name in wanted.split()), func.left(version.text, TEXT_CHARACTERS).label("text"))
-        .add_columns(notices.c.signal_id, notices.c.source, notices.c.via_keyword, signals.c.side, sources.c.timezone)
-        .select_from(notice_versions.join(notices).join(signals).join(sources))
+        .add_columns(notices.c.signal_id, notices.c.source, notices.c.via_keyword, signals.c.side, version.timezone)
+        .select_from(notice_versions.join(notices).join(signals))
         .where(version.id.in_(version_ids))
         .order_by(version.id)
     )

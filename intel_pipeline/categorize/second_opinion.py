@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, create_model
 from sqlalchemy import Engine, Row
 
 from intel_pipeline.categorize.model import Category, Correction, Prediction
+from intel_pipeline.days import local_day
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.llm.gateway import ask
@@ -133,7 +134,7 @@ def _facts(answer: _Answer, version: Row) -> dict[str, Any]:
         day_first = version.country not in (None, "US")
         if deadline := parse_instant(day, version.timezone, day_first=day_first, end_of_day=True):
             facts["deadline"] = deadline
-    published_on = version.published_at.date() if version.published_at else None
+    published_on = local_day(version.published_at, version.timezone) if version.published_at else None
     if version.amount_usd is None and (money := parse_money(quoted(answer.amount), on=published_on)):
         facts |= {"amount_usd": money.usd, "amount_max_usd": money.max_usd, "amount_original": answer.amount}
     return facts

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
-from intel_pipeline.clock import day_end, day_start, today
+from intel_pipeline.days import in_zone, today_in
 from intel_pipeline.signals.places import state_code
 from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.store.tables.signals import buyers, notices
-from intel_pipeline.store.tables.sources import sources
 from intel_pipeline.store.views import current_signals
 
 SIGNAL_COLUMNS = (
@@ -58,9 +56,9 @@ class SignalFilter:
         if self.relevant is not None:
             yield signal.c.relevant == self.relevant
         if self.since:
-            yield signal.c.published_at >= day_start(self.since)
-        if self.until and self.until < date.max:
-            yield signal.c.published_at < day_end(self.until)
+            yield signal.c.published_on >= self.since
+        if self.until:
+            yield signal.c.published_on <= self.until
         if self.min_amount is not None:
             yield signal.c.amount_usd >= self.min_amount
         if self.max_amount is not None:
@@ -68,21 +66,19 @@ class SignalFilter:
 
 
 def select_signals(signal: Subquery) -> Select:
-    """The view's columns with each signal's notices and its source's zone: the input of `signal_record`."""
+    """The view's columns with each signal's notices: the input of `signal_record`."""
     notice = func.json_build_object("source", notices.c.source, "native_id", notices.c.native_id)
     its_notices = select(func.json_agg(aggregate_order_by(notice, notices.c.source, notices.c.native_id)))
     its_notices = its_notices.where(notices.c.signal_id == signal.c.id)
-    zone = select(sources.c.timezone).where(sources.c.slug == signal.c.source)
-    return select(signal, its_notices.scalar_subquery().label("notices"), zone.scalar_subquery().label("timezone"))
+    return select(signal, its_notices.scalar_subquery().label("notices"))
 
 
 def signal_record(row: Row) -> dict[str, Any]:
-    """Times are in the source's zone, and the stage is today's."""
-    zone = ZoneInfo(row.timezone)
+    """Times are in the buyer's zone, and the stage is that of the buyer's today."""
     record = {name: row._mapping[name] for name in SIGNAL_COLUMNS}
-    record |= {name: value.astimezone(zone) for name, value in record.items() if isinstance(value, datetime)}
+    record |= {name: in_zone(value, row.timezone) for name, value in record.items() if isinstance(value, datetime)}
     record |= {name: record[name] or [] for name in ("categories", "keywords")}
-    return record | {"stage": stage_on(row.stage, row.deadline, today(), row.published_at)}
+    return record | {"stage": stage_on(row.stage, row.due_on, today_in(row.timezone), row.published_on)}
 
 
 def signal_records(conn: Connection, wanted: SignalFilter) -> Iterator[dict[str, Any]]:

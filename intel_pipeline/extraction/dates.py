@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
+from intel_pipeline.days import NO_ZONE, WallClock, offset_zone
+
 END_OF_DAY = time(23, 59, 59)
 MAX_LENGTH = 80
 YEARS = range(1900, 2200)  # Outside it lie placeholders such as 0001-01-01 and 9999-12-31.
@@ -40,24 +42,31 @@ _CLOCK = re.compile(r"(?<![\d:.])(\d{1,2})(?:[:.h](\d\d)(?::\d\d)?)?(?![\d:]) ?(
 
 
 def parse_instant(
-    value: object, zone: str = "UTC", *, day_first: bool | None = None, end_of_day: bool = False
+    value: object, zone: str | None = None, *, day_first: bool | None = None, end_of_day: bool = False
 ) -> datetime | None:
     """An aware instant, or None for a blank or anything that is not a whole date.
 
-    `zone` serves values that name none. `end_of_day` makes a bare date last to 23:59:59, as a deadline does.
+    `zone`, the source's, serves values that name none; without it they are UTC. A bare date, and a time from a source
+    with no zone, keep their day and hour when they are stored in the buyer's zone.
+    `end_of_day` makes a bare date last to 23:59:59, as a deadline does.
     Without `day_first`, 01/02/2026 is month first and 01.02.2026 day first. Numbers are epoch seconds or milliseconds.
     """
+    hour, other_hour = (END_OF_DAY, time.min) if end_of_day else (time.min, END_OF_DAY)
+    instant: datetime | None
     if isinstance(value, datetime):
-        instant: datetime | None = value
+        instant, is_bare = value, False
     elif isinstance(value, date):
-        instant = datetime.combine(value, END_OF_DAY if end_of_day else time.min)
+        instant, is_bare = datetime.combine(value, hour), True
     elif isinstance(value, str | int | float) and len(text := str(value).strip()) <= MAX_LENGTH:
-        instant = _parse_text(text, day_first, END_OF_DAY if end_of_day else time.min)
+        instant = _parse_text(text, day_first, hour)
+        is_bare = bool(instant and instant.time() == hour and instant != _parse_text(text, day_first, other_hour))
     else:
         return None
     if instant is None or instant.year not in YEARS:
         return None
-    return instant if instant.tzinfo else instant.replace(tzinfo=ZoneInfo(zone))
+    if instant.tzinfo:
+        return instant.replace(tzinfo=WallClock(stated)) if is_bare and (stated := offset_zone(instant)) else instant
+    return instant.replace(tzinfo=(WallClock if is_bare or zone == NO_ZONE else ZoneInfo)(zone or "UTC"))
 
 
 def numeric_day(text: str) -> tuple[int, str, int] | None:

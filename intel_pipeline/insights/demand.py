@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cached_property
 
 from sqlalchemy import ColumnElement, Connection, Subquery, and_, func, select
 
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.categorize.reading import Reading, read
-from intel_pipeline.clock import day_end, day_start
 from intel_pipeline.insights.model import WINDOWS
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.signals.stage import stage_on
@@ -22,7 +21,7 @@ LONG_CLOSED = timedelta(days=30)
 _TEXT_CHARACTERS = 2000
 _COPIED = (
     "id title url source notice_type via_keyword buyer_id level signal_type categories unfit keywords "
-    "is_ceiling vendor text_hash"
+    "is_ceiling vendor text_hash published_on ends_on"
 ).split()
 
 
@@ -93,7 +92,7 @@ def is_demand(signal: Subquery) -> ColumnElement[bool]:
 
 
 def published_between(signal: Subquery, first: date, last: date) -> ColumnElement[bool]:
-    return and_(signal.c.published_at >= day_start(first), signal.c.published_at < day_end(last))
+    return signal.c.published_on.between(first, last)
 
 
 def recent_demand(conn: Connection, day: date, profile: CompanyProfile) -> list[Signal]:
@@ -109,7 +108,7 @@ def load_signals(
     query = (
         select(*signal.c[*_COPIED], func.left(signal.c.text, _TEXT_CHARACTERS).label("text"))
         .add_columns(*signal.c["buyer", "buyer_name", "country", "state", "side", "stage", "tags", "amount_usd"])
-        .add_columns(*signal.c["published_at", "deadline", "contract_end"])
+        .add_columns(signal.c.due_on)
         .where(condition)
         .order_by(signal.c.published_at, signal.c.id)
     )
@@ -122,13 +121,11 @@ def load_signals(
             buyer=row.buyer_name or row.buyer,
             in_target=profile.targets(row.level, row.country),
             internal=row.side == "internal",
-            published_on=_utc_day(row.published_at),
-            deadline=_utc_day(row.deadline),
-            stage=stage_on(row.stage, row.deadline, day, row.published_at),
+            deadline=row.due_on,
+            stage=stage_on(row.stage, row.due_on, day, row.published_on),
             sentiment=row.tags.get("sentiment"),
             urgent=row.tags.get("urgency") == "high",
             amount_usd=float(row.amount_usd) if row.amount_usd else None,
-            ends_on=_utc_day(row.contract_end),
         )
         for row in conn.execute(query)
     ]
@@ -169,7 +166,3 @@ def _usefulness(signal: Signal) -> tuple[object, ...]:
     deadline = signal.deadline if signal.live else None
     newest = -(signal.published_on or date.min).toordinal()
     return not signal.in_target, not signal.live, deadline or date.max, signal.internal, newest, signal.id
-
-
-def _utc_day(instant: datetime | None) -> date | None:
-    return instant.astimezone(UTC).date() if instant else None

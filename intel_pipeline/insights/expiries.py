@@ -7,7 +7,6 @@ from datetime import date
 from dateutil.relativedelta import relativedelta
 from sqlalchemy import Connection, and_, or_
 
-from intel_pipeline.clock import day_end, day_start
 from intel_pipeline.insights.demand import Signal, load_signals
 from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.model import ExpiryDetails, Insight, insight_id
@@ -22,7 +21,7 @@ _MOST_EARLY_SIGNS = 5
 def find_expiries(conn: Connection, day: date, demand: Sequence[Signal], profile: CompanyProfile) -> list[Insight]:
     """Soonest first. Only a stated end of contract counts, and routine contracts count too."""
     signal = signals_as_of(day)
-    ends = and_(signal.c.contract_end >= day_start(day + SOONEST), signal.c.contract_end < day_end(day + LATEST))
+    ends = signal.c.ends_on.between(day + SOONEST, day + LATEST)
     # A bid may state when its contract would end, but nobody holds that contract yet.
     is_held = or_(signal.c.stage == "awarded", signal.c.vendor.is_not(None), signal.c.deadline.is_(None))
     condition = and_(signal.c.relevant, signal.c.side == "demand", ends, is_held)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from sqlalchemy import Connection, Date, and_, cast, delete, func, insert, select
+from sqlalchemy import Connection, Date, DateTime, and_, cast, delete, func, insert, select
 
 from intel_pipeline.insights.demand import is_demand, published_between
 from intel_pipeline.insights.supply import active_vendors, sellers_in
@@ -33,7 +33,7 @@ def weekly_counts(conn: Connection, first_monday: date, last_monday: date, as_of
     """A row for each week and category that had a signal, as things stood on `as_of` or the last Sunday."""
     sunday = as_of or last_monday + timedelta(days=6)
     signal = signals_as_of(sunday)
-    week = cast(func.date_trunc("week", func.timezone("UTC", signal.c.published_at)), Date).label("week")
+    week = cast(func.date_trunc("week", cast(signal.c.published_on, DateTime)), Date).label("week")
     category = signal.c.categories[1].label("category")
     public = and_(is_demand(signal), signal.c.side == "demand")
     median = func.percentile_cont(0.5).within_group(signal.c.amount_usd).filter(public, ~signal.c.is_ceiling)

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
-from datetime import UTC, date, timedelta
+from datetime import date, timedelta
 from functools import partial
 
 from sqlalchemy import Connection, Engine, delete, desc, func, insert, select
 
 from intel_pipeline.categorize.embeddings import embed_stored
-from intel_pipeline.clock import day_end
 from intel_pipeline.learning.grouping import Group, group_phrases
 from intel_pipeline.learning.mentions import RECENT_DAYS, Mention, density, load_mentions, plain, signals_by_buyer
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.learning import concepts
 from intel_pipeline.store.tables.signals import notice_versions
+from intel_pipeline.store.views import local_day
 
 HISTORY_DAYS = 365
 LEAST_BUYERS = 3
@@ -112,8 +112,8 @@ def _specific_category(mentions: Sequence[Mention]) -> str | None:
 def _first_uses(conn: Connection, groups: Sequence[Group], day: date) -> dict[str, date]:
     """Uses from before the year that is clustered."""
     phrases = [phrase for group in groups for phrase in group.phrases]
-    phrase, published = func.unnest(labels.c.keywords).label("phrase"), notice_versions.c.published_at
+    phrase, published = func.unnest(labels.c.keywords).label("phrase"), local_day(notice_versions.c.published_at)
     query = select(phrase, func.min(published).label("first")).join_from(labels, notice_versions)
-    query = query.where(labels.c.keywords.overlap(phrases), published < day_end(day - timedelta(days=HISTORY_DAYS)))
+    query = query.where(labels.c.keywords.overlap(phrases), published <= day - timedelta(days=HISTORY_DAYS))
     uses = conn.execute(query.group_by("phrase").order_by(desc("first")))
-    return {plain(used): first.astimezone(UTC).date() for used, first in uses}
+    return {plain(used): first for used, first in uses}

@@ -9,7 +9,6 @@ from sqlalchemy import Connection, and_, func, select
 
 from intel_pipeline.categorize.keywords import is_boilerplate
 from intel_pipeline.categorize.lexicon import WORD
-from intel_pipeline.clock import day_start
 from intel_pipeline.learning.mentions import RECENT_DAYS, Mention, contains, density, overlap, plain, signals_by_buyer
 from intel_pipeline.signals.lexicon import is_dictionary_word, word_kind
 from intel_pipeline.store.views import signals_as_of
@@ -78,7 +77,7 @@ def relevant_shares(conn: Connection, keywords: Sequence[str], day: date) -> dic
     recent = select(signal.c.relevant, func.lower(signal.c.title + " " + signal.c.text).label("words")).where(
         signal.c.side == "demand",
         signal.c.relevant.is_not(None),
-        signal.c.published_at >= day_start(day - timedelta(days=RECENT_DAYS - 1)),
+        signal.c.published_on >= day - timedelta(days=RECENT_DAYS - 1),
     )
     texts = recent.cte().prefix_with("MATERIALIZED")
     holds = [texts.c.words.regexp_match(search_pattern(keyword)) for keyword in keywords]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from sqlalchemy import Connection, func, select
 from intel_pipeline.categorize.embeddings import load_vectors
 from intel_pipeline.categorize.keywords import is_boilerplate
 from intel_pipeline.categorize.lexicon import WORD, stems, word_lists
-from intel_pipeline.clock import day_start, today
+from intel_pipeline.clock import today
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.views import signals_as_of
@@ -50,21 +50,21 @@ def load_mentions(conn: Connection, day: date, days: int, with_text: bool = Fals
     signal = signals_as_of(day)
     searches = select(func.array_agg(notices.c.via_keyword)).where(notices.c.signal_id == signal.c.id)
     query = select(
-        *signal.c["id", "published_at", "title", "side", "buyer_id", "buyer_name", "source", "intent"],
+        *signal.c["id", "published_on", "title", "side", "buyer_id", "buyer_name", "source", "intent"],
         *signal.c["categories", "unfit", "keywords", "text_hash"],
         func.left(signal.c.text, TEXT_CHARACTERS if with_text else 0).label("text"),
         searches.scalar_subquery().label("searches"),
     ).where(
         signal.c.relevant,
         signal.c.side.in_(("demand", "news")),
-        signal.c.published_at >= day_start(day - timedelta(days=days - 1)),
+        signal.c.published_on >= day - timedelta(days=days - 1),
     )
     rows = conn.execute(query.order_by(signal.c.published_at, signal.c.id)).all()
     vectors = load_vectors(conn, {row.text_hash for row in rows})
     return [
         Mention(
             id=row.id,
-            day=row.published_at.astimezone(UTC).date(),
+            day=row.published_on,
             title=row.title,
             text=row.text,
             buyer_id=row.buyer_id if row.side == "demand" else None,

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from rapidfuzz import fuzz, utils
 from sqlalchemy import Select, Subquery, case, func, or_, select
 
-from intel_pipeline.clock import day_start
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.reports.material import Material
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE, stage_on
@@ -38,8 +37,8 @@ class Bid:
     state: str | None
     level: str | None
     country: str | None
-    published_at: datetime | None
-    deadline: datetime | None
+    published_on: date | None
+    due_on: date | None
     stage: str | None
     intent: str
     amount_usd: Decimal | None
@@ -49,26 +48,18 @@ class Bid:
     keywords: list[str]
 
     @property
-    def published_on(self) -> date | None:
-        return self.published_at.astimezone(UTC).date() if self.published_at else None
-
-    @property
-    def due_on(self) -> date | None:
-        return self.deadline.astimezone(UTC).date() if self.deadline else None
-
-    @property
     def is_amendment(self) -> bool:
         return bool(_AMENDMENT.search(self.title) or _AMENDMENT.search(self.text[:200]))
 
 
 def live_bids(material: Material) -> list[Bid]:
     """Relevant, not routine, and still open to an answer."""
-    signal, start = signals_as_of(material.as_of), day_start(material.as_of)
+    signal, as_of = signals_as_of(material.as_of), material.as_of
     query = _select(signal).where(
         signal.c.side == "demand",
         signal.c.stage.in_(LIVE_STAGES),
         signal.c.intent.not_in(ROUTINE_INTENTS),
-        or_(signal.c.deadline >= start, signal.c.published_at >= start - OPEN_WITHOUT_DEADLINE),
+        or_(signal.c.due_on >= as_of, signal.c.published_on >= as_of - OPEN_WITHOUT_DEADLINE),
     )
     live = [bid for bid in _read(material, query) if bid.stage in LIVE_STAGES]
     return sorted(live, key=lambda bid: (-interest(material, bid), bid.title, bid.id))
@@ -121,7 +112,7 @@ def _select(signal: Subquery) -> Select:
 
 def _read(material: Material, query: Select) -> list[Bid]:
     return [
-        Bid(**{**row, "stage": stage_on(row["stage"], row["deadline"], material.as_of, row["published_at"])})
+        Bid(**{**row, "stage": stage_on(row["stage"], row["due_on"], material.as_of, row["published_on"])})
         for row in material.conn.execute(query).mappings()
         if row["id"] not in material.dismissed_signals
     ]

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from sqlalchemy import Row, func, select
 
-from intel_pipeline.clock import day_end, day_start
+from intel_pipeline.clock import day_end
 from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
@@ -14,7 +14,7 @@ from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.registry import FILE_CONNECTOR
 from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.sources import collections, sources
-from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.store.views import local_day, signals_as_of
 
 MOST_NAMED = 15
 WEEK = timedelta(days=7)
@@ -31,7 +31,7 @@ def missing_sources(material: Material, first_day: date) -> dict[str, list[str]]
     recent = collections.c.day.between(min(first_day, as_of - WEEK), as_of) & (collections.c.status != "skipped")
     for slug, day, status in conn.execute(select(*collections.c["source", "day", "status"]).where(recent)):
         attempts[slug][day] = status
-    in_period = notice_versions.c.published_at.between(day_start(min(first_day, as_of - WEEK)), day_end(as_of))
+    in_period = local_day(notice_versions.c.published_at).between(min(first_day, as_of - WEEK), as_of)
     has_news = select(notices.c.source, func.bool_or(in_period)).join(notice_versions).group_by(notices.c.source)
     publishing = dict(conn.execute(has_news).all())
     missing = defaultdict(list)

@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import Engine
 
+from intel_pipeline import clock
+from intel_pipeline.days import today_in
 from intel_pipeline.insights.wording import counted, listed, shortened
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.reports import citations
@@ -28,7 +30,7 @@ def write_brief(db: Engine, scope: Scope, signals: list[Signal], notes: list[str
     public = [signal for signal in signals if signal["side"] == "demand"]
     live = [signal for signal in public if signal["stage"] in ("rfi", "open", "standing")]
     ending = sorted(
-        (one for one in public if one["contract_end"] and one["contract_end"].date() >= today),
+        (one for one in public if one["contract_end"] and one["contract_end"].date() >= _buyers_day(one, today)),
         key=lambda one: one["contract_end"],
     )
     groups = {
@@ -85,18 +87,24 @@ def _in_words(db: Engine, public: list[Signal], requester: str) -> Line:
     return joined(passage.text, *links, by=" ")
 
 
+def _buyers_day(signal: Signal, today: date) -> date:
+    """In an American evening, the UTC day is already tomorrow."""
+    return today_in(signal["timezone"]) if today == clock.today() else today
+
+
 def _section(heading: str, signals: list[Signal], today: date) -> Section:
     more = line(f"The first {MOST_LISTED}:") if len(signals) > MOST_LISTED else []
     return Section(heading, [_item(signal, today) for signal in signals[:MOST_LISTED]], more)
 
 
 def _item(signal: Signal, today: date) -> Item:
+    due_on = signal["deadline"] and signal["deadline"].date()
     facts = joined(
         citations.buyer_name(signal["buyer_name"] or signal["buyer"], signal["state"]) if signal["buyer"] else None,
         long_date(signal["published_at"].date()) if signal["published_at"] else "undated",
         citations.INTERNAL
         if signal["side"] == "internal"
-        else citations.status(signal["stage"], signal["deadline"] and signal["deadline"].date(), today),
+        else citations.status(signal["stage"], due_on, _buyers_day(signal, today)),
         signal["vendor"] and f"vendor: {signal['vendor']}",
         dollars(signal["amount_usd"], signal["is_ceiling"]),
         signal["contract_end"] and f"ends {long_date(signal['contract_end'].date())}",

@@ -18,6 +18,7 @@ from intel_pipeline.signals.places import country_code, state_code
 from intel_pipeline.signals.redact import Redactor, redact_vendor
 from intel_pipeline.signals.stage import infer_signal_type, infer_stage
 from intel_pipeline.signals.tags import is_ceiling, tags_for
+from intel_pipeline.signals.zones import localised, zone_for
 from intel_pipeline.sources.hashing import digest, map_strings
 from intel_pipeline.store.erasure import Eraser
 
@@ -36,6 +37,7 @@ class Junk(Exception):
 class Cleaned:
     columns: dict[str, Any]
     buyer: Buyer | None
+    dated: RawNotice  # With its dates in the buyer's zone.
 
 
 def content_hash(notice: RawNotice, source: Source) -> str:
@@ -64,11 +66,14 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
     setting = _setting(notice, source, url)
     buyer = resolve_buyer(written_buyer, setting) if source.side in ("demand", "internal") else None
     state = (buyer and buyer.state) or setting.state
+    zone = zone_for(notice, source, buyer, setting)
+    notice = localised(notice, zone)
     money = parse_money(notice.amount, notice.currency, notice.published_at.date() if notice.published_at else None)
     amount_usd, words = money.usd if money else None, f"{title}. {text}"
     tables = html_tables(notice.text)
     columns = {
         **notice.model_dump(include={"published_at", "deadline", "contract_end", "codes", "language"}),
+        "timezone": zone,
         "title": title,
         "text": text,
         "url": redactor.json(url),
@@ -93,7 +98,7 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
         "entities": rule_entities(words, vendor),
         "extra": redactor.json(notice.extra | ({"tables": tables} if tables else {})),
     }
-    return Cleaned(columns, buyer)
+    return Cleaned(columns, buyer, notice)
 
 
 def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> str:

@@ -1,10 +1,9 @@
 """What kind of signal a notice is, and how far its procurement has come."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import cast
 
-from intel_pipeline.clock import day_start
 from intel_pipeline.records import RawNotice, Side, SignalType, Stage
 
 # A bid that names no deadline is taken to be over after this long.
@@ -37,15 +36,13 @@ _QUESTION = re.compile(r"\?\s*$|^(?:how (?:do|can|does|are)|(?:does|has|is) anyo
 _TREND = re.compile(r"\b(?:trends?|survey (?:finds|shows)|report finds|increasingly|outlook|more (?:cities|states))\b")
 
 
-def stage_on(
-    stage: str | None, deadline: datetime | None, day: date, published_at: datetime | None = None
-) -> Stage | None:
-    """The stage as of `day`: a bid past its deadline is closed, as is an old one that never had a deadline."""
+def stage_on(stage: str | None, due_on: date | None, day: date, published_on: date | None = None) -> Stage | None:
+    """The stage on the buyer's `day`: a bid past its deadline is closed, as is an old one that never had a deadline."""
     if stage not in ("rfi", "open", "standing"):
         return cast(Stage | None, stage)
-    if deadline is None and published_at is not None and stage != "standing":
-        deadline = published_at + OPEN_WITHOUT_DEADLINE
-    return "closed" if deadline is not None and deadline < day_start(day) else cast(Stage, stage)
+    if due_on is None and published_on is not None and stage != "standing":
+        due_on = published_on + OPEN_WITHOUT_DEADLINE
+    return "closed" if due_on is not None and due_on.toordinal() < day.toordinal() else cast(Stage, stage)
 
 
 def infer_signal_type(notice: RawNotice, side: Side) -> SignalType:

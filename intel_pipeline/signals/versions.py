@@ -44,15 +44,18 @@ class Arrival:
             return last.content_hash == self.content_hash or self.notice.updated_at <= max(stamps)
         return self.imported or self.day <= last.day or last.content_hash in hashes_arriving
 
-    def as_version(self, earlier: list[Version]) -> Version:
+    def as_version(self, earlier: list[Version], dated: RawNotice) -> Version:
+        """`dated` is the notice in its buyer's zone. The stamp stays as it came, for `is_known` to compare."""
         notice, last = self.notice, earlier[-1] if earlier else None
         seen_at = min(self.staged_at, clock.day_end(self.day) - timedelta(seconds=1))
-        # A page that gives no date was published when we first saw it. An undated row of a file is history.
-        published_at = notice.published_at or (last.published_at if last else None if self.imported else seen_at)
+        # A page that gives no date was published when we first saw it. An undated row of a file is history,
+        # and so is one whose date cannot be true.
+        is_history = self.imported or notice.published_at is not None
+        published_at = dated.published_at or (last.published_at if last else None if is_history else seen_at)
         if last is None:
             effective_at = published_at
         elif notice.updated_at and notice.updated_at != last.stamped_at:
-            effective_at = notice.updated_at
+            effective_at = dated.updated_at
         elif published_at != last.published_at:
             effective_at = published_at
         else:

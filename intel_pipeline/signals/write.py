@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, Engine, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline.days import is_far_ahead
 from intel_pipeline.llm.costs import record_saving
 from intel_pipeline.logs import progress
-from intel_pipeline.records import RawNotice, Source
+from intel_pipeline.records import Source
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
 from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, own_signal_id, refresh_signals
@@ -20,7 +21,7 @@ from intel_pipeline.signals.sameness import bid_number
 from intel_pipeline.signals.versions import Arrival, stored_versions
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.registry import get_source
-from intel_pipeline.sources.staging import SHAPE_ERRORS, reason_for, set_row_aside
+from intel_pipeline.sources.staging import SHAPE_ERRORS, reason_for, set_row_aside, staged_notice
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
@@ -82,7 +83,9 @@ def _take_staged(conn: Connection, source: Source, day: date) -> list[Arrival]:
     imported = set(conn.scalars(files.where(raw_bodies.c.hash.in_({row.raw_hash for row in rows}))))
     arrivals = []
     for row in rows:
-        notice = RawNotice.model_validate(row.record)
+        notice = staged_notice(row.record)
+        if notice.updated_at and is_far_ahead(notice.updated_at):
+            notice.updated_at = None
         if len(notice.native_id) > MAX_ID_CHARACTERS:
             notice.native_id = digest(notice.native_id)
         is_imported = row.raw_hash in imported or not (source.url or source.config.get("live"))
@@ -109,7 +112,7 @@ def _new_versions(conn: Connection, source: Source, arrivals: Sequence[Arrival],
             continue
         result.amended += bool(earlier)
         result.new += not earlier
-        earlier.append(arrival.as_version(earlier))
+        earlier.append(arrival.as_version(earlier, cleaned.dated))
         cleaned.columns.update(asdict(earlier[-1]))
         kept.append((arrival, cleaned))
     result.unchanged += len(unchanged)

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from itertools import islice
 from typing import Any
 
@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from sqlalchemy import Connection, Engine, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline.days import WallClock
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors import connector_for
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 
 BATCH_ROWS = 500
 PREVIEW_ROWS = 10
+_WALL_CLOCKS = "wall_clocks"
 # What code raises when it meets data of a shape it did not expect.
 SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
@@ -51,12 +53,27 @@ def stage_notices(
     via_keyword: str | None = None,
 ) -> int:
     shared = {"source": slug, "day": day, "raw_hash": raw_hash, "via_keyword": via_keyword}
-    rows = (shared | {"record": storable(notice.model_dump())} for notice in notices)
+    rows = (shared | {"record": _staged_record(notice)} for notice in notices)
     staged = 0
     while batch := list(islice(rows, BATCH_ROWS)):
         conn.execute(insert(staged_notices), batch)
         staged += len(batch)
     return staged
+
+
+def staged_notice(record: dict[str, Any]) -> RawNotice:
+    """The notice that was staged as `record`."""
+    notice = RawNotice.model_validate({name: value for name, value in record.items() if name != _WALL_CLOCKS})
+    for name, zone in record.get(_WALL_CLOCKS, {}).items():
+        setattr(notice, name, getattr(notice, name).replace(tzinfo=WallClock(zone)))
+    return notice
+
+
+def _staged_record(notice: RawNotice) -> dict[str, Any]:
+    """JSON keeps an instant's offset alone, so the dates that wait for their buyer's zone are listed beside it."""
+    zones = {name: value.tzinfo for name, value in notice if isinstance(value, datetime)}
+    waiting = {name: zone.key for name, zone in zones.items() if isinstance(zone, WallClock)}
+    return storable(notice.model_dump() | {_WALL_CLOCKS: waiting})
 
 
 def set_row_aside(conn: Connection, slug: str, day: date, row: Any, reason: str) -> None:

@@ -3,15 +3,19 @@
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Subquery, and_, case, func, or_, select, true
+from sqlalchemy import ColumnElement, Date, DateTime, FromClause, Subquery, and_, case, cast, func, or_, select, true
 from sqlalchemy.dialects.postgresql import distinct_on
 
-from intel_pipeline.clock import day_end
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 
 SURELY_RELEVANT = 0.8  # Below it a signal is stored, searched and reviewed, but no report rests on it.
 _SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage", "words"}
+
+
+def local_day(instant: ColumnElement[Any], versions: FromClause = notice_versions) -> ColumnElement[date]:
+    """The day of `instant` for the version's buyer."""
+    return cast(func.timezone(versions.c.timezone, instant), Date)
 
 
 def current_signals() -> Subquery:
@@ -20,7 +24,7 @@ def current_signals() -> Subquery:
 
 
 def signals_as_of(day: date) -> Subquery:
-    """Signals as they stood at the end of `day`, from what was published by then, and undated history."""
+    """Signals as they stood at the end of each buyer's `day`, from what was published by then, and undated history."""
     speaking = speaking_versions(_visible(notice_versions, day))
     chosen = signals.join(speaking, speaking.c.signal_id == signals.c.id)
     return _signal_rows(chosen, speaking.c.version_id, speaking.c.published_at, day)
@@ -42,6 +46,8 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
             version.stage.is_not_distinct_from("cancelled").label("is_cancelled"),
             (func.octet_length(version.text) > 0).label("has_text"),
             func.min(version.published_at).over(partition_by=notices.c.signal_id).label("published_at"),
+            func.min(local_day(version.published_at)).over(partition_by=notices.c.signal_id).label("published_on"),
+            version.timezone,
         )
         .join_from(notices, notice_versions)
         .where(condition)
@@ -50,8 +56,13 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
         .order_by(version.id.desc())
         .subquery()
     )
+    # The first notice may be from a source in another zone, and its day must not shift in the speaker's.
+    published_at = case(
+        (local_day(newest.c.published_at, newest) == newest.c.published_on, newest.c.published_at),
+        else_=func.timezone(newest.c.timezone, cast(newest.c.published_on, DateTime)),
+    )
     return (
-        select(newest.c.signal_id, newest.c.version_id, newest.c.published_at)
+        select(newest.c.signal_id, newest.c.version_id, published_at.label("published_at"))
         .ext(distinct_on(newest.c.signal_id))
         .order_by(newest.c.signal_id, newest.c.is_cancelled.desc(), newest.c.has_text.desc())
         .order_by(newest.c.stamp.desc().nulls_last(), newest.c.version_id)
@@ -62,7 +73,7 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
 def _visible(versions: FromClause, day: date | None) -> ColumnElement[bool]:
     if day is None:
         return true()
-    return or_(versions.c.effective_at < day_end(day), versions.c.effective_at.is_(None))
+    return or_(local_day(versions.c.effective_at, versions) <= day, versions.c.effective_at.is_(None))
 
 
 def _stage(day: date | None) -> ColumnElement[Any]:
@@ -91,6 +102,9 @@ def _signal_rows(
             signals.c.id,
             signals.c.side,
             published_at.label("published_at"),
+            local_day(published_at).label("published_on"),
+            local_day(notice_versions.c.deadline).label("due_on"),
+            local_day(notice_versions.c.contract_end).label("ends_on"),
             signals.c.first_seen_at,
             notice_versions.c.id.label("version_id"),
             *(column for column in notice_versions.c if column.name not in _SIGNAL_OWN_COLUMNS),

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, case, func, literal, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
+from intel_pipeline.days import in_zone
 from intel_pipeline.errors import UserError
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.insights.queries import dismissed_ids
@@ -23,13 +24,15 @@ _TYPE_ORDER = ("alert", "opportunity", "cluster", "trend", "gap", "match", "comp
 def signal_with_history(conn: Connection, id_or_alias: str) -> Record:
     signal, signal_id = current_signals(), resolve_signal_id(conn, id_or_alias)
     record = signal_record(conn.execute(select_signals(signal).where(signal.c.id == signal_id)).one())
-    columns = notice_versions.c["observed_at", "title", "text", "url", "deadline", "amount_usd", "stage"]
+    columns = notice_versions.c["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage"]
     query = select(notices.c.source, notices.c.native_id, *columns).join_from(notices, notice_versions)
     versions = conn.execute(
         query.where(notices.c.signal_id == signal_id).order_by(notice_versions.c.id.desc()).limit(100)
     )
     return record | {
-        "versions": [dict(row) for row in versions.mappings()],
+        "versions": [
+            row._asdict() | {"deadline": row.deadline and in_zone(row.deadline, row.timezone)} for row in versions
+        ],
         "linked": linked_signal_ids(conn, signal_id),
     }
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from sqlalchemy import Connection, Date, case, cast, func, select
+from sqlalchemy import Connection, case, func, select
 
 from intel_pipeline.healing.queries import missing_days
 from intel_pipeline.insights.demand import is_demand, published_between
@@ -23,7 +23,7 @@ def load_history(conn: Connection, day: date) -> History:
     signal = signals_as_of(day)
     rows = (
         select(
-            cast(func.timezone("UTC", signal.c.published_at), Date).label("day"),
+            signal.c.published_on.label("day"),
             signal.c.source,
             *(func.coalesce(signal.c[name], "").label(name) for name in ("notice_type", "via_keyword")),
             *(case((is_demand(signal), signal.c[name])).label(name) for name in ("buyer_id", "categories", "keywords")),

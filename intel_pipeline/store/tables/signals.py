@@ -102,6 +102,7 @@ notice_versions = Table(
     Column("tags", JSONB, nullable=False, server_default="{}"),
     Column("entities", JSONB, nullable=False, server_default="{}"),
     Column("extra", JSONB, nullable=False, server_default="{}"),
+    Column("timezone", Text, nullable=False, server_default="UTC"),  # The one in which its buyer counts days.
     Column("words", TSVECTOR, Computed("to_tsvector('english', title || ' ' || left(text, 4000))", persisted=True)),
     Index(None, "notice_id"),
     Index(None, "words", postgresql_using="gin"),
