@@ -30,8 +30,12 @@ def export_signals(
     source: Annotated[str | None, typer.Option(help="A source's slug.")] = None,
     signal_type: Annotated[SignalType | None, typer.Option("--type", case_sensitive=False)] = None,
     relevant: Annotated[bool | None, typer.Option("--relevant/--not-relevant", help="Default: both.")] = None,
-    since: Annotated[str | None, typer.Option(metavar=DAY, help="Published on or after.")] = None,
-    until: Annotated[str | None, typer.Option(metavar=DAY, help="Published on or before.")] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar=DAY, help="Published on or after this day of the buyer's.")
+    ] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar=DAY, help="Published on or before this day of the buyer's.")
+    ] = None,
     min_amount: Annotated[int | None, typer.Option(help="In US dollars.")] = None,
 ) -> None:
     """One row a signal, newest first."""

@@ -13,7 +13,7 @@ from intel_pipeline.days import in_zone, today_in
 from intel_pipeline.signals.places import state_code
 from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.store.tables.signals import buyers, notices
-from intel_pipeline.store.views import current_signals
+from intel_pipeline.store.views import current_signals, local_day
 
 SIGNAL_COLUMNS = (
     *("id", "title", "text", "url", "buyer", "published_at", "deadline", "amount_usd", "signal_type", "stage"),
@@ -82,7 +82,9 @@ def signal_record(row: Row) -> dict[str, Any]:
 
 
 def signal_records(conn: Connection, wanted: SignalFilter) -> Iterator[dict[str, Any]]:
+    """Newest first. A signal dated in the future is no news yet, and comes last."""
     signal = current_signals()
+    is_ahead = (signal.c.published_on > local_day(func.now(), signal)).is_(True)
     query = select_signals(signal).where(*wanted.conditions(signal))
-    query = query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
+    query = query.order_by(is_ahead, signal.c.published_at.desc().nulls_last(), signal.c.id)
     return map(signal_record, conn.execute(query.execution_options(yield_per=1000)))

@@ -1,13 +1,14 @@
 """Internal signals that another tool sends us. They take the one write path, like all others."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, Field, StringConstraints
 from sqlalchemy import Engine, select
 
 from intel_pipeline import clock
+from intel_pipeline.days import WallClock
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.write import WriteResult, normalize_staged
@@ -30,14 +31,16 @@ class InternalSignal(BaseModel):
     buyer: Short | None = None
     state: Short | None = None
     url: str | None = Field(None, max_length=2000)
-    published_at: datetime | None = Field(None, description="Default: now. UTC unless it names a zone.")
+    published_at: datetime | None = Field(
+        None, description="Default: now. A time is UTC unless it names a zone. A date alone is the buyer's day."
+    )
     contacts: list[Short] = Field([], max_length=50, description="Names to redact. They are not stored.")
 
     def to_notice(self) -> RawNotice:
         own_id = self.id or digest(self.title, self.text, self.buyer)[:16]
-        at = self.published_at and (
-            self.published_at if self.published_at.tzinfo else self.published_at.replace(tzinfo=UTC)
-        )
+        at = self.published_at
+        if at and not at.tzinfo:
+            at = at.replace(tzinfo=WallClock("UTC") if at.time() == time.min else UTC)
         facts = self.model_dump(include={"title", "text", "buyer", "state", "url", "contacts"})
         return RawNotice(
             native_id=f"{self.kind}:{own_id}",
