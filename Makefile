@@ -6,9 +6,10 @@ BIN := .venv/bin
 install: .venv/installed
 
 # torch goes first, so that an index which serves the CPU build decides which one is used.
+# That index lags behind PyPI, so torch's own dependencies are left to the next line.
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.txt $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) torch
+	$(if $(TORCH_INDEX),$(BIN)/pip install --quiet --constraint requirements.txt --no-deps --index-url '$(TORCH_INDEX)' torch)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
 	touch $@
 

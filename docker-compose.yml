@@ -2,8 +2,8 @@
 name: intel-pipeline
 
 x-intel: &intel
-  build: .
   image: intel-pipeline
+  pull_policy: never  # `migrate` builds it, for all.
   user: "1000:1000"
   init: true
   restart: unless-stopped
@@ -15,6 +15,7 @@ x-intel: &intel
     INTEL_ENV: production
     INTEL_DATABASE_URL: postgresql://intel:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres:5432/intel
     INTEL_CODE_SERVER: code:4000
+    INTEL_MAX_RUNS: &runs ${INTEL_MAX_RUNS:-5}
   volumes:
     - data:/data
 
@@ -43,6 +44,7 @@ services:
 
   migrate:
     <<: *intel
+    build: .
     command: [migrate]
     restart: "no"
     depends_on:
@@ -107,7 +109,7 @@ services:
     profiles: [cluster]
     command: [serve, worker]
     deploy:
-      replicas: 2
+      replicas: *runs  # A worker takes one run at a time.
     depends_on:
       redis: {condition: service_healthy}
       migrate: {condition: service_completed_successfully}

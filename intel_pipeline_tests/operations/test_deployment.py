@@ -61,6 +61,12 @@ def test_the_compose_file_is_valid_dormant_and_has_no_default_secret():
     )
     assert {port["host_ip"] for service in services.values() for port in service.get("ports", ())} == {"127.0.0.1"}
     assert services["daemon"]["environment"]["INTEL_ENV"] == "production"
+    ours = [service for service in services.values() if service["image"] == "intel-pipeline"]
+    assert [service["command"] for service in ours if "build" in service] == [["migrate"]]
+    assert {service["pull_policy"] for service in ours} == {"never"}
+    more = subprocess.check_output(command, env=os.environ | {"POSTGRES_PASSWORD": "invented", "INTEL_MAX_RUNS": "7"})
+    for runs, found in [(5, services), (7, yaml.safe_load(more)["services"])]:
+        assert int(found["daemon"]["environment"]["INTEL_MAX_RUNS"]) == found["worker"]["deploy"]["replicas"] == runs
 
 
 class Processes:
