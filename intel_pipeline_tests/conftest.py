@@ -137,12 +137,16 @@ def intel():
 
 
 class Mailbox:
+    """`script` holds the replies to the first messages."""
+
     def __init__(self):
-        self.messages = []
+        self.messages, self.script = [], []
 
     async def handle_DATA(self, server, session, envelope):
+        if not envelope.content.isascii() and "BODY=8BITMIME" not in envelope.mail_options:
+            return "554 8-bit data was not declared"
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
+        return self.script.pop(0) if self.script else "250 OK"
 
 
 @pytest.fixture

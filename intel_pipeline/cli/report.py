@@ -27,9 +27,12 @@ def report(
     kind: Annotated[Kind, typer.Argument(case_sensitive=False, metavar="daily|weekly|monthly")],
     day: DayOption = None,
     send: Annotated[bool, typer.Option("--send", help="Also deliver it. Each channel gets it once.")] = False,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="What to print.")] = Format.markdown,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="`slack` prints the first message.")
+    ] = Format.markdown,
 ) -> None:
     """Print the daily digest, the weekly synthesis or the monthly brief as of a day."""
+    from intel_pipeline.notify.paging import into_messages
     from intel_pipeline.reports.delivery import deliver_report
     from intel_pipeline.reports.render.html import to_page
     from intel_pipeline.reports.store import load_report
@@ -50,7 +53,7 @@ def report(
     printed = {
         Format.markdown: stored.markdown,
         Format.html: to_page(stored.title, stored.html),
-        Format.slack: json.dumps({"blocks": stored.blocks}) + "\n",
+        Format.slack: json.dumps({"blocks": into_messages(stored.blocks)[0]}) + "\n",
     }
     typer.echo(printed[format], nl=False)
     if send and not deliveries:

@@ -4,12 +4,12 @@ A refused message is tried again. One whose outcome is unknown waits for a perso
 """
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Engine, Select, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Select, delete, func, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.errors import UserError
@@ -70,11 +70,25 @@ def enqueue(
     return conn.execute(this_one).scalar_one()
 
 
+def enqueue_parts(conn: Connection, key: str, title: str, parts: Sequence[Payload]) -> int:
+    """Write down a Slack message and those that continue it, and return the first one's id.
+
+    Once any part has left, all stay as they are: newer content would divide elsewhere, and repeat or skip items.
+    """
+    in_slack = select(deliveries.c.id, deliveries.c.status).where(deliveries.c.channel == "slack")
+    written = conn.execute(in_slack.where(_with_followers([key])).order_by(deliveries.c.id).with_for_update()).all()
+    if any(part.status not in UNSENT for part in written):
+        return written[0].id
+    conn.execute(delete(deliveries).where(deliveries.c.id.in_([part.id for part in written[len(parts) :]])))
+    first_id = enqueue(conn, "slack", key, title, parts[0])
+    for number, part in enumerate(parts[1:], 2):
+        enqueue(conn, "slack", f"{key}:part-{number}", f"{title}, part {number}", part, after_id=first_id)
+    return first_id
+
+
 def supersede(conn: Connection, keys: Collection[str]) -> None:
-    """Drop unsent messages, with their charts, because a later one says the same."""
-    replaced = select(deliveries.c.id).where(deliveries.c.key.in_(keys))
-    affected = or_(deliveries.c.id.in_(replaced), deliveries.c.after_id.in_(replaced))
-    drop = update(deliveries).where(affected, deliveries.c.status.in_(UNSENT))
+    """Drop unsent messages, with their parts and charts, because a later one says the same."""
+    drop = update(deliveries).where(_with_followers(keys), deliveries.c.status.in_(UNSENT))
     conn.execute(drop.values(status="superseded", retry_at=None))
 
 
@@ -114,9 +128,8 @@ def due_ids(conn: Connection) -> list[int]:
     status = deliveries.c.status
     waiting = or_(status == "pending", (status == "failed") & (deliveries.c.retry_at <= func.now()))
     recent = or_(deliveries.c.created_at > func.now() - RETRY_FOR, deliveries.c.channel == "linear")
-    earlier = deliveries.alias()
-    its_turn = ~select(earlier).where(earlier.c.id == deliveries.c.after_id, earlier.c.status != "sent").exists()
-    return list(conn.scalars(select(deliveries.c.id).where(waiting, recent, its_turn).order_by(deliveries.c.id)))
+    due = select(deliveries.c.id).where(waiting, recent, sender.its_turn())
+    return list(conn.scalars(due.order_by(deliveries.c.id)))
 
 
 def sending_suspended(conn: Connection) -> bool:
@@ -141,7 +154,7 @@ def list_deliveries(
     if statuses:
         query = query.where(sender.true_status().in_(statuses))
     if key:
-        query = query.where(deliveries.c.key == key)
+        query = query.where(_with_followers([key]))
     return _read(conn, query)
 
 
@@ -157,11 +170,17 @@ def _send_with_followers(db: Engine, delivery_id: int, allowed: Collection[str],
         if sending_suspended(conn):
             log.warning("Delivery %s waits. %s", delivery_id, SUSPENDED)
             return
-        followers = select(deliveries.c.id).where(deliveries.c.after_id == delivery_id).order_by(deliveries.c.id)
-        follower_ids = list(conn.scalars(followers))
+        first_id = conn.scalar(select(deliveries.c.after_id).where(deliveries.c.id == delivery_id)) or delivery_id
+        followers = select(deliveries.c.id).where(deliveries.c.after_id == first_id, deliveries.c.id > delivery_id)
+        follower_ids = list(conn.scalars(followers.order_by(deliveries.c.id)))
     sender.attempt(db, delivery_id, allowed, by)
     for follower_id in follower_ids:
         sender.attempt(db, follower_id, UNSENT)
+
+
+def _with_followers(keys: Collection[str]) -> ColumnElement[bool]:
+    first = deliveries.alias()
+    return deliveries.c.key.in_(keys) | deliveries.c.after_id.in_(select(first.c.id).where(first.c.key.in_(keys)))
 
 
 def _listing() -> Select:

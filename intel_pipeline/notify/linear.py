@@ -28,6 +28,7 @@ _FIND_LABEL = (
 )
 _CREATE_LABEL = "mutation($i: IssueLabelCreateInput!) { issueLabelCreate(input: $i) { issueLabel { id } } }"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_TEAM_ADVICE = "INTEL_LINEAR_TEAM_ID must be the team's UUID, not its key or name."
 
 
 class _AlreadyExists(Rejected):
@@ -41,11 +42,15 @@ def issue_payload(key: str, title: str, description: str) -> Payload:
 
 
 def create_issue(settings: DeliverySettings, payload: Payload) -> Receipt:
-    issue = {**payload, "teamId": settings.linear_team_id, "labelIds": [_label_id(settings)]}
     try:
+        issue = {**payload, "teamId": settings.linear_team_id, "labelIds": [_label_id(settings)]}
         created = _call(settings, _CREATE, i=issue)["issueCreate"]
     except _AlreadyExists:
         return _call(settings, _READ, id=payload["id"])["issue"]
+    except Rejected as error:
+        if _UUID.fullmatch(settings.linear_team_id or ""):
+            raise
+        raise Rejected(f"{error} {_TEAM_ADVICE}") from None
     if not created["success"]:
         raise Rejected("Linear did not create the issue, and gave no reason.")
     return created["issue"]
@@ -90,10 +95,13 @@ def _data(reply: requests.Response) -> dict[str, Any]:
         body = {}
     errors = body.get("errors") or []  # They come with status 200 as well as 400.
     said = "; ".join(str(error.get("message")) for error in errors)
-    if any((error.get("extensions") or {}).get("code") == "RATELIMITED" for error in errors):
+    codes = {(error.get("extensions") or {}).get("code") for error in errors}
+    if "RATELIMITED" in codes:
         raise TryLater("Linear's rate limit is reached.", retry_after(reply.headers))
     if "conflict on insert" in said.lower():
         raise _AlreadyExists(said)
+    if codes & {"INTERNAL_ERROR", "INTERNAL_SERVER_ERROR"}:
+        raise OutcomeUnknown(f"Linear failed inside: {said[:200]}")
     if errors or reply.status_code != 200:
         raise http_failure("Linear", reply.status_code, said or reply.reason, reply.headers)
     if not body.get("data"):

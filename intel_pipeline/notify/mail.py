@@ -4,6 +4,7 @@ import smtplib
 import ssl
 from contextlib import closing, suppress
 from email.message import EmailMessage
+from email.policy import SMTP
 from email.utils import formatdate, getaddresses, make_msgid
 
 from intel_pipeline.notify.outcomes import OutcomeUnknown, Payload, Receipt, Rejected, TryLater
@@ -18,7 +19,7 @@ def addresses(listed: str | None) -> list[str]:
 
 
 def send_mail(settings: DeliverySettings, payload: Payload) -> Receipt:
-    message = EmailMessage()
+    message = EmailMessage(policy=SMTP.clone(cte_type="7bit"))  # A server may refuse 8 bits.
     message["From"] = settings.email_from
     message["To"] = payload["to"]
     message["Subject"] = " ".join(payload["subject"].split())
@@ -30,12 +31,16 @@ def send_mail(settings: DeliverySettings, payload: Payload) -> Receipt:
             server.send_message(message)
         except smtplib.SMTPRecipientsRefused as error:
             raise _refusal(*next(iter(error.recipients.values()))) from None
-        except smtplib.SMTPResponseException as error:
+        except smtplib.SMTPNotSupportedError:
+            raise Rejected("The mail server takes only addresses in ASCII.") from None
+        except (smtplib.SMTPSenderRefused, smtplib.SMTPDataError) as error:
+            if not 400 <= error.smtp_code < 600:
+                raise OutcomeUnknown("The mail server's answer could not be read.") from None
             raise _refusal(error.smtp_code, error.smtp_error) from None
         except OSError as error:
             raise OutcomeUnknown(f"The mail server gave no answer ({type(error).__name__}).") from None
-        with suppress(OSError):  # The message is accepted, whatever becomes of the goodbye.
-            server.quit()
+        with suppress(OSError):  # The message is accepted, so the answer to the goodbye is not awaited.
+            server.putcmd("quit")
     return {"message_id": message["Message-ID"]}
 
 

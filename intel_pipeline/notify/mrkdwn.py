@@ -1,12 +1,16 @@
 """Slack's markup and limits."""
 
+import json
 import re
+from bisect import bisect_left
 from typing import Any
 from urllib.parse import quote
 
 MAX_BLOCKS = 50
 MAX_SECTION = 3000
 MAX_HEADER = 150
+MAX_MESSAGE = 10_000  # All blocks together. Slack documents no such limit, but has refused 11,341.
+MAX_SECTION_JSON = 6000  # Ours: JSON spends up to 12 characters on one, and any section must fit a message.
 MAX_URL = 1000  # Ours: a longer link would crowd its item out of a section.
 
 Block = dict[str, Any]
@@ -36,11 +40,16 @@ def link(url: str | None, label: str) -> str:
     return f"<{target.replace('&', '&amp;')}|{escape(label)}>"
 
 
+def fits(markup: str, limit: int = MAX_SECTION) -> bool:
+    return len(markup) <= limit and len(json.dumps(markup)) <= MAX_SECTION_JSON
+
+
 def fit(markup: str, limit: int = MAX_SECTION) -> str:
     """Cut markup to a limit, never inside a link or an entity."""
-    if len(markup) <= limit:
+    if fits(markup, limit):
         return markup
-    return re.sub(r"<[^>]*$|&[a-z]*$", "", markup[: limit - 1]) + "…"
+    too_many = bisect_left(range(limit), True, key=lambda length: not fits(markup[:length] + "…", limit))
+    return re.sub(r"<[^>]*$|&[a-z]*$", "", markup[: too_many - 1]) + "…"
 
 
 def header(text: str) -> Block:

@@ -6,7 +6,8 @@ from typing import Any
 Payload = dict[str, Any]
 Receipt = dict[str, Any]
 
-GATEWAY_TIMEOUT = 504
+# These say that the request was turned away. Any other server error may come after the work was done.
+TURNED_AWAY = (408, 429, 503)
 
 
 class Rejected(Exception):
@@ -22,16 +23,14 @@ class TryLater(Exception):
 
 
 class OutcomeUnknown(Exception):
-    """The message left and no answer came, so it may have been delivered."""
+    """The message left and no clear answer came, so it may have been delivered."""
 
 
 def http_failure(service: str, status: int, said: str, headers: Mapping[str, Any]) -> Exception:
     reason = f"{service} answered {status}: {' '.join(said.split())[:200].rstrip('.') or 'no reason given'}."
-    if status == GATEWAY_TIMEOUT:
-        return OutcomeUnknown(reason)
-    if status == 429 or status >= 500:
+    if status in TURNED_AWAY:
         return TryLater(reason, retry_after(headers))
-    return Rejected(reason)
+    return OutcomeUnknown(reason) if status >= 500 else Rejected(reason)
 
 
 def retry_after(headers: Mapping[str, Any]) -> float | None:

@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Engine, Row, case, column, func, select, table, update
+from sqlalchemy import ColumnElement, Connection, Engine, FromClause, Row, case, column, func, select, table, update
 
+from intel_pipeline.notify.deadline import finish_within
 from intel_pipeline.notify.outcomes import OutcomeUnknown, Payload, Receipt, Rejected, TryLater
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.store.tables.deliveries import deliveries
@@ -30,7 +31,7 @@ _pg_locks = table("pg_locks", column("locktype"), column("classid"), column("obj
 _pg_database = table("pg_database", column("oid"), column("datname"))
 
 
-def true_status() -> ColumnElement[str]:
+def true_status(rows: FromClause = deliveries) -> ColumnElement[str]:
     """A row's status, with an interrupted send shown as unknown."""
     this_database = select(_pg_database.c.oid).where(_pg_database.c.datname == func.current_database())
     locked = select(_pg_locks.c.objid).where(
@@ -38,8 +39,18 @@ def true_status() -> ColumnElement[str]:
         _pg_locks.c.classid == LOCK_SPACE,
         _pg_locks.c.database == this_database.scalar_subquery(),
     )
-    abandoned = (deliveries.c.status == "sending") & deliveries.c.id.not_in(locked)
-    return case((abandoned, "unknown"), else_=deliveries.c.status)
+    abandoned = (rows.c.status == "sending") & rows.c.id.not_in(locked)
+    return case((abandoned, "unknown"), else_=rows.c.status)
+
+
+def its_turn() -> ColumnElement[bool]:
+    """A chart waits until its message is sent. A part waits until those before it have left, answered or not."""
+    earlier, this = deliveries.alias(), deliveries.c
+    is_first = earlier.c.id == this.after_id
+    is_before = (earlier.c.after_id == this.after_id) & (earlier.c.channel == this.channel) & (earlier.c.id < this.id)
+    holds_chart = (this.channel == "slack_chart") & is_first & (earlier.c.status != "sent")
+    holds_part = (this.channel == "slack") & (is_first | is_before) & true_status(earlier).not_in(["sent", "unknown"])
+    return ~select(earlier).where(holds_chart | holds_part).exists()
 
 
 def attempt(db: Engine, delivery_id: int, allowed: Collection[str], by: str | None = None) -> None:
@@ -74,9 +85,7 @@ def _lock(conn: Connection, delivery_id: int) -> Iterator[bool]:
 
 
 def _claim(conn: Connection, delivery_id: int, allowed: Collection[str], by: str | None) -> Row | None:
-    earlier = deliveries.alias()
-    waits = select(earlier).where(earlier.c.id == deliveries.c.after_id, earlier.c.status != "sent").exists()
-    claim = update(deliveries).where(deliveries.c.id == delivery_id, deliveries.c.status.in_(allowed), ~waits)
+    claim = update(deliveries).where(deliveries.c.id == delivery_id, deliveries.c.status.in_(allowed), its_turn())
     claim = claim.values(
         status="sending",
         attempts=deliveries.c.attempts + 1,
@@ -95,8 +104,11 @@ def _transmit(
     payload = row.payload
     if row.after_id:
         payload = {**payload, "after": conn.scalar(select(deliveries.c.receipt).where(deliveries.c.id == row.after_id))}
+    transport = _transport(row.channel)
     try:
-        receipt = _transport(row.channel)(settings, payload)
+        receipt = finish_within(settings.send_timeout_seconds, lambda: transport(settings, payload))
+    except TimeoutError:
+        return {"status": "unknown", "error": f"No whole answer came in {settings.send_timeout_seconds} s."}, never
     except TryLater as error:
         pause = usual_pause if error.wait_seconds is None else min(error.wait_seconds, 86_400)
         retry_at = func.now() + max(LATER, timedelta(seconds=pause))

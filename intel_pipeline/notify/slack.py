@@ -13,15 +13,18 @@ from intel_pipeline.notify.outcomes import OutcomeUnknown, Payload, Receipt, Rej
 from intel_pipeline.settings.delivery import DeliverySettings
 
 # The Web API reports these with status 200.
-_BUSY = {"ratelimited", "rate_limited", "service_unavailable"}
+_BUSY = {"ratelimited", "rate_limited", "service_unavailable", "request_timeout"}
 _PERHAPS_POSTED = {"fatal_error", "internal_error"}
 
 
 def post_message(settings: DeliverySettings, payload: Payload) -> Receipt:
+    """With a bot, a message that follows another goes in its thread. `payload["after"]` is that one's receipt."""
     message = {"text": payload["text"], "blocks": payload["blocks"], "unfurl_links": False, "unfurl_media": False}
     with _failures_sorted():
         if settings.has_slack_bot:
-            posted = _bot(settings).chat_postMessage(channel=str(settings.slack_channel), **message)
+            first = payload.get("after", {})
+            channel = first.get("channel", settings.slack_channel)
+            posted = _bot(settings).chat_postMessage(channel=channel, thread_ts=first.get("ts"), **message)
             return {"channel": posted["channel"], "ts": posted["ts"]}
         _post_to_webhook(settings, message)
         return {}
@@ -52,11 +55,13 @@ def _post_to_webhook(settings: DeliverySettings, message: Payload) -> None:
     reply = WebhookClient(url, timeout=settings.send_timeout_seconds, retry_handlers=[]).send_dict(message)
     if reply.status_code != 200:
         raise http_failure("Slack", reply.status_code, reply.body, reply.headers)
+    if reply.body.strip() != "ok":
+        raise OutcomeUnknown("The webhook's answer was not Slack's `ok`. Check INTEL_SLACK_WEBHOOK_URL.")
 
 
 def _bot(settings: DeliverySettings) -> WebClient:
     return WebClient(
-        token=settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None,
+        token=settings.slack_bot_token.get_secret_value().strip() if settings.slack_bot_token else None,
         base_url=settings.slack_api_url.rstrip("/") + "/",
         timeout=settings.send_timeout_seconds,
         retry_handlers=[],

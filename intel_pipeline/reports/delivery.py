@@ -12,7 +12,7 @@ from intel_pipeline.notify import inbox, ledger, mrkdwn
 from intel_pipeline.notify.alerts import queue_link_mail
 from intel_pipeline.notify.ledger import Delivery
 from intel_pipeline.notify.mail import addresses
-from intel_pipeline.notify.outcomes import Payload
+from intel_pipeline.notify.paging import into_messages
 from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.charts import to_png
 from intel_pipeline.reports.citations import insight_url
@@ -78,7 +78,7 @@ def deliver_alerts(db: Engine, day: date) -> list[Delivery]:
                 and DeliverySettings().has_slack
             ):
                 blocks = section_blocks(Section("Urgent", [alert_item(gather(conn, "daily", day), alert)]))
-                queued.append(ledger.enqueue(conn, "slack", key, alert.title, _message(alert.title, blocks)))
+                queued.append(_queue_blocks(conn, key, alert.title, alert.title, blocks))
     return ledger.send(db, queued)
 
 
@@ -96,8 +96,7 @@ def _publish(conn: Connection, report: StoredReport) -> list[int]:
 
 
 def _queue_slack(conn: Connection, key: str, report: StoredReport) -> int:
-    message = _message(f"{report.title}. {report.facts['summary']}", report.blocks)
-    message_id = ledger.enqueue(conn, "slack", key, report.title, message)
+    message_id = _queue_blocks(conn, key, report.title, f"{report.title}. {report.facts['summary']}", report.blocks)
     if DeliverySettings().has_slack_bot:
         for chart in report.charts:
             image = {"title": chart["title"], "png": base64.b64encode(to_png(chart["spec"])).decode()}
@@ -105,5 +104,9 @@ def _queue_slack(conn: Connection, key: str, report: StoredReport) -> int:
     return message_id
 
 
-def _message(preview: str, blocks: list[mrkdwn.Block]) -> Payload:
-    return {"text": mrkdwn.fit(mrkdwn.escape(preview)), "blocks": blocks}
+def _queue_blocks(conn: Connection, key: str, title: str, preview: str, blocks: list[mrkdwn.Block]) -> int:
+    parts = [
+        {"text": mrkdwn.fit(mrkdwn.escape(f"{title}, part {number}" if number > 1 else preview)), "blocks": part}
+        for number, part in enumerate(into_messages(blocks), 1)
+    ]
+    return ledger.enqueue_parts(conn, key, title, parts)

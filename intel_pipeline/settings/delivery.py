@@ -29,7 +29,9 @@ class DeliverySettings(EnvironmentSettings):
     linear_api_key: SecretStr | None = Field(
         None, description="A personal Linear key, or `Bearer ` and an OAuth token."
     )
-    linear_team_id: str | None = Field(None, description="The id of the Linear team that gets the issues.")
+    linear_team_id: str | None = Field(
+        None, description="The UUID (not the key) of the Linear team that gets the issues."
+    )
     linear_label: str = Field("triage", description="The issues' label, by name or id. A missing one is created.")
     linear_threshold: float = Field(
         30, ge=0, le=100, description="An opportunity that scores at least this, of 100, gets a Linear issue."
@@ -45,7 +47,7 @@ class DeliverySettings(EnvironmentSettings):
     operator_email: str | None = Field(None, description="Who gets alerts by e-mail: addresses, separated by commas.")
     report_emails: str | None = Field(None, description="Who gets a link to each report: addresses, likewise.")
     send_timeout_seconds: int = Field(
-        30, ge=1, description="How long a send waits for an answer before its outcome is marked unknown."
+        30, ge=1, description="How long a whole send may take before its outcome is marked unknown."
     )
 
     @property

@@ -1,8 +1,11 @@
-"""Loopback stand-ins for Slack and Linear, written from their documentation."""
+"""Loopback stand-ins for Slack and Linear. They refuse what documentation and working clients show to be refused."""
 
 import json
+import re
+import socketserver
 import threading
 import uuid
+from contextlib import contextmanager, suppress
 
 import pytest
 from werkzeug import Request, Response
@@ -11,6 +14,29 @@ from werkzeug.serving import make_server
 from intel_pipeline.notify import sender
 
 HANG = "hang"
+TEAM = "00000000-0000-4000-8000-0000000000aa"
+UUID_4 = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
+
+
+@contextmanager
+def dripping(opening):
+    """The port of a server that sends `opening`, then a byte every tenth of a second."""
+    closing = threading.Event()
+
+    class Drip(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                self.request.sendall(opening)
+                while not closing.wait(0.1):
+                    self.request.sendall(b" ")
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Drip) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            closing.set()
+            server.shutdown()
 
 
 def as_json(body, status=200, headers=None):
@@ -18,7 +44,7 @@ def as_json(body, status=200, headers=None):
 
 
 class Service:
-    """`script` holds the answers that come before normal service: a Response, or HANG to accept and never answer."""
+    """`script` holds the first answers: a Response, None for normal service, or HANG to accept and not answer."""
 
     def __init__(self):
         self.script = []
@@ -49,9 +75,24 @@ class Service:
         return answer
 
 
-def within_slack_limits(blocks):
-    texts = [(block["type"], text["text"]) for block in blocks for text in block.get("elements") or [block["text"]]]
-    return len(blocks) <= 50 and all(0 < len(text) <= (150 if kind == "header" else 3000) for kind, text in texts)
+def slack_refusal(message):
+    blocks = message.get("blocks", [])
+    if not blocks and not message.get("text"):
+        return "no_text"
+    if len(blocks) > 50 or not all(map(is_valid_block, blocks)):
+        return "invalid_blocks"
+    return "msg_blocks_too_long" if len(json.dumps(blocks)) >= 10_000 else None
+
+
+def is_valid_block(block):
+    texts = block["elements"] if block["type"] == "context" else [block["text"]]
+    limit, kinds = (150, ["plain_text"]) if block["type"] == "header" else (3000, ["plain_text", "mrkdwn"])
+    return 0 < len(texts) <= 10 and all(
+        0 < len(text["text"]) <= limit
+        and text["type"] in kinds
+        and ("emoji" if text["type"] == "mrkdwn" else "verbatim") not in text
+        for text in texts
+    )
 
 
 class Slack(Service):
@@ -66,25 +107,46 @@ class Slack(Service):
 
     def serve(self, request):
         if request.path.startswith("/hook/"):
-            return Response("ok") if self._post(request.json) else Response("invalid_blocks", 400)
+            refusal = self._post(request.json)
+            return Response(refusal, 400) if refusal else Response("ok")
         if request.path == "/upload":
             self.uploads.append(request.get_data())
             return Response("OK")
+        methods = {
+            "/api/chat.postMessage": lambda: self._post_message(request.json),
+            "/api/files.getUploadURLExternal": lambda: self._start_upload(request.values),
+            "/api/files.completeUploadExternal": lambda: self._share(request.values.to_dict()),
+        }
         if request.headers.get("Authorization") != "Bearer xoxb-invented":
-            return as_json({"ok": False, "error": "invalid_auth"})
-        if request.path == "/api/files.getUploadURLExternal":
-            return as_json({"ok": True, "file_id": "F1", "upload_url": f"{self.url}/upload"})
-        if request.path == "/api/files.completeUploadExternal":
-            self.shares.append(request.values.to_dict())
-            return as_json({"ok": True, "files": [{"id": "F1"}]})
-        if self._post(request.json):
-            return as_json({"ok": True, "channel": "C1", "ts": "1700000000.000100"})
-        return as_json({"ok": False, "error": "invalid_blocks"})
+            answer = "invalid_auth"
+        else:
+            answer = methods.get(request.path, lambda: "unknown_method")()
+        return as_json({"ok": False, "error": answer} if isinstance(answer, str) else {"ok": True, **answer})
 
     def _post(self, message):
-        if accepted := within_slack_limits(message["blocks"]):
+        if not (refusal := slack_refusal(message)):
             self.messages.append(message)
-        return accepted
+        return refusal
+
+    def _post_message(self, message):
+        if message.get("channel") not in ("#market", "C1"):
+            return "channel_not_found"
+        if not isinstance(message.get("thread_ts", ""), str):
+            return "invalid_thread_ts"
+        return self._post(message) or {"channel": "C1", "ts": f"1700000000.{len(self.messages):04}00"}
+
+    def _start_upload(self, values):
+        if not values.get("filename") or not values.get("length", type=int):
+            return "invalid_arguments"
+        return {"file_id": "F1", "upload_url": f"{self.url}/upload"}
+
+    def _share(self, values):
+        if values.get("channel_id") != "C1":  # A name will do for a message, but not for a file.
+            return "invalid_arguments"
+        if not self.uploads:
+            return "file_not_found"
+        self.shares.append(values)
+        return {"files": [{"id": "F1"}]}
 
 
 class Linear(Service):
@@ -105,9 +167,13 @@ class Linear(Service):
         if "issueCreate" not in query:
             return as_json({"data": {"issue": self._summary(variables["id"])}})
         issue = variables["i"]
-        if uuid.UUID(issue["id"]).version != 4 or issue["id"] in self.issues:
-            said = "conflict on insert of Issue" if issue["id"] in self.issues else "id must be a UUID"
-            return as_json({"errors": [{"message": said, "extensions": {"code": "INPUT_ERROR"}}]}, 400)
+        ids = [issue["id"], issue["teamId"], *issue["labelIds"]]
+        if not all(map(UUID_4.fullmatch, ids)) or not 0 < len(issue["title"]) <= 255:
+            invalid = {"message": "Argument Validation Error", "extensions": {"code": "INVALID_INPUT"}}
+            return as_json({"errors": [invalid], "data": None})
+        if issue["id"] in self.issues:
+            conflict = {"message": "conflict on insert of Issue", "extensions": {"code": "INPUT_ERROR"}}
+            return as_json({"errors": [conflict]}, 400)
         self.issues[issue["id"]] = issue
         return as_json({"data": {"issueCreate": {"success": True, "issue": self._summary(issue["id"])}}})
 
@@ -131,6 +197,6 @@ def linear(monkeypatch):
     with Linear() as service:
         monkeypatch.setenv("INTEL_LINEAR_API_URL", f"{service.url}/graphql")
         monkeypatch.setenv("INTEL_LINEAR_API_KEY", "lin_api_invented")
-        monkeypatch.setenv("INTEL_LINEAR_TEAM_ID", "team-1")
+        monkeypatch.setenv("INTEL_LINEAR_TEAM_ID", TEAM)
         monkeypatch.setenv("INTEL_LINEAR_LABEL", "00000000-0000-4000-8000-000000000001")
         yield service

@@ -14,9 +14,10 @@ from intel_pipeline.notify.linear import issue_payload
 from intel_pipeline.store.state import set_state
 from intel_pipeline.store.tables.deliveries import deliveries
 from intel_pipeline_tests.conftest import free_port
-from intel_pipeline_tests.notify.servers import HANG, as_json
+from intel_pipeline_tests.notify.servers import HANG, as_json, dripping
 
 MESSAGE = {"text": "Hello", "blocks": [mrkdwn.section("Hello")]}
+MAIL = {"to": "team@example.org", "subject": "Cañon City", "body": "Cañon City wants permitting software."}
 ISSUE = issue_payload("opportunity-1", "Permitting software", "Five cities.")
 
 
@@ -46,10 +47,67 @@ def either_slack(request, slack):
     return slack
 
 
-def test_a_429_and_a_500_end_in_one_message(db, either_slack):
-    either_slack.script = [Response("rate_limited", 429, {"Retry-After": "0"}), Response("<html>Oops</html>", 500)]
+def test_a_429_and_a_503_end_in_one_message(db, either_slack):
+    either_slack.script = [Response("rate_limited", 429, {"Retry-After": "0"}), Response("<html>Down</html>", 503)]
     assert (send(db).status, send(db).attempts) == ("sent", 3)
     assert len(either_slack.messages) == 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *(Response("<html>Oops</html>", status) for status in (200, 500, 502, 504)),
+        as_json({"ok": False, "error": "internal_error"}),
+    ],
+)
+def test_an_unclear_answer_from_slack_is_unknown_and_never_repeated(db, either_slack, answer):
+    either_slack.script = [answer]
+    lost = send(db)
+    let_time_pass(db)
+    assert (lost.status, lost.retry_at, send(db).status, ledger.retry_failed(db)) == ("unknown", None, "unknown", [])
+    assert either_slack.requests == 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [Response("Oops", 500), as_json({"errors": [{"message": "Oops", "extensions": {"code": "INTERNAL_ERROR"}}]})],
+)
+def test_a_failure_inside_linear_is_unknown(db, linear, answer):
+    linear.script = [answer]
+    assert (send(db, "linear", ISSUE).status, ledger.retry_failed(db), linear.requests) == ("unknown", [], 1)
+
+
+def test_a_team_key_in_place_of_its_id_is_named(db, linear, monkeypatch):
+    monkeypatch.setenv("INTEL_LINEAR_TEAM_ID", "GOV")
+    assert "must be the team's UUID" in send(db, "linear", ISSUE).error
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome", "received"),
+    [("451 Try later", "sent", 2), ("554 Spam", "failed", 1), ("Garbled", "unknown", 1)],
+)
+def test_mail_is_repeated_only_after_a_clear_deferral(db, smtp_server, reply, outcome, received):
+    smtp_server.script = [reply]
+    assert (send(db, "email", MAIL).status, len(smtp_server.messages)) == (outcome, received)
+    assert smtp_server.messages[0].get_content().strip() == MAIL["body"]
+
+
+@pytest.mark.parametrize(
+    ("channel", "payload", "opening"),
+    [
+        ("slack", MESSAGE, b"HTTP/1.1 200 OK\r\nServer:"),
+        ("linear", ISSUE, b"HTTP/1.1 200 OK\r\nContent-Length: 99999\r\n\r\n"),
+        ("email", MAIL, b"220 Ready\r\n250 Hello\r\n250 Sender\r\n250 Recipient\r\n354 Go on\r\n250"),
+    ],
+    ids=["slack", "linear", "email"],
+)
+def test_a_server_that_drips_is_cut_off(db, linear, monkeypatch, channel, payload, opening):
+    with dripping(opening) as port:
+        for name in ("SLACK_WEBHOOK_URL", "LINEAR_API_URL"):
+            monkeypatch.setenv(f"INTEL_{name}", f"http://127.0.0.1:{port}/")
+        for name, value in {"SMTP_HOST": "127.0.0.1", "SMTP_PORT": port, "SEND_TIMEOUT_SECONDS": 1}.items():
+            monkeypatch.setenv(f"INTEL_{name}", str(value))
+        assert send(db, channel, payload).status == "unknown"
 
 
 def test_an_outage_is_tried_again_later_but_not_after_a_day(db, slack):
@@ -139,9 +197,9 @@ def test_nothing_leaves_after_a_restore_until_sending_is_resumed(db, slack, inte
     assert len(slack.messages) == 1
 
 
-def test_linear_throttling_and_a_500_end_in_one_issue(db, linear):
+def test_linear_throttling_and_a_503_end_in_one_issue(db, linear):
     throttled = as_json({"errors": [{"message": "Rate limit", "extensions": {"code": "RATELIMITED"}}]}, 400)
-    linear.script = [throttled, Response("Oops", 500)]
+    linear.script = [throttled, Response("Down", 503)]
     assert send(db, "linear", ISSUE).receipt["identifier"] == "GOV-1"
     assert len(linear.issues) == 1
 

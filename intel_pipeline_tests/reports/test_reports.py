@@ -116,7 +116,7 @@ def test_a_busy_digest_keeps_to_slacks_limits():
     assert "left out" in json.dumps(blocks[-1])
 
 
-@pytest.mark.parametrize("status", [429, 500])
+@pytest.mark.parametrize("status", [429, 503])
 def test_a_refusal_ends_in_exactly_one_delivery(db, filled, slack, linear, status):
     slack.script, linear.script = (
         [Response("", status, {"Retry-After": "0"})],
@@ -127,6 +127,15 @@ def test_a_refusal_ends_in_exactly_one_delivery(db, filled, slack, linear, statu
     assert len(slack.messages) == 1
     assert "<!channel>" not in json.dumps(slack.messages)
     assert [issue["title"] for issue in linear.issues.values()].count(filled.title) == 1
+
+
+def test_a_long_report_goes_on_in_a_thread_and_prints_its_first_message(db, filled, slack, intel, monkeypatch):
+    slack.use_bot()
+    monkeypatch.setenv("INTEL_CONSOLE_URL", f"{slack.url}/{'long/' * 160}")
+    printed = intel("report", "weekly", "--day", DAY, "--send", "--format", "slack")
+    first, *rest = slack.messages
+    assert (printed.exit_code, json.loads(printed.stdout)["blocks"]) == (0, first["blocks"])
+    assert {message["thread_ts"] for message in rest} == {"1700000000.000100"}
 
 
 def test_a_run_that_dies_between_building_and_sending_delivers_once(db, filled, slack, monkeypatch):

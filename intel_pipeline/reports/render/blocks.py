@@ -1,16 +1,18 @@
-"""Slack's Block Kit. One breach of a limit loses the whole message, so whole items are left out instead."""
+"""Slack's Block Kit. Blocks end between items, so a report can go on in another message after any of them."""
 
 from collections.abc import Iterator
 
 from intel_pipeline.insights.wording import counted
 from intel_pipeline.notify import mrkdwn
-from intel_pipeline.notify.mrkdwn import MAX_BLOCKS, MAX_SECTION, Block
+from intel_pipeline.notify.mrkdwn import MAX_BLOCKS, MAX_MESSAGE, MAX_SECTION, Block
+from intel_pipeline.notify.paging import into_messages, size
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, one_line
 
 _STYLES = {"plain": "{}", "strong": "*{}*", "badge": "`{}`", "graphic": "`{}`", "code": "`{}`"}
 
 
 def to_blocks(report: Report) -> list[Block]:
+    """The whole report. Past 50 blocks, a dozen messages, it ends with a count of the items left out."""
     opening = [mrkdwn.header(one_line(report.title)), mrkdwn.section(_line(report.summary))]
     closing = [mrkdwn.context(_line(spans)) for spans in report.footer]
     body = [chunk for section in report.sections for chunk in _chunks(section)]
@@ -26,8 +28,12 @@ def section_blocks(section: Section) -> list[Block]:
 
 
 def blocks_problems(blocks: list[Block]) -> list[str]:
-    """The limits that these blocks break."""
-    problems = [f"{len(blocks)} blocks"] if len(blocks) > MAX_BLOCKS else []
+    """The limits that the messages made of these blocks break."""
+    problems = [
+        f"message {number} has {len(message)} blocks of {size(message):,} characters"
+        for number, message in enumerate(into_messages(blocks), 1)
+        if len(message) > MAX_BLOCKS or size(message) >= MAX_MESSAGE
+    ]
     for number, block in enumerate(blocks, 1):
         limit = mrkdwn.MAX_HEADER if block["type"] == "header" else MAX_SECTION
         for text in block.get("elements") or [block["text"]]:
@@ -43,7 +49,7 @@ def _chunks(section: Section) -> Iterator[tuple[str, int]]:
     for number, item in enumerate(section.items, 1):
         entry = _item(item, f"{number}. " if section.numbered else "• ")
         gap = "\n\n" if len(item.lines) > 1 else "\n"
-        if len(text) + len(gap) + len(entry) > MAX_SECTION:
+        if not mrkdwn.fits(text + gap + entry):
             yield text, items
             text, gap, items = "", "", 0
         text += gap + entry
