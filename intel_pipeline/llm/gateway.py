@@ -2,7 +2,7 @@
 
 import logging
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -12,7 +12,8 @@ from sqlalchemy import Connection, Engine, insert, update
 from intel_pipeline import clock
 from intel_pipeline.llm import budgets, cache, pacing
 from intel_pipeline.llm.prompts import Prompt, build_prompt
-from intel_pipeline.llm.providers import ProviderFailure, complete
+from intel_pipeline.llm.providers import ProviderFailure, Stop, complete
+from intel_pipeline.llm.reasoning import thought_tokens
 from intel_pipeline.llm.routes import Price, Route, how_to_price, price_of, routes
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.settings.core import CoreSettings
@@ -107,7 +108,9 @@ class _Question:
         if price is None:
             self._alert("unpriced", route, f"{route} has no price and is not used", how_to_price(route.model))
             return None
-        worst_case = price.of(self.prompt.most_input_tokens(), self.prompt.max_output_tokens)
+        most_output = self.prompt.max_output_tokens + thought_tokens(self.settings, route)
+        prompt = replace(self.prompt, max_output_tokens=most_output)
+        worst_case = price.of(prompt.most_input_tokens(), most_output)
         caps = budgets.budgets_for(self.settings, clock.today(), self.caller.module, self.caller.requester)
         # A first look without the lock, so that a run at its cap does not queue for the rate limit.
         with self.db.connect() as conn:
@@ -123,11 +126,11 @@ class _Question:
         if full:
             budgets.warn(self.db, full, 100)
             return None
-        return self._send(route, price, _Reservation(call_id, caps, worst_case, time.monotonic()))
+        return self._send(route, prompt, price, _Reservation(call_id, caps, worst_case, time.monotonic()))
 
-    def _send(self, route: Route, price: Price, reservation: "_Reservation") -> str | None:
+    def _send(self, route: Route, prompt: Prompt, price: Price, reservation: "_Reservation") -> str | None:
         try:
-            completion = complete(self.settings, route, self.prompt)
+            completion = complete(self.settings, route, prompt)
         except ProviderFailure as failure:
             if failure.kind == "lost":
                 reservation.settle(self.db, "timeout", reservation.usd, error=str(failure))
@@ -137,7 +140,10 @@ class _Question:
         pacing.note_success(self.db, route)
         tokens = {"input_tokens": completion.input_tokens or 0, "output_tokens": completion.output_tokens or 0}
         cost = price.of(**tokens) if completion.input_tokens else reservation.usd
-        fault = self._fault_in(completion.text)
+        if completion.stopped:
+            fault: str | None = self._report_stop(route, completion.stopped, prompt.max_output_tokens)
+        else:
+            fault = self._fault_in(completion.text)
         reservation.settle(self.db, "invalid" if fault else "answered", cost, error=fault, **tokens)
         if fault:
             logger.warning("%s gave %s an invalid answer: %s", route, self.caller.module, fault)
@@ -157,13 +163,24 @@ class _Question:
 
     def _report(self, route: Route, failure: ProviderFailure) -> None:
         logger.warning("%s failed: %s", route, failure)
-        if failure.kind == "rejected":
-            return  # One bad request says nothing about the next.
-        if pacing.note_failure(self.db, route, failure):
+        if failure.kind == "rejected":  # One bad request says nothing about the next, so the model does not rest.
+            body = f"A request of {self.caller.module} got {failure}. The work carries on without the answer."
+            self._alert("rejected", route, f"{route} rejected a request", body)
+        elif pacing.note_failure(self.db, route, failure):
             body = (
                 f"The last error: {failure}. It is tried again every few minutes, and the work carries on without it."
             )
             self._alert("failing", route, f"{route} is failing", body)
+
+    def _report_stop(self, route: Route, stop: Stop, most_tokens: int) -> str:
+        """Alert, and return the cause for the call's log."""
+        if stop == "refused":
+            what, cause = "refused to answer", "the model refused to answer"
+        else:
+            what, cause = "was cut off", f"the reply was cut off at {most_tokens:,} tokens, thoughts included"
+        body = f"In {self.caller.module}, {cause}. The call is billed, and the work carries on without the answer."
+        self._alert(stop, route, f"{route} {what}", body)
+        return cause
 
     def _alert(self, problem: str, route: Route, title: str, body: str) -> None:
         key = f"llm-{problem}:{route}:{clock.today()}"

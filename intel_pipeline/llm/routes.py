@@ -13,9 +13,13 @@ LIST_PRICES = {
     "gpt-5.4-mini": ("0.75", "4.50"),
     "gpt-5.4": ("2.50", "15"),
     "gpt-5.5": ("5", "30"),
+    "gpt-6-luna": ("0.10", "0.50"),
+    "gpt-6-sol": ("2", "10"),
     "gemini-3.1-flash-lite": ("0.25", "1.50"),
     "gemini-3.5-flash-lite": ("0.30", "2.50"),
     "gemini-3.5-flash": ("1.50", "9"),
+    "gemini-3.7-flash": ("1.50", "7.50"),  # This and the next cost half until the end of 2026.
+    "gemini-3.8-flash": ("1.50", "7.50"),
 }
 
 

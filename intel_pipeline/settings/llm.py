@@ -63,10 +63,10 @@ class LLMSettings(EnvironmentSettings):
         validation_alias=AliasChoices("INTEL_OPENAI_BASE_URL", "OPENAI_BASE_URL"),
         description="An OpenAI-compatible server, which may need no key. `OPENAI_BASE_URL` works too.",
     )
-    openai_model: str = Field("gpt-5.4-nano", description="OpenAI's cheap model, for volume.")
-    openai_strong_model: str = Field("gpt-5.4", description="OpenAI's strong model, for briefs.")
+    openai_model: str = Field("gpt-6-luna", description="OpenAI's cheap model, for volume.")
+    openai_strong_model: str = Field("gpt-6-sol", description="OpenAI's strong model, for briefs.")
     openai_reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = Field(
-        None, description="Sent only if set. Set it low for a model that reasons by default."
+        None, description="Reasoning is billed as output. Default: the least that the model takes."
     )
     gemini_api_key: Key | None = Field(
         None,
@@ -80,9 +80,9 @@ class LLMSettings(EnvironmentSettings):
         description="Another address for the Gemini API, such as a proxy.",
     )
     gemini_model: str = Field("gemini-3.5-flash-lite", description="Gemini's cheap model, for volume.")
-    gemini_strong_model: str = Field("gemini-3.5-flash", description="Gemini's strong model, for briefs.")
-    gemini_thinking_level: Literal["none", "minimal", "low", "medium", "high"] = Field(
-        "minimal", description="Thoughts are billed as output. Gemini 2.5 takes only `none`."
+    gemini_strong_model: str = Field("gemini-3.8-flash", description="Gemini's strong model, for briefs.")
+    gemini_thinking_level: Literal["none", "minimal", "low", "medium", "high"] | None = Field(
+        None, description="Thoughts are billed as output. Default: the least that the model takes."
     )
     llm_prices: Annotated[dict[str, PricePair], NoDecode, BeforeValidator(_pairs)] = Field(
         default_factory=dict,
@@ -95,7 +95,7 @@ class LLMSettings(EnvironmentSettings):
     )
     llm_requester_cap_usd: Dollars = Field(Decimal(1), description="The most that one person spends in a day (UTC).")
     llm_requests_per_minute: float = Field(300, gt=0, description="The rate limit of each model, over all processes.")
-    llm_timeout_seconds: float = Field(60, gt=0, description="How long to wait for an answer.")
+    llm_timeout_seconds: float = Field(60, gt=0, description="How long to wait for a whole answer.")
     llm_send_internal: bool = Field(False, description="Internal signals, such as CRM notes, may go to a provider.")
 
     @field_validator("llm_providers", mode="before")

@@ -3,6 +3,7 @@
 openai_server.answer({"category": "elections"})
 openai_server.answer(lambda request: {"echo": data_of(request)})   # a str is sent as it is
 openai_server.fail(500)
+openai_server.refuses = True
 openai_server.requests                                             # the JSON bodies received
 """
 
@@ -16,6 +17,25 @@ import pytest
 
 OPENAI_KEY = "sk-invented-0123456789abcdef"
 GEMINI_KEY = "AIza-invented-0123456789abcdef"
+
+THOUGHT_TOKENS = 700
+# The reasoning levels that each model takes. Left to itself, it takes the first.
+LEVELS = {
+    "gpt-4.1-mini": [None],
+    "gpt-6-luna": ["medium", "none", "low", "high"],
+    "gpt-6-sol": ["medium", "none", "low", "high"],
+    "gpt-6-astra": ["medium", "low", "high"],
+    "gemini-3.5-flash-lite": ["minimal", "low", "medium", "high"],
+    "gemini-3.7-flash": ["medium", "low", "high"],
+    "gemini-3.8-flash": ["medium", "low", "high"],
+}
+
+
+def schemas_in(schema):
+    yield schema
+    named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for part in [*named, *schema.get("anyOf", []), *filter(None, [schema.get("items")])]:
+        yield from schemas_in(part)
 
 
 def data_of(request):
@@ -38,6 +58,8 @@ class ModelServer:
         self.requests = []
         self.headers = []
         self.usage = (100, 20)  # Input and output tokens; None leaves usage out.
+        self.refuses = False
+        self.cut_off = False
         self.closing = threading.Event()
         self._answer = {}
         self._failure = None
@@ -58,18 +80,45 @@ class ModelServer:
     def respond(self, path, request):
         if not re.fullmatch(self.path, path):
             return 404, {"error": {"code": 404, "message": "No such path."}}, {}
+        model, level, cap = self.terms(path, request)
+        levels = LEVELS.get(model, [level])
+        fault = f"Unsupported reasoning level {level}." if level and level not in levels else self.fault_in(request)
+        if fault:
+            return 400, {"error": {"code": 400, "message": fault}}, {}
+        thoughts = THOUGHT_TOKENS if (level or levels[0]) in ("low", "medium", "high") else 0
+        self.cut_off = thoughts + (self.usage or (0, 0))[1] > cap
         if self._failures_left > 0:
             self._failures_left -= 1
             return self._failure
         answer = self._answer(request) if callable(self._answer) else self._answer
-        return 200, self.reply(request, answer if isinstance(answer, str) else json.dumps(answer)), {}
+        text = answer if isinstance(answer, str) else json.dumps(answer)
+        return 200, self.reply(request, text[: len(text) // 2] if self.cut_off else text), {}
 
 
 class OpenAIServer(ModelServer):
     path = "/v1/chat/completions"
 
+    def terms(self, path, request):
+        cap = request.get("max_completion_tokens") or request["max_tokens"]
+        return request["model"], request.get("reasoning_effort"), cap
+
+    def fault_in(self, request):
+        asked = request["response_format"]["json_schema"]
+        if "max_tokens" in request and request["model"].startswith(("gpt-5", "gpt-6")):
+            return "Unsupported parameter: max_tokens."
+        if not re.fullmatch(r"[\w-]{1,64}", asked["name"], re.ASCII) or asked["schema"].get("type") != "object":
+            return "Invalid response_format."
+        for part in schemas_in(asked["schema"]):
+            is_closed = part.get("additionalProperties") is False
+            is_whole = set(part.get("required", [])) == set(part.get("properties", {}))
+            if part.get("type") == "object" and not (is_closed and is_whole):
+                return "Invalid schema: an object must require all its properties and allow no others."
+        return None
+
     def reply(self, request, text):
-        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
+        said = {"content": None, "refusal": "I cannot help with that."} if self.refuses else {"content": text}
+        finish = "length" if self.cut_off else "stop"
+        choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", **said}}
         reply = {"id": "c1", "object": "chat.completion", "created": 0, "model": request["model"], "choices": [choice]}
         if self.usage:
             read, written = self.usage
@@ -81,8 +130,22 @@ class GeminiServer(ModelServer):
     path = "/v1(beta)?/models/[^/]+:generateContent"
     thought_tokens = 0
 
+    def terms(self, path, request):
+        config = request["generationConfig"]
+        thinking = config.get("thinkingConfig", {})
+        level = thinking.get("thinkingLevel") or thinking.get("thinking_level")
+        return re.split("[/:]", path)[-2], level and level.lower(), config["maxOutputTokens"]
+
+    def fault_in(self, request):
+        keywords = {key for part in schemas_in(request["generationConfig"]["responseJsonSchema"]) for key in part}
+        unknown = keywords & {"minLength", "maxLength", "pattern", "const", "default"}
+        return f"Unsupported in a schema: {sorted(unknown)}." if unknown else None
+
     def reply(self, request, text):
-        reply = {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": "STOP"}]}
+        finish = "MAX_TOKENS" if self.cut_off else "STOP"
+        reply = {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": finish}]}
+        if self.refuses:
+            reply = {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}
         if self.usage:
             reply["usageMetadata"] = {
                 "promptTokenCount": self.usage[0],

@@ -27,7 +27,7 @@ for number in range(8):
 @pytest.fixture
 def ten_cent_calls(openai_server, monkeypatch):
     """Input is free and each answer uses all of its 400 tokens, so a call costs its worst case."""
-    monkeypatch.setenv("INTEL_LLM_PRICES", "gpt-5.4-nano=0/250")
+    monkeypatch.setenv("INTEL_LLM_PRICES", "gpt-6-luna=0/250")
     openai_server.usage = (100, 400)
     openai_server.answer(ELECTIONS)
     return openai_server

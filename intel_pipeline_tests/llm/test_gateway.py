@@ -1,18 +1,25 @@
 import logging
+import re
 from datetime import timedelta
 from decimal import Decimal
+from pathlib import Path
+from typing import Literal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import BaseModel, Field
 from sqlalchemy import func, update
 
-from intel_pipeline.llm.gateway import MAX_PROMPT_CHARACTERS, llm_available
+from intel_pipeline.llm.gateway import MAX_PROMPT_CHARACTERS, ask, llm_available
 from intel_pipeline.llm.prompts import build_prompt
+from intel_pipeline.llm.reasoning import THOUGHT_TOKENS
+from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.tables.llm import llm_cache, llm_pacing
 from intel_pipeline_tests.conftest import free_port
 from intel_pipeline_tests.llm.servers import GEMINI_KEY, OPENAI_KEY, data_of
 from intel_pipeline_tests.llm.support import ELECTIONS, Verdict, alert_titles, calls, judge, outcomes
+from intel_pipeline_tests.notify.servers import dripping
 
 
 @pytest.fixture(params=["openai_server", "gemini_server"])
@@ -36,13 +43,13 @@ def test_openai_gets_a_strict_schema_and_the_call_is_logged(db, openai_server):
     (request,) = openai_server.requests
     schema = request["response_format"]["json_schema"]
     assert schema["strict"] and schema["schema"]["required"] == ["category", "reason"]
-    assert (request["model"], request["max_completion_tokens"]) == ("gpt-5.4-nano", 400)
+    assert (request["model"], request["max_completion_tokens"]) == ("gpt-6-luna", 400)
     assert data_of(request) == "Electronic poll books"
     assert openai_server.headers[0]["Authorization"] == f"Bearer {OPENAI_KEY}"
     (call,) = calls(db)
     assert (call.module, call.source, call.keyword, call.requester) == ("categorize", "bids", "ballots", "ana")
-    assert (call.model, call.input_tokens, call.output_tokens) == ("gpt-5.4-nano", 100, 20)
-    assert call.cost_usd == Decimal("0.000045")
+    assert (call.model, call.input_tokens, call.output_tokens) == ("gpt-6-luna", 100, 20)
+    assert call.cost_usd == Decimal("0.00002")
 
 
 def test_gemini_thoughts_are_billed_as_output(db, gemini_server):
@@ -51,10 +58,74 @@ def test_gemini_thoughts_are_billed_as_output(db, gemini_server):
 
     assert judge(db, strong=True).category == "elections"
 
-    assert gemini_server.requests[0]["generationConfig"]["maxOutputTokens"] == 400
+    assert gemini_server.requests[0]["generationConfig"]["maxOutputTokens"] == 400 + THOUGHT_TOKENS
     assert gemini_server.headers[0]["x-goog-api-key"] == GEMINI_KEY
     (call,) = calls(db)
-    assert (call.model, call.output_tokens, call.cost_usd) == ("gemini-3.5-flash", 100, Decimal("0.00105"))
+    assert (call.model, call.output_tokens, call.cost_usd) == ("gemini-3.8-flash", 100, Decimal("0.0009"))
+
+
+def test_the_sdk_announces_no_end_for_a_default_model():
+    from openai.types.shared import chat_model
+
+    served, _, ending = Path(chat_model.__file__).read_text().partition("Deprecated values")
+    defaults = {LLMSettings().openai_model, LLMSettings().openai_strong_model}
+    assert ending
+    assert defaults <= set(re.findall('"(gpt.+?)"', served)) - set(re.findall('"(gpt.+?)"', ending))
+
+
+@pytest.mark.parametrize("level", [None, "none", "minimal", "high"])
+def test_the_default_models_answer_at_any_reasoning_level(db, server, monkeypatch, level):
+    for name in ("INTEL_OPENAI_REASONING_EFFORT", "INTEL_GEMINI_THINKING_LEVEL") if level else ():
+        monkeypatch.setenv(name, level)
+    assert judge(db) and judge(db, strong=True)
+
+
+@pytest.mark.parametrize("model", ["gpt-4.1-mini", "gpt-6-astra"])
+def test_a_model_that_never_or_always_reasons_answers(db, openai_server, monkeypatch, model):
+    monkeypatch.setenv("INTEL_OPENAI_MODEL", model)
+    monkeypatch.setenv("INTEL_LLM_PRICES", f"{model}=0")
+    openai_server.answer(ELECTIONS)
+    assert judge(db)
+
+
+def test_limits_that_gemini_has_no_keyword_for_are_told_in_words_and_still_hold(db, gemini_server):
+    class Name(BaseModel):
+        pattern: str = Field(pattern="[a-z]", max_length=5)
+        kind: Literal["name"] = "name"
+
+    class Names(BaseModel):
+        names: list[Name]
+
+    for word, is_valid in [("too long", False), ("short", True)]:
+        gemini_server.answer({"names": [{"pattern": word}]})
+        assert bool(ask(db, Names, "Name it.", word, module="learning")) == is_valid
+    sent = gemini_server.requests[0]["generationConfig"]["responseJsonSchema"]["$defs"]["Name"]["properties"]
+    assert ("At most 5 characters" in sent["pattern"]["description"], sent["kind"]["enum"]) == (True, ["name"])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause", "alerted"),
+    [
+        (lambda server: server.fail(400), "HTTP 400", "rejected a request"),
+        (lambda server: setattr(server, "refuses", True), "refused to answer", "refused to answer"),
+        (lambda server: setattr(server, "usage", (100, 401)), "cut off at 400 tokens", "was cut off"),
+    ],
+)
+def test_a_400_a_refusal_and_a_cut_off_reply_are_named_and_alert_once(db, server, spoil, cause, alerted):
+    spoil(server)
+    assert [judge(db), judge(db)] == [None, None]
+    assert [cause in call.error for call in calls(db)] == [True, True]
+    assert [title.endswith(alerted) for title in alert_titles(db)] == [True]
+
+
+@pytest.mark.parametrize("provider", ["OPENAI", "GEMINI"])
+def test_a_server_that_drips_is_cut_off(db, monkeypatch, provider):
+    with dripping(b"HTTP/1.1 200 OK\r\nContent-Length: 99999\r\n\r\n") as port:
+        monkeypatch.setenv(f"INTEL_{provider}_BASE_URL", f"http://127.0.0.1:{port}")
+        monkeypatch.setenv(f"INTEL_{provider}_API_KEY", "invented")
+        monkeypatch.setenv("INTEL_LLM_TIMEOUT_SECONDS", "0.5")
+        assert judge(db) is None
+    assert [(call.outcome, call.error) for call in calls(db)] == [("timeout", "no answer in 0.5 seconds")]
 
 
 def test_a_repeated_question_is_answered_from_the_cache_until_it_expires(db, openai_server):
@@ -115,7 +186,7 @@ def test_an_outage_rests_the_model_and_alerts_once(db, openai_server):
     openai_server.fail(503)
     assert [judge(db, f"Notice {number}") for number in range(6)] == [None] * 6
     assert len(openai_server.requests) == 3
-    assert alert_titles(db) == ["The model openai/gpt-5.4-nano is failing"]
+    assert alert_titles(db) == ["The model openai/gpt-6-luna is failing"]
 
     openai_server.answer(ELECTIONS)
     with db.begin() as conn:
@@ -137,7 +208,7 @@ def test_a_timeout_is_charged_its_worst_case(db, server, monkeypatch):
 
     (call,) = calls(db)
     assert (call.outcome, call.error) == ("timeout", "no answer in 0.5 seconds")
-    assert call.cost_usd > Decimal("0.0005")
+    assert call.cost_usd > Decimal("0.0002")
     assert call.duration_ms >= 500
 
 
@@ -157,7 +228,7 @@ def test_a_web_page_in_place_of_an_answer_does_not_raise(db, server):
 def test_an_answer_without_usage_is_charged_its_worst_case(db, server):
     server.usage = None
     assert judge(db)
-    assert calls(db)[0].cost_usd > Decimal("0.0005")
+    assert calls(db)[0].cost_usd > Decimal("0.0002")
 
 
 @pytest.mark.parametrize("status", [400, 401])
