@@ -47,6 +47,10 @@ class RawNotice(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     native_id: str
+    # How the source's ids mislead: one may name several things, change for one thing, or be new at each update of
+    # the procedure that `solicitation_number` names.
+    id_traits: list[Literal["repeats", "changes", "per_update"]] = []
+    revision: int | None = None  # Of a contract, from 0. `amount` is then the change, as a plain number.
     title: str
     text: str = ""  # Plain text, HTML or RTF.
     url: str | None = None

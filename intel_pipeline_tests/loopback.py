@@ -1,6 +1,7 @@
 """A loopback site whose answers a test decides, and shortcuts for filling a home through the real write path."""
 
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -115,13 +116,23 @@ def socrata_row(number, title=None, day=None, **cells):
     return {"id": f"row-{number}", "title": title or f"Road salt for depot {number}", "posted_date": posted, **cells}
 
 
-def socrata(rows):
-    """Honours $where on posted_date, $offset and $limit."""
+def socrata(rows, date_field="posted_date"):
+    """Honours $offset, $limit, and a $where on the date or with `in`. Refuses what the service refuses."""
 
     def answer(request):
-        bounds = request.args.get("$where", "'0' '9'").split("'")[1::2]
-        within = [row for row in rows if bounds[0] <= row.get("posted_date", bounds[0]) < bounds[1]]
-        return within[int(request.args["$offset"]) :][: int(request.args["$limit"])]
+        args, where = request.args, request.args.get("$where", "")
+        malformed = (
+            "*" in args.get("$select", "")[1:] or where.count("'") % 2 or re.search(r"\d(Z|[+-]\d\d:\d\d)'", where)
+        )
+        if malformed or int(args["$limit"]) > 50_000:
+            error = {"code": "query.compiler.malformed", "error": True, "message": "Could not parse SoQL query"}
+            return Response(json.dumps(error), 400, content_type="application/json")
+        within = rows
+        if bounds := re.search(r">= '(.*?)' AND \S+ < '(.*?)'", where):
+            within = [row for row in rows if bounds[1] <= row.get(date_field, bounds[1]) < bounds[2]]
+        if listed := re.fullmatch(r"(\w+) in \((.*)\)", where):
+            within = [row for row in rows if f"'{row[listed[1]]}'" in listed[2].split(",")]
+        return within[int(args["$offset"]) :][: int(args["$limit"])]
 
     return answer
 

@@ -42,7 +42,7 @@ class Cleaned:
 
 def content_hash(notice: RawNotice, source: Source) -> str:
     """Of all that decides a version, so that unchanged content needs no cleaning. A new stamp alone is no change."""
-    facts = notice.model_dump(exclude={"updated_at", "contacts"}, exclude_defaults=True)
+    facts = notice.model_dump(exclude={"updated_at", "contacts", "id_traits", "revision"}, exclude_defaults=True)
     facts = {name: value.astimezone(UTC) if isinstance(value, datetime) else value for name, value in facts.items()}
     words = {name: " ".join(value.split()) for name, value in facts.items() if isinstance(value, str)}
     return digest(facts | words, source.buyer, source.state, source.country, source.level)[:32]

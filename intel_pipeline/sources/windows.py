@@ -13,11 +13,11 @@ LONGEST_CATCH_UP_DAYS = 360  # SAM's API refuses a range of over a year.
 
 
 def windows_for(conn: Connection, connector: Connector, day: date) -> list[Window]:
-    """One window, or one a keyword where keywords change the request."""
+    """The general query's window, and one more for each keyword where keywords change the request."""
     source = connector.source
     start = clock.day_start(day - timedelta(days=_days_back(conn, connector, day)))
     keywords = source.keywords if connector.searches_by_keyword else ()
-    return [Window(start, clock.day_end(day), keyword) for keyword in keywords or [None]]
+    return [Window(start, clock.day_end(day), keyword) for keyword in (None, *keywords)]
 
 
 def _days_back(conn: Connection, connector: Connector, day: date) -> int:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 
 from intel_pipeline.records import Source
 from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.sources.catalogue.corrections import correct_sources
 from intel_pipeline.sources.registry import add_if_new
 from intel_pipeline.store.state import get_state
 from intel_pipeline.store.tables.sources import sources
@@ -20,6 +21,7 @@ def install_catalogue(conn: Connection) -> int:
     """Add the entries that this home lacks, and return how many. What people have changed stays as it is."""
     if CoreSettings().catalogue == "none" or get_state(conn, IS_DEMO):
         return 0
+    correct_sources(conn, catalogue_sources())
     known = set(conn.scalars(select(sources.c.slug)))
     return sum(add_if_new(conn, source) for source in catalogue_sources() if source.slug not in known)
 

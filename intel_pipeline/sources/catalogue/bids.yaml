@@ -24,7 +24,7 @@
   buyer: City of Los Angeles
   state: CA
   country: US
-  timezone: UTC
+  timezone: Etc/UTC
   config:
     fields:
       id: rampid
@@ -70,6 +70,7 @@
   country: US
   timezone: America/Chicago
   config:
+    amount_is_limit: true
     fields:
       id: doc_id
       title: doc_dscr
@@ -85,6 +86,13 @@
   state: AZ
   country: US
   timezone: America/Phoenix
+  config:
+    where: solicitation = 'True'
+    fields:
+      id: contract_no
+      published_at: creation_date
+      deadline: due_date
+      status: contract_status
 - slug: delaware-bids
   name: Delaware open bids
   connector: socrata
@@ -106,6 +114,8 @@
   config:
     fields:
       published_at: issuancedate
+      buyer: department
+      status: cancelledpostponed, status
 - slug: florida-mfmp
   name: MyFloridaMarketPlace
   connector: florida_mfmp

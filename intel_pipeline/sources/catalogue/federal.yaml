@@ -20,6 +20,7 @@
   name: USAspending IT contracts
   connector: usaspending
   url: https://api.usaspending.gov/api/v2/search/spending_by_award/
+  frequency: weekly
   country: US
   level: federal
 - slug: grants-gov
@@ -27,6 +28,8 @@
   connector: grants_gov
   url: https://api.grants.gov/v1/api/search2
   keywords: [technology, cybersecurity, broadband, data systems]
+  config:
+    query: technology
   country: US
   level: federal
 - slug: usajobs

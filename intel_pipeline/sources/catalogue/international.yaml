@@ -35,6 +35,8 @@
   level: international
   config:
     articles: false
+    author_is_buyer: true
+    deadline_label: Tähtaeg
 - slug: singapore
   name: Singapore GeBIZ
   connector: file

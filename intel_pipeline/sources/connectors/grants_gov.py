@@ -13,7 +13,10 @@ _GOVERNMENTS = "00|01|02|04"
 
 
 class GrantsGov(Connector):
-    """Federal grants that state and local governments may apply for."""
+    """Federal grants that state and local governments may apply for.
+
+    Option: `query`, the words of the search that runs besides the keywords'. Without it, all such grants are read.
+    """
 
     name = "grants_gov"
     searches_by_keyword = True
@@ -21,7 +24,8 @@ class GrantsGov(Connector):
     lookback_days = 3
 
     def first_requests(self, window: Window) -> Iterable[Request]:
-        body = {"keyword": window.keyword or "", "oppStatuses": "forecasted|posted", "eligibilities": _GOVERNMENTS}
+        words = window.keyword or self.source.config.get("query", "")
+        body = {"keyword": words, "oppStatuses": "forecasted|posted", "eligibilities": _GOVERNMENTS}
         paging = {"sortBy": "openDate|desc", "rows": self.source.config.get("page_size", 100), "startRecordNum": 0}
         return [Request(self.source.url, "POST", json=body | paging)]
 
@@ -67,6 +71,7 @@ class GrantsGov(Connector):
             amount=f"up to ${ceiling}" if ceiling and ceiling[0].isdigit() else None,
             notice_type=f"Grant, {row.get('oppStatus', 'posted')}",
             signal_type="announcement",
+            stage="closed" if row.get("oppStatus") in ("closed", "archived") else None,
             solicitation_number=text(row.get("number")),
             country="US",
             level="federal",

@@ -37,7 +37,7 @@ def to_rows(records: Sequence[Record], known_ids: Mapping[str, str], trust_links
 
 def _marks(record: Record, trust_links: bool) -> list[str]:
     by_id = [_mark("id", record.id)] if record.id else []
-    by_link = [_mark("link", _lasting_address(record.url))] if record.url and trust_links else []
+    by_link = [_mark("link", lasting_address(record.url))] if record.url and trust_links else []
     by_title = [_mark("title", re.findall(r"\w+", record.title.casefold()), str(record.main_date))]
     # A meeting's link changes when its agenda is posted; a bid's date changes when it is extended.
     return by_id + (by_title + by_link if record.day else by_link + by_title)
@@ -47,7 +47,8 @@ def _mark(*parts: object) -> str:
     return digest(*parts)[:16]
 
 
-def _lasting_address(url: str) -> list[object]:
+def lasting_address(url: str) -> list[object]:
+    """What stays of a link when its site moves, or its tracking and session parameters change."""
     parts = urlsplit(url)
     query = sorted(pair for pair in parse_qsl(parts.query, True) if not _PASSING_PARAMETER.fullmatch(pair[0]))
     return [parts.path.partition(";")[0], query, parts.fragment]

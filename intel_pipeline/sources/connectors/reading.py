@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
+
+_MOST_DIGITS = 20
 
 
 def dig(value: Any, *path: str) -> Any:
@@ -46,6 +49,21 @@ def coded(scheme: str, *values: Any) -> list[str]:
 
 def present(**facts: Any) -> dict[str, Any]:
     return {name: value for name, value in facts.items() if value not in (None, "", [])}
+
+
+def number(value: Any) -> Decimal | None:
+    """A figure that a service sends as a number or as text, with its sign: "-1500.5", "$1,500" or "(1,500)"."""
+    try:
+        figure = Decimal(str(value).replace("(", "-").translate(str.maketrans("", "", "$,) ")))
+    except InvalidOperation:
+        return None
+    return figure if figure.is_finite() and figure.adjusted() < _MOST_DIGITS else None
+
+
+def total(values: Iterable[Any]) -> str | None:
+    """The sum of those values that are figures."""
+    figures = [figure for figure in map(number, values) if figure is not None]
+    return f"{sum(figures):f}" if figures else None
 
 
 def last_instant(window: Window) -> datetime:

@@ -1,5 +1,6 @@
 """What SAM.gov's daily extract and its API have in common."""
 
+import re
 from typing import Any
 
 from intel_pipeline.extraction.dates import parse_instant
@@ -8,10 +9,11 @@ from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.reading import coded, present, required, text, texts
 
 SAM_TIMEZONE = "America/New_York"
+_OUTCOME = re.compile(r"award|justification|cancel|withdrawn", re.IGNORECASE)
 
 
 def sam_notice(row: Row, contacts: list[Any]) -> RawNotice:
-    """`row` has the extract's column names. `Active` is ignored: it says "Yes" of awards too."""
+    """`row` has the extract's column names. `Active` says "Yes" of awards too, so only its "No" counts."""
     native_id = required(row, "NoticeId")
     posted_at = parse_instant(row.get("PostedDate"), SAM_TIMEZONE)
     department = text(row.get("Department/Ind.Agency"))
@@ -20,6 +22,8 @@ def sam_notice(row: Row, contacts: list[Any]) -> RawNotice:
         agency = f"{agency} ({department})"  # Several departments have an "Office of the Secretary".
     at_home = (text(row.get("PopCountry")) or "USA") in ("USA", "US")
     naics = (text(row.get("NaicsCode")) or "").removesuffix(".0")  # A spreadsheet makes a float of it.
+    is_archived = (text(row.get("Active")) or "").lower() == "no"
+    states_outcome = _OUTCOME.search(f"{row.get('Type')} {row.get('Title')}")
     return RawNotice(
         native_id=native_id,
         title=required(row, "Title"),
@@ -31,6 +35,7 @@ def sam_notice(row: Row, contacts: list[Any]) -> RawNotice:
         deadline=parse_instant(row.get("ResponseDeadLine"), SAM_TIMEZONE, end_of_day=True),
         amount=text(row.get("Award$")),
         notice_type=text(row.get("Type")),
+        stage="closed" if is_archived and not states_outcome else None,
         solicitation_number=text(row.get("Sol#")),
         codes=coded("psc", row.get("ClassificationCode")) + coded("naics", naics),
         vendor=text(row.get("Awardee")),

@@ -55,6 +55,7 @@ class SamApi(Connector):
             "Office": office,
             "PostedDate": row.get("postedDate"),
             "Type": row.get("type"),
+            "Active": row.get("active"),
             "BaseType": row.get("baseType"),
             "ResponseDeadLine": row.get("responseDeadLine"),
             "NaicsCode": row.get("naicsCode"),

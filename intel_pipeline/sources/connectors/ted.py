@@ -1,10 +1,11 @@
 """The EU's Tenders Electronic Daily."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from intel_pipeline.extraction.dates import parse_instant
-from intel_pipeline.records import RawNotice
+from intel_pipeline.records import RawNotice, Stage
 from intel_pipeline.sources.connectors.base import Connector, Row
 from intel_pipeline.sources.connectors.reading import (
     coded,
@@ -15,6 +16,7 @@ from intel_pipeline.sources.connectors.reading import (
     rows_at,
     text,
     texts,
+    total,
     with_json,
 )
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window
@@ -22,7 +24,8 @@ from intel_pipeline.sources.messages import CutShort, Reply, Request, Window
 _FIELDS = (
     "publication-number publication-date notice-title description-lot buyer-name buyer-country classification-cpv "
     "form-type notice-type deadline-receipt-tender-date-lot total-value total-value-cur estimated-value-lot "
-    "estimated-value-cur-lot links"
+    "estimated-value-cur-lot links procedure-identifier change-reason-code winner-selection-status winner-name "
+    "deadline-receipt-tender-time-lot"
 ).split()
 
 
@@ -54,8 +57,12 @@ class Ted(Connector):
     def to_notice(self, row: Row) -> RawNotice:
         titles, descriptions = row["notice-title"], row.get("description-lot") or {}
         language = "eng" if "eng" in descriptions else next(iter(descriptions or row.get("buyer-name") or titles))
-        deadlines = [parse_instant(day, end_of_day=True) for day in row.get("deadline-receipt-tender-date-lot", ())]
-        total = text(row.get("total-value"))
+        amount, currency = _value(row)
+        no_winner = set(_each(row.get("winner-selection-status"))) == {"clos-nw"}
+        is_call = no_winner or row.get("form-type") in ("competition", "planning", "change")
+        stage: Stage | None = "rfi" if row.get("form-type") == "planning" else None
+        if no_winner or _first(row.get("change-reason-code")) == "cancel":
+            stage = "cancelled"
         return RawNotice(
             native_id=required(row, "publication-number"),
             title=titles.get("eng") or next(iter(titles.values())),
@@ -64,9 +71,15 @@ class Ted(Connector):
             or f"https://ted.europa.eu/en/notice/-/detail/{row['publication-number']}",
             buyer=_first(next(iter(row.get("buyer-name", {}).values()), None)),
             published_at=parse_instant(str(row.get("publication-date"))[:10]),
-            deadline=min(filter(None, deadlines), default=None),
-            amount=total or _first(row.get("estimated-value-lot")),
-            currency=_first(row.get("total-value-cur" if total else "estimated-value-cur-lot")) or "unknown",
+            updated_at=parse_instant(_first(row.get("publication-date"))),
+            deadline=min(filter(None, _deadlines(row)), default=None),
+            amount=amount,
+            currency=currency or "unknown",
+            id_traits=["per_update"] if is_call else [],
+            signal_type="rfp" if no_winner else None,
+            stage=stage,
+            solicitation_number=_first(row.get("procedure-identifier")),
+            vendor=_first(row.get("winner-name")),
             notice_type=text(row.get("form-type")),
             codes=coded("cpv", *row.get("classification-cpv", ())),
             country=_first(row.get("buyer-country")) or "EU",
@@ -79,5 +92,28 @@ class Ted(Connector):
         return is_json_with(head, "notices", "publication-number")
 
 
+def _value(row: Row) -> tuple[str | None, str | None]:
+    """The notice's own total, else the sum of its lots."""
+    if row.get("total-value"):
+        return text(row["total-value"]), _first(row.get("total-value-cur"))
+    currencies = texts(_each(row.get("estimated-value-cur-lot")))
+    return total(_each(row.get("estimated-value-lot"))), currencies[0] if len(currencies) == 1 else None
+
+
+def _deadlines(row: Row) -> list[datetime | None]:
+    """Each lot's day, with its time where the two lists pair up."""
+    days, times = (_each(row.get(f"deadline-receipt-tender-{part}-lot")) for part in ("date", "time"))
+    if len(days) == len(times):
+        days = [f"{day[:10]}T{time}" for day, time in zip(days, times, strict=True)]
+    return [parse_instant(day, end_of_day=True) for day in days]
+
+
+def _each(values: Any) -> list[Any]:
+    """A field is one value, a list by lot, or such lists by language."""
+    if isinstance(values, dict):
+        values = next(iter(values.values()), None)
+    return values if isinstance(values, list) else [] if values is None else [values]
+
+
 def _first(values: Any) -> str | None:
-    return next(iter(texts(values if isinstance(values, list) else [values])), None)
+    return next(iter(texts(_each(values))), None)

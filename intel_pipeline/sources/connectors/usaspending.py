@@ -1,6 +1,7 @@
 """USAspending's award search."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
@@ -23,27 +24,41 @@ _FIELDS = [
     *("Awarding Agency", "Awarding Sub Agency", "NAICS", "PSC", "Base Obligation Date"),
 ]
 _TECHNOLOGY_NAICS = ["513210", "518210", "541511", "541512", "541513", "541519"]
+_EARLIEST_DAY = "2007-10-01"
+_CATCHING_UP = timedelta(days=365)  # A longer window is a first collection.
 
 
 class UsaSpending(Connector):
-    """Federal contracts with their end dates. Option: `naics`, by default the software and IT service codes."""
+    """Federal contracts with their end dates. Option: `naics`, by default the software and IT service codes.
+
+    The first collection reads every contract that is still running.
+    """
 
     name = "usaspending"
-    lookback_days = 3
+    tried_on_recorded_replies = True
+    lookback_days = 120  # Defense awards appear 90 days late, under the date on which they were made.
+    first_lookback_days = 3650
 
     def first_requests(self, window: Window) -> Iterable[Request]:
-        period = {"start_date": f"{window.start:%Y-%m-%d}", "end_date": f"{last_instant(window):%Y-%m-%d}"}
+        period = {
+            "start_date": max(f"{window.start:%Y-%m-%d}", _EARLIEST_DAY),
+            "end_date": f"{last_instant(window):%Y-%m-%d}",
+        }
         filters = {
             "award_type_codes": ["A", "B", "C", "D"],
-            # Awards are reported days or months late, so the day they changed is what a window can catch.
             "time_period": [period | {"date_type": "last_modified_date"}],
             "naics_codes": {"require": [str(code) for code in self.source.config.get("naics", _TECHNOLOGY_NAICS)]},
         }
-        body = {"filters": filters, "fields": _FIELDS, "sort": "Award ID", "order": "asc", "page": 1}
+        body = {"filters": filters, "fields": _FIELDS, "sort": "End Date", "order": "desc", "page": 1}
         return [Request(self.source.url, "POST", json=body | {"limit": self.source.config.get("page_size", 100)})]
 
     def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
         paging = reply.json()["page_metadata"]
+        # There is no filter on the end date: the latest ends come first, so a page of past ones ends the search.
+        ends = [parse_instant(dig(row, "End Date"), end_of_day=True) for row in self.rows(reply)]
+        all_ended = all(end and end < window.end - timedelta(days=1) for end in ends)
+        if all_ended and window.end - window.start > _CATCHING_UP:
+            return []
         cursor = present(**{name: paging.get(name) for name in ("last_record_unique_id", "last_record_sort_value")})
         following = {"page": reply.request.json["page"] + 1} | (cursor if len(cursor) == 2 else {})
         return [with_json(reply.request, following)] if paging["hasNext"] else []

@@ -1,7 +1,11 @@
-"""Invented stand-ins for each service, with its paging. Each serves the titles it is given, two to a page."""
+"""Invented stand-ins for each service, with its paging. Each serves the titles it is given, two to a page.
 
+Each refuses what its service is known to refuse, in the way that the service does.
+"""
+
+import json
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from werkzeug import Response
 
@@ -17,7 +21,19 @@ def page(rows, start, size=2):
     return rows[int(start) :][: int(size)]
 
 
+def refusal(status, **body):
+    return Response(json.dumps(body), status, content_type="application/json")
+
+
 def sam_api(titles, request):
+    if not request.args.get("api_key"):
+        return refusal(403, error={"code": "API_KEY_MISSING"})
+    try:
+        first, last = (datetime.strptime(request.args[name], "%m/%d/%Y") for name in ("postedFrom", "postedTo"))
+    except (KeyError, ValueError):
+        return refusal(400, errorMessage="Invalid Date Entered. Expected date format is MM/dd/yyyy")
+    if not 0 <= (last - first).days <= 365 or int(request.args.get("limit", 1)) > 1000:
+        return refusal(400, errorMessage="The date range or the limit is out of bounds")
     rows = [{"noticeId": title, "title": title, "postedDate": str(TODAY)} for title in titles]
     found = page(rows, 2 * int(request.args["offset"]))
     return {"totalRecords": len(rows), "opportunitiesData": found} if rows else Response("no data", 404)
@@ -29,9 +45,24 @@ def sam_extract(titles, request):
 
 
 def usaspending(titles, request):
-    number = request.json["page"]
+    body, number = request.json, request.json["page"]
+    kinds = {code.startswith("IDV") for code in body["filters"].get("award_type_codes", ())}
+    has_cursor = {name in body for name in ("last_record_unique_id", "last_record_sort_value")}
+    if len(kinds) != 1 or body["limit"] > 100 or len(has_cursor) > 1:
+        return refusal(422, detail="award_type_codes, limit or the cursor is wrong")
+    if (number - 1) * body["limit"] >= 50_000 and has_cursor == {False}:
+        return refusal(422, detail="The page is over the maximum result limit")
+    if any(period["start_date"] < "2007-10-01" for period in body["filters"].get("time_period", ())):
+        return refusal(422, detail="start_date falls before the earliest available search date of 2007-10-01")
+    if body["sort"] not in body["fields"]:
+        return refusal(400, detail="Sort value not found in requested fields")
     rows = [
-        {"generated_internal_id": title, "Description": title, "End Date": "2027-09-30", "NAICS": {"code": "541511"}}
+        {
+            "generated_internal_id": title,
+            "Description": title,
+            "End Date": f"{TODAY.year + 1}-09-30",
+            "NAICS": {"code": "541511"},
+        }
         for title in titles
     ]
     return {"results": page(rows, 2 * number - 2), "page_metadata": {"hasNext": 2 * number < len(rows)}}
@@ -40,34 +71,57 @@ def usaspending(titles, request):
 def grants_gov(titles, request):
     if request.path.endswith("fetchOpportunity"):
         return {"data": {"synopsis": {"synopsisDesc": "<p>For counties.</p>", "awardCeiling": "none"}}}
+    if not all(isinstance(request.json.get(name, ""), str) for name in ("keyword", "oppStatuses", "eligibilities")):
+        return {"errorcode": 1, "msg": "Several values join with |"}
     rows = [{"id": number, "title": title, "openDate": f"{TODAY:%m/%d/%Y}"} for number, title in enumerate(titles, 1)]
     return {"errorcode": 0, "data": {"hitCount": len(rows), "oppHits": page(rows, request.json["startRecordNum"])}}
 
 
 def usajobs(titles, request):
+    if not request.headers.get("Authorization-Key") or "@" not in request.headers["User-Agent"]:
+        return refusal(401, title="Unauthorized")
+    if int(request.args["ResultsPerPage"]) > 500 or not 0 <= int(request.args.get("DatePosted", 0)) <= 60:
+        return refusal(400, title="Bad Request")
     rows = [{"MatchedObjectId": title, "MatchedObjectDescriptor": {"PositionTitle": title}} for title in titles]
     found = page(rows, 2 * int(request.args["Page"]) - 2)
     return {"SearchResult": {"SearchResultItems": found, "UserArea": {"NumberOfPages": str(-(-len(rows) // 2))}}}
 
 
-def florida_mfmp(titles, request):
+FLORIDA_LISTS = ("type", "status", "agency", "commodityCodes")
+FLORIDA_TEXTS = "adNumber agencyAdvertisementNumber title publishedDate openDate endDate intendsToParticipate assignee"
+
+
+def florida_mfmp(titles, request, status="OPEN"):
+    if request.headers.get("Accept") != "application/json":
+        return "<html><app-root></app-root></html>"
     if request.path.endswith("/detail"):
         return {"description": "For all districts."}
-    rows = [
-        {"advertisementId": number, "title": title, "typeId": 4 + number % 2} for number, title in enumerate(titles, 1)
-    ]
-    return [row for row in rows if row["typeId"] in request.json["type"]]
+    body = request.json
+    if not {"page", "pageSize", *FLORIDA_LISTS, *FLORIDA_TEXTS.split()} <= set(body):
+        return refusal(400, error="Bad Request")
+    if not all(isinstance(value, str) for name in FLORIDA_LISTS for value in body[name]):
+        return refusal(400, error="Bad Request")
+    facts = {"typeId": "6", "status": status, "agency": "Department of Health", "closeDate": f"{TODAY.year + 1}-01-15"}
+    rows = [{"advertisementId": number, "title": title, **facts} for number, title in enumerate(titles, 1)]
+    size = min(body["pageSize"], 100)
+    return page(rows, size * (body["page"] - 1), size) if status in body["status"] else []
 
 
 def nyscr(titles, request):
+    size = int(request.args["Top"])
+    if size not in (5, 10, 25, 50):
+        return Response("", 400)
     card = (
         '<div class="opp-list-item" data-ad-id="{0}"><div>Title:</div><div>{0}</div><div>Due date: '
         "12/31/2030</div></div>"
     )
-    return f"<body>{''.join(map(card.format, page(titles, request.args['Skip'])))}</body>"
+    return f"<body>{''.join(map(card.format, page(titles, request.args['Skip'], size)))}</body>"
 
 
 def github(titles, request):
+    words, reach = request.args["q"], int(request.args["page"]) * int(request.args["per_page"])
+    if len(words) > 256 or len(re.findall(r" (?:AND|OR|NOT) ", re.sub(r'".*?"', "", words))) > 5 or reach > 1000:
+        return refusal(422, message="Validation Failed")
     rows = [{"id": number, "full_name": "town/tool", "description": title} for number, title in enumerate(titles, 1)]
     return {
         "total_count": len(rows),
@@ -78,7 +132,8 @@ def github(titles, request):
 
 def reddit(titles, request):
     if request.path == "/api/v1/access_token":
-        return {"access_token": "invented"}
+        is_signed = request.authorization and request.form.get("grant_type") == "client_credentials"
+        return {"access_token": "invented"} if is_signed else refusal(401, message="Unauthorized")
     if request.headers.get("Authorization") != "Bearer invented":
         return Response("", 401)
     start = int(request.args.get("after", 0))
@@ -89,6 +144,10 @@ def reddit(titles, request):
 
 
 def ted(titles, request):
+    if request.json["limit"] > 250 or not 0 < request.json["limit"] * len(request.json["fields"]) <= 10_000:
+        return refusal(400, message="At most 250 notices and 10,000 fields fit a page")
+    if not re.fullmatch(r"\+\d+=", request.json.get("iterationNextToken", "+0=")):
+        return refusal(500, message="Internal error")
     if not re.search(r"publication-date>=20\d{6} ", request.json["query"]):
         return {"notices": []}
     start = int(request.json.get("iterationNextToken", "+0=")[1:-1])
@@ -100,6 +159,9 @@ def ted(titles, request):
 
 
 def ocds(titles, request):
+    bounds = [value for name, value in request.args.items() if name.endswith(("From", "To"))]
+    if int(request.args.get("limit", 1)) > 100 or not all(re.fullmatch(r"[\d-]{10}(T[\d:]{8}Z?)?", b) for b in bounds):
+        return refusal(400, message="Invalid limit or date")
     start = int(request.args.get("cursor", 0))
     rows = [{"id": title, "ocid": title, "tag": ["tender"], "tender": {"title": title}} for title in titles]
     return {
@@ -133,6 +195,8 @@ def yc(titles, request):
 
 
 def hacker_news(titles, request):
+    if int(request.args["hitsPerPage"]) > 1000:
+        return {"hits": [], "nbHits": 0, "message": "you can only fetch the 1000 hits for this query"}
     first, end = map(int, re.findall(r"\d+", request.args["numericFilters"]))
     rows = [
         {"objectID": title, "title": title, "created_at_i": int(NOW.timestamp()) + 3600 * n}
@@ -147,6 +211,8 @@ def hacker_news(titles, request):
 
 
 def product_hunt(titles, request):
+    if not request.headers.get("Authorization", "").startswith("Bearer "):
+        return refusal(401, data=None, errors=[{"error": "invalid_oauth_token"}])
     start = int(request.json["variables"]["after"] or 0)
     rows = [
         {
@@ -171,12 +237,18 @@ def product_hunt(titles, request):
 
 
 def crunchbase(titles, request):
+    if not request.headers.get("X-cb-user-key"):
+        return refusal(401, message="Unauthorized user_key")
+    if request.json["limit"] > 1000:
+        return refusal(400, message="The limit is at most 1000")
     company = {"identifier": {"value": "Ledgerwick", "permalink": "ledgerwick"}}
     rows = [{"uuid": str(n), "properties": company | {"short_description": title}} for n, title in enumerate(titles, 1)]
     return {"entities": page(rows, request.json.get("after_id", 0))}
 
 
 def sec_form_d(titles, request):
+    if "@" not in request.headers["User-Agent"]:
+        return Response("<html>Your request originates from an undeclared automated tool</html>", 403)
     if request.path.endswith(".xml"):
         return Response("<form><totalAmountSold>500000</totalAmountSold></form>", content_type="text/xml")
     rows = [
@@ -194,12 +266,13 @@ SERVICES = {
         SIZE,
     ),
     "listing": (listing, "/bids", {"rows": "li", "title": "a"}),
+    "nyscr": (nyscr, "/Ads/Search", {"page_size": 5}),
     "reddit": (reddit, "/r/govtech", SIZE),
     **MEETING_SERVICES,
     **{
         service.__name__: (service, "/v1/api", SIZE)
         for service in (
-            *(sam_api, sam_extract, usaspending, grants_gov, usajobs, florida_mfmp, nyscr, github, ted, ocds, rss),
+            *(sam_api, sam_extract, usaspending, grants_gov, usajobs, florida_mfmp, github, ted, ocds, rss),
             *(
                 yc,
                 hacker_news,

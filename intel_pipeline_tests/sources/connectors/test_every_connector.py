@@ -1,12 +1,18 @@
+from dataclasses import replace
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 import pytest
 from sqlalchemy import select
 from werkzeug import Response
 
+from intel_pipeline.sources.catalogue import catalogue_groups
+from intel_pipeline.sources.client import PoliteClient
 from intel_pipeline.sources.collect import CollectionFailed, try_source
-from intel_pipeline.sources.connectors import connector_classes
+from intel_pipeline.sources.connectors import connector_classes, connector_for
 from intel_pipeline.sources.connectors.legistar import Legistar
+from intel_pipeline.sources.registry import add_source
+from intel_pipeline.sources.windows import windows_for
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline.store.tables.sources import fetches
 from intel_pipeline_tests.loopback import collect, register, stored
@@ -16,6 +22,7 @@ TITLES = [
     f"Purchase of {thing} software for the city" for thing in ("permit", "payroll", "mapping", "library", "transit")
 ]
 TESTED_APART = {"mailbox", "vendor_site"}
+KEYS = "SAM_API_KEY REDDIT_CLIENT_ID REDDIT_CLIENT_SECRET USAJOBS_API_KEY PRODUCT_HUNT_TOKEN CRUNCHBASE_KEY"
 NEVER_EMPTY = {"nyscr"}
 
 
@@ -23,8 +30,10 @@ NEVER_EMPTY = {"nyscr"}
 def serve(db, site, monkeypatch):
     monkeypatch.setattr(Legistar, "page_size", 2)
     monkeypatch.setenv("INTEL_PAGE_DEDUP_ENABLED", "false")
-    for name in ("SAM_API_KEY", "REDDIT_CLIENT_ID", "REDDIT_CLIENT_SECRET"):
+    for name in KEYS.split():
         monkeypatch.setenv(f"INTEL_{name}", "invented-secret")
+    for name in ("CONTACT", "USAJOBS_EMAIL"):
+        monkeypatch.setenv(f"INTEL_{name}", "operator@example.org")
 
     def start(name, titles=TITLES, **config):
         service, path, options = SERVICES[name]
@@ -59,6 +68,63 @@ def test_paging_an_empty_reply_and_errors(db, site, serve, name):
             collect(db, name)
     with db.connect() as conn:
         assert "invented-secret" not in str(conn.execute(select(fetches)).all())
+
+
+def test_each_bundled_sources_first_request_is_accepted(db, site, serve):
+    bundled = [source for group in catalogue_groups().values() for source in group if source.url]
+    asked = [one for one in bundled if one.status in ("active", "needs_credentials") and one.connector != "listing"]
+    for entry in asked:
+        config = {name: value for name, value in entry.config.items() if name != "delay_seconds"}
+        source = replace(entry, url=site.url + urlsplit(entry.url).path, status="active", config=config)
+        site.answer = lambda request, name=source.connector: SERVICES[name][0](TITLES[:1], request)
+        connector = connector_for(source)
+        with db.begin() as conn:
+            add_source(conn, source)
+            window = windows_for(conn, connector, TODAY)[0]
+        with PoliteClient(db, source, patient=False) as client:
+            reply = client.fetch(next(iter(connector.first_requests(window))))
+        with reply.body:
+            assert list(connector.rows(reply)) or list(connector.next_requests(window, reply)), source.slug
+
+
+@pytest.mark.parametrize("name", [name for name, kind in connector_classes().items() if kind.searches_by_keyword])
+def test_a_keyword_adds_to_the_general_query(db, serve, name):
+    def first_requests(source):
+        connector = connector_for(source)
+        with db.connect() as conn:
+            return [one for window in windows_for(conn, connector, TODAY) for one in connector.first_requests(window)]
+
+    source = serve(name)
+    general, searched = first_requests(replace(source, keywords=("permitting",)))
+    assert [general] == first_requests(source)
+    assert "permitting" in str(searched)
+
+
+def test_florida_withdraws_a_bid(db, site, serve):
+    serve("florida_mfmp", TITLES[:1])
+    collect(db, "florida_mfmp")
+    site.answer = lambda request: SERVICES["florida_mfmp"][0](TITLES[:1], request, "WITHDRAWN")
+    collect(db, "florida_mfmp")
+    assert [(one["stage"], one["text"]) for one in stored(db)] == [("cancelled", "For all districts.")]
+
+
+def test_usaspending_reads_all_running_contracts_and_then_late_ones(db, site):
+    def award(name, modified, ends):
+        days = {"modified": str(TODAY - timedelta(days=modified)), "End Date": str(TODAY + timedelta(days=ends))}
+        return {"generated_internal_id": name, "Description": f"Software support, {name}", **days}
+
+    def answer(request):
+        since, number = request.json["filters"]["time_period"][0]["start_date"], request.json["page"]
+        assert (request.json["sort"], request.json["order"]) == ("End Date", "desc")
+        found = [row for row in awards if row["modified"] >= since]
+        return {"results": found[number - 1 : number], "page_metadata": {"hasNext": number < len(found)}}
+
+    awards, site.answer = [award("running", 1500, 30), award("ended", 9, -5), award("long ended", 900, -800)], answer
+    register(db, "usa", "usaspending", site.url, config={"page_size": 1})
+    assert collect(db, "usa").records == 2
+    awards.insert(0, award("defense", 95, 300))
+    collect(db, "usa")
+    assert {one["title"].rpartition(", ")[2] for one in stored(db)} == {"running", "ended", "defense"}
 
 
 def test_sam_pages_by_index_and_stops_when_a_page_repeats(db, site, serve):
