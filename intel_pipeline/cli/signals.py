@@ -1,5 +1,6 @@
 """`intel signals`."""
 
+import json
 from typing import Annotated
 
 import typer
@@ -8,7 +9,9 @@ from intel_pipeline.cli.common import operator
 from intel_pipeline.store.database import open_database
 
 app = typer.Typer()
-signals = typer.Typer(no_args_is_help=True, help="Clean stored signals again, or undo a merge.")
+signals = typer.Typer(
+    no_args_is_help=True, help="Clean stored signals again, undo a merge, or list the rows set aside."
+)
 app.add_typer(signals, name="signals")
 
 
@@ -26,6 +29,28 @@ def reclean_command(
     result = reclean(open_database(), [one.slug for one in chosen])
     categorize_waiting()
     typer.echo(f"Read {result.read:,} versions and changed {result.changed:,}.")
+
+
+@signals.command("set-aside")
+def set_aside_command(
+    source: Annotated[str, typer.Argument(metavar="SLUG")],
+    limit: Annotated[int, typer.Option(min=1, help="The most rows to print.")] = 100,
+) -> None:
+    """Print the rows of a source that became no signal, newest first, each with its reason, as JSON Lines."""
+    from sqlalchemy import func, select
+
+    from intel_pipeline.signals.redact import Redactor
+    from intel_pipeline.sources.registry import get_source
+    from intel_pipeline.store.tables.sources import set_aside
+
+    with open_database().connect() as conn:
+        own = set_aside.c.source == get_source(conn, source).slug
+        total = conn.scalar(select(func.count()).where(own))
+        newest = select(set_aside).where(own).order_by(set_aside.c.day.desc(), set_aside.c.row_hash)
+        rows = conn.execute(newest.limit(limit)).all()
+    for row in rows:
+        typer.echo(json.dumps(Redactor().json({"day": str(row.day), "reason": row.reason, "row": row.row})))
+    typer.echo(f"{len(rows):,} of the {total:,} rows that {source} has set aside.", err=True)
 
 
 @signals.command("unmerge")

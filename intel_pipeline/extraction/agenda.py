@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from intel_pipeline.extraction.pdf import TextLine
-from intel_pipeline.extraction.procedure import is_procedural
+from intel_pipeline.extraction.procedure import buys_something, is_procedural
+from intel_pipeline.extraction.withdrawal import item_is_withdrawn
 
 SAME_INDENT = 6  # Points.
 HEADING_WORDS = 6
@@ -36,6 +37,7 @@ class AgendaItem:
     text_lines: list[str] = field(default_factory=list)
     file_number: str | None = None
     at_attachments: bool = False
+    is_struck: bool = False
 
     @property
     def title(self) -> str:
@@ -52,13 +54,20 @@ class AgendaItem:
 
     def add(self, line: TextLine) -> None:
         self.at_attachments = self.at_attachments or bool(_ATTACHMENTS.match(line.text))
-        if self.at_attachments:
+        if self.at_attachments or (line.is_struck and not self.is_struck):
             return
         title_ended = line.starts_paragraph or _BODY_LABEL.match(line.text) or self.title_lines[-1].endswith(":")
         if len(self.title_lines) == 1:  # Notes often follow a heading with no gap.
             title_ended = title_ended or (len(self.title.split()) <= HEADING_WORDS and is_procedural(self.title))
         in_text = self.text_lines or title_ended or len(self.title_lines) > 20
+        if self.is_struck and not in_text and not line.is_struck and not item_is_withdrawn(line.text):
+            self.title_lines, self.is_struck = [], False  # New wording follows the struck one.
         (self.text_lines if in_text else self.title_lines).append(line.text)
+
+
+def leading_file_number(title: str) -> str | None:
+    found = re.match(_FILE_NUMBER, title)
+    return found[0] if found else None
 
 
 def looks_like_meeting(lines: list[TextLine]) -> bool:
@@ -78,6 +87,7 @@ def split_agenda(lines: list[TextLine]) -> list[AgendaItem]:
             if current and current.may_be_heading() and _is_below(match, line, current):
                 headings.append(items.pop())
             current = AgendaItem(_number(match), line.page, line.left, [match["title"]], file_number=match["file"])
+            current.is_struck = line.is_struck
             items.append(current)
         elif current and _is_unnumbered_heading(line, current):
             current = None
@@ -86,7 +96,11 @@ def split_agenda(lines: list[TextLine]) -> list[AgendaItem]:
         previous = line.text
     # A section with nothing under it this time looks like the sections that have items.
     looks = {_look(heading) for heading in headings if heading.title.isupper()}
-    return [item for item in items if item.text or not item.may_be_heading() or _look(item) not in looks]
+    return [
+        item
+        for item in items
+        if item.text or not item.may_be_heading() or _look(item) not in looks or buys_something(item.title)
+    ]
 
 
 def _business(lines: list[TextLine]) -> list[TextLine]:

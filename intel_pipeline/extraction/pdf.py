@@ -2,13 +2,14 @@
 
 import re
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.text import plain_letters
+from intel_pipeline.extraction.withdrawal import is_struck_out
 from intel_pipeline.logs import progress
 
 MAX_PAGES = 2000
@@ -16,7 +17,10 @@ MAX_SCANNED_PAGES = 50  # Tesseract takes seconds a page.
 OCR_DPI = 200
 OCR_MAX_PIXELS = 4000  # Along the longer side, so that a plan sheet does not fill the memory.
 MARGIN_LINES = 3
+STROKE_POINTS = 2.5  # A thicker bar is a highlight or a border.
 STAMP_WORDS = 8  # A scan often carries a typed page number or stamp.
+
+Strokes = dict[int, list[tuple[float, float]]]  # Left and right ends, by height on the page.
 
 
 class UnreadablePdf(ValueError):
@@ -29,6 +33,7 @@ class TextLine:
     page: int = 1
     left: float = 0  # In points.
     starts_paragraph: bool = True
+    is_struck: bool = False  # As a whole. Where only some words are struck, the text is without them.
 
 
 @dataclass
@@ -37,6 +42,10 @@ class PdfText:
     running_heads: list[str] = field(default_factory=list)
     unread_pages: dict[str, list[int]] = field(default_factory=dict)  # By reason.
     created_on: date | None = None
+
+    @property
+    def standing_lines(self) -> list[TextLine]:
+        return [line for line in self.lines if not line.is_struck]
 
 
 def is_pdf(head: bytes) -> bool:
@@ -73,7 +82,7 @@ def _read(document: Any) -> PdfText:
                 continue
             dpi = min(OCR_DPI, int(72 * OCR_MAX_PIXELS / max(page.rect.width, page.rect.height)))
             words = page.get_text("words", textpage=page.get_textpage_ocr(dpi=dpi, full=True))
-        pages.append(_lines(words, number))
+        pages.append(_lines(words, number, _strokes(page)))
     heads = _running_heads(pages)
     result.running_heads = sorted(line.text for line in heads)
     result.lines = [line for lines in pages for line in lines if line not in heads]
@@ -86,7 +95,33 @@ def _why_no_ocr(scans: int) -> str | None:
     return f"scanned pages after the first {MAX_SCANNED_PAGES} are unread" if scans > MAX_SCANNED_PAGES else None
 
 
-def _lines(words: list[Any], page: int) -> list[TextLine]:
+def _strokes(page: Any) -> Strokes:
+    """The level lines that are drawn on a page, or added to it as strike-out annotations."""
+    strokes: Strokes = defaultdict(list)
+    for drawing in page.get_cdrawings():
+        for kind, *shape in drawing["items"]:
+            if kind in ("l", "re"):
+                x0, y0, x1, y1 = (*shape[0], *shape[1]) if kind == "l" else shape[0]
+                if abs(y1 - y0) + (drawing.get("width") or 0) <= STROKE_POINTS and _shows(drawing):
+                    strokes[round((y0 + y1) / 2)].append((min(x0, x1), max(x0, x1)))
+    return strokes
+
+
+def _shows(drawing: dict[str, Any]) -> bool:
+    """Word processors shade table cells and paragraphs with pale strips, which run behind the text."""
+    colour = drawing.get("color") or drawing.get("fill")
+    return bool(colour and min(colour) < 0.6)
+
+
+def _is_struck(word: Any, strokes: Strokes) -> bool:
+    """An underline runs below the band that is looked at."""
+    band = range(round(word[1] + 0.4 * _height(word)), round(word[1] + 0.68 * _height(word)) + 1)
+    spans = (span for level in band[:20] for span in strokes.get(level, ()))
+    covered = sum(max(0, min(right, word[2]) - max(left, word[0])) for left, right in spans)
+    return bool(covered > 0.6 * (word[2] - word[0]))
+
+
+def _lines(words: list[Any], page: int, strokes: Strokes) -> list[TextLine]:
     """By position, because a PDF stores an item's number and its title in any order."""
     rows: list[list[Any]] = []
     for word in sorted(words, key=_middle):
@@ -99,8 +134,10 @@ def _lines(words: list[Any], page: int) -> list[TextLine]:
         row.sort(key=lambda word: word[0])
         middle, height = _middle(row[-1]), max(map(_height, row))
         text = plain_letters(" ".join(word[4] for word in row))
+        left = plain_letters(" ".join(word[4] for word in row if not _is_struck(word, strokes)))
+        is_struck = is_struck_out(text, left)
         after_gap = previous_middle is None or middle - previous_middle > 1.5 * height
-        lines.append(TextLine(text, page, row[0][0], after_gap))
+        lines.append(TextLine(text if is_struck else left, page, row[0][0], after_gap, is_struck))
         previous_middle = middle
     return lines
 

@@ -2,13 +2,20 @@
 
 import re
 
+PROCEDURE = "a heading or a matter of procedure"  # The reason with which such a row is set aside.
+
 _BODY = r"(?:the )?(?:[\w'’.,/&-]+ ){0,7}"
 _LEAD = r"(?:(?:a |the )?(?:consider|consideration of|motion to|review and|discuss and) )?"
-# Procedural whatever follows.
+_NO_NOUN_FOLLOWS = (
+    r"(?! (?!(?:and|of|by|for|to|in|at|on|the|led|with|under|pursuant|regarding|agenda|items?|report|meeting"
+    r"|regular|special|executive|public)\b)[a-z])"
+)
+# Procedural whatever follows, unless it buys something.
 _OPENINGS = (
-    r"call(?:ed|ing)? (?:the meeting )?to order|roll call|pledge of allegiance|invocation|moment of silence|adjourn\w*",
+    r"call(?:ed|ing)? (?:the meeting )?to order|pledge of allegiance|moment of silence",
+    rf"(?:roll call|invocation|adjourn\w*|\*?(?:closed|executive) sessions?){_NO_NOUN_FOLLOWS}",
     r"land acknowledge?ment|please note|this meeting|members of the public|notice to the public|page break",
-    r"\*?(?:closed|executive) sessions?|report (?:out )?(?:from|of|on) closed session",
+    r"report (?:out )?(?:from|of|on) closed session",
     r"conference with legal counsel|(?:regular|special) meeting closed session",
     r"waive (?:the |full )?reading|additions, deletions",
     r"(?:declarations?|disclosures?) of (?:\w+ )?(?:interest|conflict)",
@@ -32,8 +39,18 @@ _HEADINGS = (
     r".*excused absence requests",
 )
 _PROCEDURAL = re.compile(rf"(?:{'|'.join(_OPENINGS)})(?!\w)|(?:{'|'.join(_HEADINGS)})(?: \(.*\))?$")
+_BUYS = re.compile(
+    r"(?i)\$ ?\d|\b(?:purchas\w+|procur\w+|buy\w*|contracts?|agreements?|bids?|rf[pqi]s?|proposals?|vendors?|leases?"
+    r"|subscriptions?|licen[sc]es?|software|hardware|equipment|systems?|platforms?|solutions?|portal|technology"
+    r"|upgrades?|replace(?:ment)?|renew(?:al)?|acqui(?:re|sition)|(?:award|implementation) of)\b"
+)
+
+
+def buys_something(title: str) -> bool:
+    """Errs towards yes: the classifier passes over a needless signal, but never sees a row that was set aside."""
+    return bool(_BUYS.search(title[:300]))
 
 
 def is_procedural(title: str) -> bool:
     words = " ".join(title[:300].casefold().split()).strip(" .:•-")
-    return not words or bool(_PROCEDURAL.match(words))
+    return not words or (bool(_PROCEDURAL.match(words)) and not buys_something(words))

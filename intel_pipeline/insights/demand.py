@@ -62,7 +62,7 @@ class Signal:
 
     @property
     def early_sign(self) -> bool:
-        return not self.internal and (self.stage == "rfi" or self.signal_type == "agenda_item")
+        return not self.internal and (self.stage == "rfi" or (self.signal_type == "agenda_item" and self.still_wanted))
 
     @property
     def still_wanted(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import cast
 
+from intel_pipeline.extraction.withdrawal import item_is_withdrawn
 from intel_pipeline.records import RawNotice, Side, SignalType, Stage
 
 # A bid that names no deadline is taken to be over after this long.
@@ -69,6 +70,10 @@ def infer_signal_type(notice: RawNotice, side: Side) -> SignalType:
 
 def infer_stage(notice: RawNotice, signal_type: SignalType) -> Stage | None:
     """The stage that the notice states. Deadlines pass later, so readers apply `stage_on`."""
+    if signal_type == "agenda_item" and item_is_withdrawn(
+        notice.title, notice.text, str(notice.extra.get("outcome", ""))
+    ):
+        return "cancelled"
     # Many portals call everything "open" that they still list, so that alone settles nothing.
     if notice.stage not in (None, "open") or signal_type not in ("rfp", "award"):
         return notice.stage

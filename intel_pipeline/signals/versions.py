@@ -52,6 +52,10 @@ class Arrival:
         # and so is one whose date cannot be true.
         is_history = self.imported or notice.published_at is not None
         published_at = dated.published_at or (last.published_at if last else None if is_history else seen_at)
+        if notice.signal_type == "agenda_item" and published_at:
+            # Its date may be its meeting's, but it was public when we first saw it.
+            first_seen = last.published_at if last else seen_at if published_at > clock.now() else None
+            published_at = min(published_at, first_seen or published_at)
         if last is None:
             effective_at = published_at
         elif notice.updated_at and notice.updated_at != last.stamped_at:

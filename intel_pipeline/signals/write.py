@@ -14,6 +14,7 @@ from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
+from intel_pipeline.signals.matters import join_matters
 from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, own_signal_id, refresh_signals
 from intel_pipeline.signals.normalise import Cleaned, Junk, clean, content_hash
 from intel_pipeline.signals.redact import Redactor
@@ -132,7 +133,8 @@ def _store(conn: Connection, source: Source, kept: Kept, result: WriteResult) ->
     conn.execute(insert(notice_versions), versions)
     refresh_signals(conn, [notice.signal_id for notice in stored.values()])
     if source.side == "demand" and Switches().content_dedup_enabled:
-        result.merged += merge_notices(conn, source.slug, [notice.id for notice in stored.values()])
+        notice_ids = [notice.id for notice in stored.values()]
+        result.merged += merge_notices(conn, source.slug, notice_ids) + join_matters(conn, source.slug, notice_ids)
     shown = ("title", "buyer", "published_at", "stage", "intent")
     result.preview += [{name: row[name] for name in shown} for row in versions[: PREVIEW_ROWS - len(result.preview)]]
 

@@ -18,6 +18,7 @@ class CollectResult:
     detail: str | None = None
     records: int = 0  # The day's total, with those of unchanged pages and of a run that this one resumed.
     set_aside: int = 0
+    procedure: int = 0  # Agenda lines set aside as headings or procedure, which are no fault of the source.
     pages: int = 0
     requests_sent: int = 0
     details_failed: int = 0

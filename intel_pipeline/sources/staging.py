@@ -14,9 +14,11 @@ from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.days import WallClock
 from intel_pipeline.errors import UserError
+from intel_pipeline.extraction.procedure import PROCEDURE
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.meetings import MeetingConnector
 from intel_pipeline.sources.hashing import digest, map_strings, storable
 from intel_pipeline.sources.messages import Reply, Window, WrongShape
 from intel_pipeline.sources.raw import saved_reply
@@ -39,6 +41,7 @@ class StagedCounts:
     records: int = 0
     set_aside: int = 0
     skipped: int = 0  # Headings and other rows that are no record.
+    procedure: int = 0  # Those of them that are lines of an agenda, which are kept for a person to check.
     first_reason: str = ""  # Why the first malformed row was set aside.
     ids_hash: str = ""
     preview: list[dict[str, Any]] = field(default_factory=list)
@@ -121,6 +124,9 @@ def stage_rows(
                 continue
             if notice is None:
                 counts.skipped += 1
+                if isinstance(connector, MeetingConnector):
+                    set_row_aside(conn, slug, day, row, PROCEDURE)
+                    counts.procedure += 1
                 continue
             ids.update(digest(notice.native_id).encode())
             if len(counts.preview) < PREVIEW_ROWS:

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Date, DateTime, FromClause, Subquery, and_, case, cast, func, or_, select, true
 from sqlalchemy.dialects.postgresql import distinct_on
 
+from intel_pipeline.store.agenda_items import of_agenda_items, precedence
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 
@@ -34,13 +35,18 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
     """For each signal, among the versions that meet `condition`: the one that speaks for it, and its first date.
 
     Each source's newest version is a candidate. Between sources a cancellation wins, then a notice with a
-    description, so that a portal's title-only copy never hides the original.
+    description, so that a portal's title-only copy never hides the original. Of a matter's agenda items, each
+    meeting's newest version is ranked by `precedence`.
     """
     version = notice_versions.c
     stamp = func.coalesce(version.stamped_at, version.effective_at)
-    newest = (
+    meeting, ranks = of_agenda_items(version.url), precedence(stamp)
+    of_notice = (
         select(
             notices.c.signal_id,
+            notices.c.source,
+            notices.c.native_id,
+            *ranks,
             version.id.label("version_id"),
             stamp.label("stamp"),
             version.stage.is_not_distinct_from("cancelled").label("is_cancelled"),
@@ -51,9 +57,15 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
         )
         .join_from(notices, notice_versions)
         .where(condition)
-        .ext(distinct_on(notices.c.signal_id, notices.c.source))
-        .order_by(notices.c.signal_id, notices.c.source, stamp.desc().nulls_last(), notices.c.native_id.desc())
-        .order_by(version.id.desc())
+        .ext(distinct_on(notices.c.id, meeting))
+        .order_by(notices.c.id, meeting, stamp.desc().nulls_last(), version.id.desc())
+        .subquery()
+    )
+    order = (of_notice.c[name] for name in (*(rank.name for rank in ranks), "stamp", "native_id", "version_id"))
+    newest = (
+        select(of_notice)
+        .ext(distinct_on(of_notice.c.signal_id, of_notice.c.source))
+        .order_by(of_notice.c.signal_id, of_notice.c.source, *(column.desc().nulls_last() for column in order))
         .subquery()
     )
     # The first notice may be from a source in another zone, and its day must not shift in the speaker's.

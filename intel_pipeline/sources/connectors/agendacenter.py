@@ -38,22 +38,29 @@ class AgendaCenter(MeetingConnector):
         return [Request(f"{self.base_url}/Search/", params=params)]
 
     def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        for row in [] if "meeting" in reply.request.context else _meeting_rows(reply):
+        for meeting in [] if "meeting" in reply.request.context else self.calendar(reply):
+            is_due = minutes_are_due if meeting["minutes"] else agenda_is_due
+            if not meeting["off"] and is_due(window, self.local(meeting["starts_at"])):
+                yield Request(meeting["url"], detail=True, context={"meeting": meeting})
+
+    def calendar(self, reply: Reply) -> Iterator[Row]:
+        """A meeting comes once for its agenda and once for its minutes."""
+        for row in _meeting_rows(reply):
+            names = [link.get_text() for link in row.select("a[href]")]
             heading = row.find_previous("h2")
             posted = POSTED.search(" ".join(row.get_text().split()))
             links = (FILE_LINK.match(str(link["href"])) for link in row.select("a[href]"))
             for file in {found["kind"].lower(): found for found in links if found}.values():
-                day, is_minutes = file["day"], file["kind"].lower() == "minutes"
-                meeting = {
+                starts_at = f"{file['day'][4:]}-{file['day'][:2]}-{file['day'][2:4]}"
+                yield {
                     "id": file["id"],
                     "body": heading.get_text().strip("▼► \r\n\t") if heading else None,
-                    "starts_at": f"{day[4:]}-{day[:2]}-{day[2:4]}",
+                    "starts_at": starts_at,
                     "posted_at": posted[1] if posted else None,
                     "url": urljoin(reply.url or self.base_url, file[0]),
-                    "minutes": is_minutes,
+                    "minutes": file["kind"].lower() == "minutes",
+                    "off": self.is_off(starts_at, None, *names),
                 }
-                if (minutes_are_due if is_minutes else agenda_is_due)(window, self.local(meeting["starts_at"])):
-                    yield Request(str(meeting["url"]), detail=True, context={"meeting": meeting})
 
     def rows(self, reply: Reply) -> Iterable[Row]:
         if meeting := reply.request.context.get("meeting"):

@@ -1,18 +1,20 @@
 """The Chicago City Clerk's eLMS API."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote, urlsplit
 
 from intel_pipeline.sources.connectors.base import Row
-from intel_pipeline.sources.connectors.meetings import MeetingConnector, listed, meeting_range
+from intel_pipeline.sources.connectors.meetings import MeetingConnector, listed, meeting_range, pdf_in, pdf_item_rows
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 MEETING_PAGE = "https://chicityclerkelms.chicago.gov/Meeting/?meetingId="
+RECORD_NUMBER = re.compile(r"\b[A-Z][A-Za-z]{0,2}20\d\d-\d{4,7}\b")
 
 
 class Chicago(MeetingConnector):
-    """Agenda items from the Chicago City Clerk's API."""
+    """Agenda items from the Chicago City Clerk's API, or from a meeting's PDF where it lists none."""
 
     name = "chicago"
     default_timezone = "America/Chicago"
@@ -31,15 +33,16 @@ class Chicago(MeetingConnector):
     def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
         request = reply.request
         if "meeting" in request.context:
+            if not request.context.get("is_file"):
+                yield from _file_requests(reply)
             return
-        events = listed(reply, "data")
-        ids = [quote(str(event.get("meetingId")), safe="") for event in events]
+        events = list(self.calendar(reply))
+        ids = [event["id"] for event in events]
         if ids and ids[-1] == request.context.get("last_id"):
             raise WrongShape("the API sent the same page twice")
-        for meeting_id, event in zip(ids, events, strict=True):
-            meeting = {"body": event.get("body"), "starts_at": event.get("date"), "url": MEETING_PAGE + meeting_id}
-            if "cancel" not in str(event.get("status")).lower():
-                yield Request(f"{self.base_url}/{meeting_id}", detail=True, context={"meeting": meeting})
+        for meeting in events:
+            if not meeting["off"]:
+                yield Request(f"{self.base_url}/{meeting['id']}", detail=True, context={"meeting": meeting})
         read = request.params["skip"] + len(events)
         total = (reply.json().get("meta") or {}).get("count")
         if (read < total) if isinstance(total, int) else len(events) >= self.page_size:
@@ -52,11 +55,57 @@ class Chicago(MeetingConnector):
         if meeting is None:
             listed(reply, "data")
             return
-        detail = reply.json()
-        if not isinstance(detail, dict) or not {"agenda", "meetingId"} & set(detail):
-            raise WrongShape("expected a meeting with its agenda")
-        for group in (detail.get("agenda") or {}).get("groups") or []:
-            for item in group.get("items") or []:
-                if item.get("matterId"):  # Comment lines have none. A matter is one notice, at however many meetings.
-                    facts = {"matter_file": item.get("recordNumber"), "matter_type": item.get("matterType")}
-                    yield {"id": item["matterId"], "title": item.get("matterTitle"), "facts": facts, "meeting": meeting}
+        if reply.request.context.get("is_file"):
+            yield from map(_with_record_number, pdf_item_rows(pdf_in(reply), meeting))
+            return
+        meeting = _with_posting(reply)
+        for item in _items(reply):
+            facts = {"matter_file": item.get("recordNumber"), "matter_type": item.get("matterType")}
+            yield {
+                "id": item.get("matterId"),  # A matter is one notice, at however many meetings.
+                "title": item.get("matterTitle") or item.get("comment"),
+                "text": item.get("agendaItemDescription"),
+                "is_heading": not item.get("matterId"),  # A comment line.
+                "facts": facts | {"outcome": item.get("actionName")},
+                "meeting": meeting,
+            }
+
+    def calendar(self, reply: Reply) -> Iterator[Row]:
+        for event in listed(reply, "data"):
+            meeting_id = quote(str(event.get("meetingId")), safe="")
+            yield {
+                "id": meeting_id,
+                "body": event.get("body"),
+                "starts_at": event.get("date"),
+                "url": MEETING_PAGE + meeting_id,
+                "off": self.is_off(event.get("date"), event.get("status"), event.get("comment")),
+            }
+
+
+def _items(reply: Reply) -> list[Row]:
+    detail = reply.json()
+    if not isinstance(detail, dict) or not {"agenda", "meetingId"} & set(detail):
+        raise WrongShape("expected a meeting with its agenda")
+    return [item for group in (detail.get("agenda") or {}).get("groups") or [] for item in group.get("items") or []]
+
+
+def _with_posting(reply: Reply) -> Row:
+    stamps = [
+        step.get("timestamp") for step in reply.json().get("timeline") or [] if step.get("eventName") == "PostedOn"
+    ]
+    return {**reply.request.context["meeting"], "posted_at": min(filter(None, stamps), default=None)}
+
+
+def _file_requests(reply: Reply) -> list[Request]:
+    """Most committees list no matters and attach their agenda. Of several, the last is the revised one."""
+    if any(item.get("matterId") for item in _items(reply)):
+        return []
+    paths = [file["path"] for file in reply.json().get("files") or [] if file.get("attachmentType") == "Agenda"]
+    return [
+        Request(path, detail=True, context={"meeting": _with_posting(reply), "is_file": True}) for path in paths[-1:]
+    ]
+
+
+def _with_record_number(row: Row) -> Row:
+    numbers = set(RECORD_NUMBER.findall(f"{row.get('title')} {row.get('text')}"))
+    return row | {"facts": row["facts"] | {"matter_file": numbers.pop()}} if len(numbers) == 1 else row

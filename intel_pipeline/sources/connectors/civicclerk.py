@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from intel_pipeline.extraction.text import to_line
+from intel_pipeline.extraction.agenda import leading_file_number
+from intel_pipeline.extraction.procedure import buys_something
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.meetings import (
     MeetingConnector,
     agenda_is_due,
     listed,
     minutes_are_due,
+    motion_outcome,
     pdf_in,
     pdf_item_rows,
     range_with_minutes,
@@ -50,18 +52,28 @@ class CivicClerk(MeetingConnector):
             return ()
         if "GetMeetingFileStream" in reply.request.url:
             return pdf_item_rows(pdf_in(reply), meeting)
-        return _item_rows(listed(reply, "items"), meeting)
+        return self._item_rows(listed(reply, "items"), meeting)
 
-    def _event_requests(self, window: Window, event: Row) -> Iterator[Request]:
-        files = {file.get("type"): file for file in event.get("publishedFiles") or []}
-        agenda_file = files.get("Agenda", {}).get("fileId")
-        meeting = {
+    def calendar(self, reply: Reply) -> Iterable[Row]:
+        return map(self._meeting, listed(reply, "value"))
+
+    def _meeting(self, event: Row) -> Row:
+        starts_at = str(event.get("startDateTime")).removesuffix("Z")  # Local, despite the Z.
+        remarks = (event.get(field) for field in ("eventName", "agendaName", "eventNotice", "eventDescription"))
+        return {
             "id": event.get("id"),
             "body": event.get("eventName"),
-            "starts_at": str(event.get("startDateTime")).removesuffix("Z"),  # Local, despite the Z.
-            "posted_at": str(files.get("Agenda", {}).get("publishOn")).removesuffix("Z"),
+            "starts_at": starts_at,
+            "posted_at": str(_files(event).get("Agenda", {}).get("publishOn")).removesuffix("Z"),
             "url": f"{self.base_url.removesuffix('/v1').replace('.api.', '.portal.')}/event/{event.get('id')}/files",
+            "off": bool(event.get("isDeleted")) or self.is_off(starts_at, None, *remarks),
         }
+
+    def _event_requests(self, window: Window, event: Row) -> Iterator[Request]:
+        files, meeting = _files(event), self._meeting(event)
+        if meeting["off"]:
+            return
+        agenda_file = files.get("Agenda", {}).get("fileId")
         starts_at = self.local(meeting["starts_at"])
         has_items = event.get("agendaId") and event.get("hasAgenda", True)
         if agenda_is_due(window, starts_at) and has_items:
@@ -77,11 +89,26 @@ class CivicClerk(MeetingConnector):
         url = f"{self.base_url}/Meetings/GetMeetingFileStream(fileId={file_id},plainText=false)"
         return Request(url, detail=True, context={"meeting": meeting})
 
-
-def _item_rows(items: list[Row], meeting: Row) -> Iterator[Row]:
-    for item in items:
-        children, text = item.get("childItems") or [], item.get("agendaObjectItemDescription")
-        if not item.get("isSection") and (text or item.get("attachmentsList") or not children):
-            row = {"title": to_line(item.get("agendaObjectItemName") or ""), "text": text, "meeting": meeting}
+    def _item_rows(self, items: list[Row], meeting: Row) -> Iterator[Row]:
+        for item in items:
+            children, text = item.get("childItems") or [], item.get("agendaObjectItemDescription")
+            title = item.get("agendaObjectItemName") or ""
+            is_heading = item.get("isSection") or (children and not text and not item.get("attachmentsList"))
+            row = {"title": title, "text": text, "facts": self._facts(item), "meeting": meeting}
+            row["is_heading"] = bool(is_heading and (children or not buys_something(title)))
             yield row | ({"id": item["id"]} if item.get("id") else {})
-        yield from _item_rows(children, meeting)
+            yield from self._item_rows(children, meeting)
+
+    def _facts(self, item: Row) -> Row:
+        vote = (item.get("minutesItemVotes") or [{}])[-1]
+        files = [file for file in item.get("attachmentsList") or [] if file.get("id") and file.get("isPublished", True)]
+        return {
+            "matter_file": leading_file_number(str(item.get("agendaObjectItemNumber"))),
+            "outcome": motion_outcome(vote.get("motionName"), vote.get("passFail") == 0),
+            # The reply's own links are signed anew each time, and expire in a week.
+            "attachments": [f"{self.base_url}/Meetings/GetAttachmentFile(fileId={file['id']})" for file in files],
+        }
+
+
+def _files(event: Row) -> dict[str, Row]:
+    return {file.get("type"): file for file in event.get("publishedFiles") or []}

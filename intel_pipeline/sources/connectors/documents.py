@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date
 from urllib.parse import urljoin, urlsplit
 
@@ -13,10 +14,11 @@ from intel_pipeline.extraction.agenda import looks_like_meeting, split_agenda
 from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.passages import split_passages
 from intel_pipeline.extraction.pdf import PdfText, TextLine, is_pdf
-from intel_pipeline.extraction.text import main_text
+from intel_pipeline.extraction.text import main_text, to_line
+from intel_pipeline.extraction.withdrawal import is_struck_out, struck_parts
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors.base import Row
-from intel_pipeline.sources.connectors.meetings import MeetingConnector, pdf_in, pdf_item_rows, unread_rows
+from intel_pipeline.sources.connectors.meetings import Agenda, MeetingConnector, pdf_in, pdf_item_rows, unread_rows
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
@@ -24,6 +26,7 @@ OPENING_LINES = 25
 GOVERNMENT = re.compile(
     r"\b(?:City|Town|Village|Borough|County) of(?: (?!Page|City|Council|Agenda|Budget)[A-Z][^\W\d]+){1,3}"
 )
+MINUTES = re.compile(r"(?i)(?!.*approv)(?:[a-z]+ ){0,6}minutes(?: of\b.*)?")
 BODY = re.compile(r"(?i)\b(?:council|commission|committee|board)\b")
 
 
@@ -49,18 +52,22 @@ class Documents(MeetingConnector):
         shared = {"url": reply.url or None, "buyer": _government(document)}
         if looks_like_meeting(document.lines) and split_agenda(document.lines):
             body = next((text for text in opening if len(text) < 60 and BODY.search(text)), None)
-            meeting = {"body": body, "starts_at": day and day.isoformat(), "url": shared["url"]}
+            meeting: Row = {"body": body, "starts_at": day and day.isoformat(), "url": shared["url"]}
             meeting["id"] = digest(shared["buyer"], body, day or opening)[:12]
+            meeting["minutes"] = any(MINUTES.fullmatch(text) for text in opening[:8]) or None
             yield from (row | shared for row in pdf_item_rows(document, meeting))
             return
         yield from unread_rows(document, shared["url"])
         # A cover may name the end of the fiscal year, which is no publication date.
         days = [found for found in (day, document.created_on) if found and found <= clock.today()]
-        passages = list(split_passages(document.lines))
+        passages = list(split_passages(document.standing_lines))
         if not passages and not document.unread_pages:
             raise WrongShape("the document has no running text")
         for passage in passages:
             yield shared | vars(passage) | {"day": min(days, default=date.min).isoformat()}
+
+    def agendas(self, reply: Reply) -> Iterator[Agenda]:
+        return (replace(agenda, may_be_another=True) for agenda in super().agendas(reply))
 
     def to_notice(self, row: Row) -> RawNotice | None:
         notice = self._passage_notice(row) if "day" in row else super().to_notice(row)
@@ -98,8 +105,17 @@ def _read(reply: Reply) -> PdfText:
         return pdf_in(reply)
     if not re.search(rb"(?i)<(?:html|body|p|div)\b", reply.content()):
         raise WrongShape(f"expected a PDF or a web page, got {reply.content_type or 'something else'}")
-    text = main_text(str(BeautifulSoup(reply.content(), "lxml")))
-    return PdfText([TextLine(line) for line in text.splitlines()])
+    page = BeautifulSoup(reply.content(), "lxml")
+    for part in reversed(struck_parts(page)):  # Marked, because finding the main text forgets all styles.
+        for words in list(part.find_all(string=True)):
+            words.replace_with(f"⟦{words.strip('⟦⟧')}⟧" if words.strip() else str(words))
+        part.name = "span" if part.name in ("s", "del", "strike") else part.name
+    return PdfText([_line(marked) for marked in main_text(str(page)).splitlines()])
+
+
+def _line(marked: str) -> TextLine:
+    whole, left = to_line(re.sub("[⟦⟧]", "", marked)), to_line(re.sub("⟦[^⟦⟧]*⟧?", "", marked))
+    return TextLine(whole, is_struck=True) if is_struck_out(whole, left) else TextLine(left)
 
 
 def _government(document: PdfText) -> str | None:

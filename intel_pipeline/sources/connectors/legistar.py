@@ -1,23 +1,41 @@
 """Legistar's Web API."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from intel_pipeline.extraction.dates import parse_clock, parse_instant
+from intel_pipeline.extraction.procedure import buys_something
 from intel_pipeline.extraction.text import to_plain_text
+from intel_pipeline.extraction.withdrawal import ends_matter, item_is_withdrawn
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.meetings import MeetingSettings
 from intel_pipeline.sources.connectors.base import Row
-from intel_pipeline.sources.connectors.meetings import Meeting, MeetingConnector, listed, meeting_range
+from intel_pipeline.sources.connectors.meetings import (
+    Agenda,
+    Meeting,
+    MeetingConnector,
+    listed,
+    meeting_range,
+    motion_outcome,
+)
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 JSON = {"Accept": "application/json"}  # Without it the API may answer in XML.
 STAMP_LOOKBACK = timedelta(hours=72)
 EVENT_STAMPS = ("EventLastModifiedUtc", "EventAgendaLastPublishedUTC", "EventMinutesLastPublishedUTC")
-EVENT_FIELDS = ("EventId", "EventBodyName", "EventDate", "EventTime", "EventAgendaLastPublishedUTC", "EventInSiteURL")
+EVENT_REMARKS = ("EventBodyName", "EventComment", "EventTime", "EventLocation")  # Clerks type "Cancelled" in any.
+EVENT_FIELDS = (
+    "EventId",
+    "EventDate",
+    "EventAgendaLastPublishedUTC",
+    "EventInSiteURL",
+    "EventAgendaStatusName",
+    *EVENT_REMARKS,
+)
 ID_FIELDS = ("EventItemId", "EventId", "MatterId")
 
 
@@ -71,10 +89,21 @@ class Legistar(MeetingConnector):
                 yield {**record, "event": context["event"]}
             elif "MatterId" in record:
                 # A matter on the agenda of a meeting just read has come in as that meeting's item.
-                if str(record.get("MatterAgendaDate") or "none")[:10] not in context.get("meeting_days", []):
+                was_read = str(record.get("MatterAgendaDate") or "none")[:10] in context.get("meeting_days", [])
+                if not was_read or ends_matter(record.get("MatterStatusName") or ""):
                     yield record
             elif not reply.url:  # An imported file accounts for every record, though no request can follow.
                 yield record
+
+    def agendas(self, reply: Reply) -> Iterator[Agenda]:
+        events, item_ids = {}, defaultdict(set)
+        if (asked := reply.request.context.get("event")) and self._is_off(asked):  # Its items may now be hidden.
+            events[asked["EventId"]] = asked
+        for row in self.rows(reply):
+            if "event" in row:
+                events[row["event"]["EventId"]] = row["event"]
+                item_ids[row["event"]["EventId"]].add(str(row.get("EventItemId")))
+        return (Agenda(str(key), frozenset(item_ids[key]), self._is_off(event)) for key, event in events.items())
 
     def to_notice(self, row: Row) -> RawNotice | None:
         if "EventItemId" in row:
@@ -116,11 +145,16 @@ class Legistar(MeetingConnector):
             context={"event": _event_facts(event)},
         )
 
+    def _is_off(self, event: Row) -> bool:
+        remarks = (event.get(field) for field in EVENT_REMARKS)
+        return self.is_off(event.get("EventDate"), event.get("EventAgendaStatusName"), *remarks)
+
     def _item_notice(self, row: Row) -> RawNotice | None:
         title = row.get("EventItemTitle") or row.get("EventItemMatterName") or ""
         # Headings and boilerplate have no matter, but in some cities neither has ordinary business.
         numbered = re.fullmatch(r"[\w.()-]+", (row.get("EventItemAgendaNumber") or "").strip())
-        if not row.get("EventItemMatterId") and len(title.split()) < (3 if numbered else 12):
+        is_short = len(title.split()) < (3 if numbered else 12)
+        if not row.get("EventItemMatterId") and is_short and not buys_something(title):
             return None
         event = row.get("event", {})
         starts_at = self.local(event.get("EventDate"))
@@ -129,8 +163,13 @@ class Legistar(MeetingConnector):
         posted_at = parse_instant(event.get("EventAgendaLastPublishedUTC"))
         changed_at = parse_instant(row.get("EventItemLastModifiedUtc"))
         meeting = Meeting(event.get("EventBodyName"), starts_at, posted_at or changed_at, event.get("EventInSiteURL"))
+        agenda_id = str(event["EventId"]) if event else None
+        action = motion_outcome(row.get("EventItemActionName"), row.get("EventItemPassedFlagName") == "Fail")
+        # The matter's status is today's: one that says "Deferred" may be why the item is on this agenda.
+        status = row.get("EventItemMatterStatus") or ""
+        files = row.get("EventItemMatterAttachments") or []
         notice = self.item_notice(
-            meeting,
+            replace(meeting, agenda_id=agenda_id, is_off=self._is_off(event)),
             str(row["EventItemId"]),
             title,
             _plain(row, "EventItemAgendaNote", "EventItemActionText", "EventItemMinutesNote"),
@@ -138,13 +177,22 @@ class Legistar(MeetingConnector):
             matter_file=row.get("EventItemMatterFile"),
             matter_type=row.get("EventItemMatterType"),
             action=row.get("EventItemActionName"),
+            outcome=status if ends_matter(status) else action,
+            attachments=[
+                link
+                for file in files
+                if (link := file.get("MatterAttachmentHyperlink"))
+                and file.get("MatterAttachmentShowOnInternetPage", True)
+            ],
         )
         return notice and notice.model_copy(update={"updated_at": changed_at})
 
     def _matter_notice(self, row: Row) -> RawNotice | None:
         changed_at = parse_instant(row.get("MatterLastModifiedUtc"))
         introduced_at = self.local(row.get("MatterIntroDate")) or changed_at
-        meeting = Meeting(row.get("MatterBodyName"), self.local(row.get("MatterAgendaDate")), introduced_at)
+        status = row.get("MatterStatusName") or ""
+        due_at = None if item_is_withdrawn("", outcome=status) else self.local(row.get("MatterAgendaDate"))
+        meeting = Meeting(row.get("MatterBodyName"), due_at, introduced_at)
         notice = self.item_notice(
             replace(meeting, url=self._matter_link(row["MatterId"])),
             f"matter-{row['MatterId']}",
@@ -153,7 +201,9 @@ class Legistar(MeetingConnector):
             matter_id=row["MatterId"],
             matter_file=row.get("MatterFile"),
             matter_type=row.get("MatterTypeName"),
-            status=row.get("MatterStatusName"),
+            status=status,
+            outcome=status,
+            is_matter_record=True,
         )
         return notice and notice.model_copy(update={"updated_at": changed_at})
 

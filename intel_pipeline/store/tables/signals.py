@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Computed,
     Date,
     ForeignKey,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     func,
+    literal_column,
     text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, TSVECTOR
@@ -107,6 +109,20 @@ notice_versions = Table(
     Index(None, "notice_id"),
     Index(None, "words", postgresql_using="gin"),
 )
+
+
+def _extra(key: str) -> ColumnElement[str]:
+    """The key is written into the statement, because an index is used only for the same expression."""
+    return notice_versions.c.extra.op("->>", return_type=Text)(literal_column(f"'{key}'"))
+
+
+# Of an agenda item. Versions stored under schema 0001 have `matter_file` alone.
+MATTER = func.coalesce(_extra("matter"), _extra("matter_file"))
+MATTER_ID = _extra("matter_id")
+AGENDA = _extra("agenda")
+Index("ix_notice_versions_matter", MATTER, postgresql_using="hash")
+Index("ix_notice_versions_matter_id", MATTER_ID, postgresql_using="hash")
+Index("ix_notice_versions_agenda", AGENDA, postgresql_using="hash")
 
 # Notices that share a key are compared, so that merging never looks at all pairs.
 merge_keys = Table(

@@ -1,4 +1,9 @@
-"""Invented stand-ins for the meeting platforms. Each serves the titles it is given, two to a page."""
+"""Invented stand-ins for the meeting platforms. Each serves the titles it is given, two to a page.
+
+Each refuses what its platform refuses, and leaves out what its platform leaves out unless asked.
+"""
+
+import re
 
 import pymupdf
 from werkzeug import Response
@@ -12,10 +17,38 @@ def page(rows, start):
     return rows[int(start) :][:2]
 
 
+def refusal(why, status=400):
+    return Response(why, status)
+
+
+def is_filter(text, test):
+    """Whether `text` is nothing but such tests, joined by `and` and `or`."""
+    return re.fullmatch(rf"\(?{test}\)?(?: (?:and|or) \(?{test}\)?)*", text)
+
+
+INSTANT = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"
+LEGISTAR_DATES = {
+    "events": "EventDate|EventLastModifiedUtc|EventAgendaLastPublishedUTC|EventMinutesLastPublishedUTC",
+    "matters": "MatterIntroDate|MatterAgendaDate|MatterLastModifiedUtc",
+}
+
+
 def legistar(titles, request):
+    client, table = request.path.split("/")[2:4]
+    if client in ("nyc", "phila") and "token" not in request.args:
+        return refusal("Token is required", 403)
+    if len(request.query_string) > 2000:
+        return refusal("<html>Not found</html>", 404)
+    if "application/json" not in request.headers.get("Accept", ""):
+        return Response("<ArrayOfGranicusEvent/>", content_type="application/xml")
+    test = rf"(?:{LEGISTAR_DATES[table]}) (?:ge|gt|le|lt) datetime'{INSTANT}'"
+    if "$filter" in request.args and not is_filter(request.args["$filter"], test):
+        return refusal("The query specified in the URI is not valid.")
     if request.path.endswith("/eventitems"):
         number = int(request.path.split("/")[-2])
-        return [{"EventItemId": number, "EventItemMatterId": number + 1, "EventItemTitle": titles[number]}]
+        item = {"EventItemId": number, "EventItemMatterId": number + 1, "EventItemTitle": titles[number]}
+        files = [{"MatterAttachmentHyperlink": "https://example.org/report.pdf"}]
+        return [item | {"EventItemMatterAttachments": files if request.args.get("Attachments") == "1" else []}]
     events = [
         {"EventId": number, "EventDate": f"{TODAY}T00:00:00", "EventTime": "13:00"} for number in range(len(titles))
     ]
@@ -23,6 +56,10 @@ def legistar(titles, request):
 
 
 def civicclerk(titles, request):
+    if not re.search(r"/v1/(?:Events|Meetings/\d+)$", request.path):
+        return refusal("", 404)
+    if "$filter" in request.args and not is_filter(request.args["$filter"], rf"startDateTime [gl][et] {INSTANT}Z"):
+        return refusal("The query specified in the URI is not valid.")
     if "/Meetings/" in request.path:
         number = int(request.path.rpartition("/")[2])
         return {
@@ -35,8 +72,14 @@ def civicclerk(titles, request):
 
 
 def escribe(titles, request):
-    if request.method == "POST":
+    if request.path.endswith("/MeetingsCalendarView.aspx/GetCalendarMeetings"):
+        asked = request.get_json(silent=True) if request.method == "POST" else None
+        days = [(asked or {}).get(name, "") for name in ("calendarStartDate", "calendarEndDate")]
+        if not all(re.match(r"\d{4}-\d\d-\d\d", day) for day in days):
+            return refusal("Invalid web service call", 500)
         return {"d": [{"ID": "a1", "StartDate": f"{TODAY:%Y/%m/%d} 18:00:00", "HasAgenda": True}] if titles else []}
+    if not request.path.endswith("/Meeting.aspx") or request.args.get("Id") != "a1":
+        return refusal("", 404)
     item = (
         '<div class="AgendaItem{0}"><div class="AgendaItemCounter">{0}.</div><div '
         'class="AgendaItemTitle">{1}</div></div>'
@@ -45,7 +88,11 @@ def escribe(titles, request):
 
 
 def chicago(titles, request):
-    if "skip" in request.args:
+    if request.path == "/meeting-agenda":
+        if not is_filter(request.args.get("filter", ""), rf"date [gl][et] {INSTANT}Z"):
+            return refusal("The filter is not valid. Parameters have no $.")
+        if int(request.args.get("top", 100)) > 500 or int(request.args["skip"]) > 100_000:
+            return refusal("top or skip is too large")
         events = [{"meetingId": number, "date": NOW.isoformat()} for number in range(len(titles))]
         return {"data": page(events, request.args["skip"]), "meta": {"count": len(events)}}
     title = titles[int(request.path.rpartition("/")[2])]
@@ -66,6 +113,8 @@ def documents(titles, request):
 def agendacenter(titles, request):
     if "ViewFile" in request.path:
         return documents(titles, request)
+    if not all(re.fullmatch(r"\d\d/\d\d/\d{4}", request.args.get(name, "")) for name in ("startDate", "endDate")):
+        titles = []
     row = f'<tr class="catAgendaRow"><td><a href="/AgendaCenter/ViewFile/Agenda/_{TODAY:%m%d%Y}-7">Agenda</a></td></tr>'
     return f'<div id="AgendaCenterContent"><h2>Council</h2><table>{row if titles else ""}</table></div>'
 
