@@ -10,6 +10,7 @@ import argparse
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import product
 
 import numpy as np
 from scipy.stats import norm
@@ -31,6 +32,8 @@ WEEKDAY_SHARES = np.array([19, 20, 20, 20, 19, 1, 1]) / 100
 BUYERS_A_SOURCE = 60
 FIRST_JUDGED_WEEK = 8
 FOUND_WITHIN_DAYS = 28
+CROWDED_A_SEED = 4
+CROWDED_WEEK = 60
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,22 @@ def simulate(seed):
     return build_history(START + timedelta(weeks=WEEKS, days=-1), publications, {}), bursts
 
 
+def simulate_crowded(seed, trial):
+    """One source: category 0 triples from 10 a week, while 1 has its yearly rush and one buyer floods 2."""
+    rng = np.random.default_rng([seed, trial])
+    burst, rush, flood = Burst(0, CROWDED_WEEK, 4), rng.uniform(3, 6), int(rng.integers(40, 150))
+    rates = {0: 10, 1: rng.uniform(10, 30), 2: 10, 3: 5, len(WEEKLY_RATES): rng.uniform(0, 60)}
+    publications = []
+    for week in range(burst.first_week + burst.weeks):
+        factors = {0: 3 if week >= burst.first_week else 1, 1: rush if (week - burst.first_week) % 52 < 4 else 1}
+        for category, rate in rates.items():
+            count = counts_with_dispersion(rng, rate * factors.get(category, 1))
+            buyers = [f"0-{buyer}" for buyer in rng.integers(BUYERS_A_SOURCE, size=count)]
+            buyers += ["0-0"] * flood * (category == 2 and week >= burst.first_week)
+            publications += notices(rng, week, Stream("source-0"), category, buyers)
+    return build_history(burst.end - timedelta(days=1), publications, {}), burst
+
+
 def notices(rng, week, stream, category, buyers):
     topics = [Topic("category", f"{category:02}")] if category < len(WEEKLY_RATES) else []
     weekdays = rng.choice(7, size=len(buyers), p=WEEKDAY_SHARES).tolist()
@@ -115,10 +134,10 @@ def notices(rng, week, stream, category, buyers):
     ]
 
 
-def our_reports(history):
+def our_reports(history, first_week=FIRST_JUDGED_WEEK):
     """(day, category, rising) for every day's trends."""
     episodes = {}
-    for offset in range(FIRST_JUDGED_WEEK * 7, WEEKS * 7):
+    for offset in range(first_week * 7, (history.last_day - START).days + 1):
         day = START + timedelta(days=offset)
         known = history.until(day)
         trends = detect_trends(known, episodes, {window: compare(known, window) for window in WINDOWS})
@@ -171,6 +190,16 @@ def judge(reports, bursts):
     return tally
 
 
+def judge_crowded(seeds):
+    """In how many crowded sources each category is reported to rise during the four weeks."""
+    tally = Counter()
+    for seed, trial in product(seeds, range(CROWDED_A_SEED)):
+        history, burst = simulate_crowded(seed, trial)
+        tally.update({category for _, category, rising in our_reports(history, burst.first_week) if rising})
+    names = {0: "tripling found", 1: "yearly rush reported", 2: "flood reported"}
+    return ", ".join(f"{name} {share(tally[row], len(seeds) * CROWDED_A_SEED)}" for row, name in names.items())
+
+
 def share(part, whole):
     return f"{part / max(whole, 1):.0%} ({part}/{whole})"
 
@@ -186,7 +215,8 @@ def main():
         "weekly BH at 0.1": lambda history: weekly_reports(history, weekly_benjamini_hochberg),
     }
     totals = {name: Counter() for name in methods}
-    for seed in range(arguments.first_seed, arguments.first_seed + arguments.seeds):
+    seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
+    for seed in seeds:
         history, bursts = simulate(seed)
         for name, method in methods.items():
             totals[name].update(judge(method(history), bursts))
@@ -195,6 +225,7 @@ def main():
     for name, tally in totals.items():
         found = "".join(f"{share(tally['found', group], tally['planted', group]):20}" for group in ("10+", "10", "5"))
         print(f"{name:18}{found}{share(tally['false'], tally['episodes'])}")
+    print(f"In a crowded source: {judge_crowded(seeds)}")
 
 
 if __name__ == "__main__":

@@ -28,11 +28,15 @@ def published(first_age, last_age, a_day, stream=USUAL, topics=PERMITS, buyers=2
     return [Publication(day, stream, f"buyer-{rng.randrange(buyers)}", topics) for day in days for _ in range(a_day)]
 
 
+def trends_in(notices):
+    history = build_history(LAST, notices, {})
+    trends = detect_trends(history, {}, {days: compare(history, days) for days in WINDOWS})
+    return {trend.topic: trend.direction for trend in trends}
+
+
 def directions(*more):
-    history = build_history(
-        LAST, [*published(200, 0, 2), *published(200, 0, 20, topics=()), *(one for some in more for one in some)], {}
-    )
-    return [trend.direction for trend in detect_trends(history, {}, {days: compare(history, days) for days in WINDOWS})]
+    usual = published(200, 0, 2) + published(200, 0, 20, topics=())
+    return list(trends_in(usual + [one for some in more for one in some]).values())
 
 
 def test_a_tripling_is_a_trend_and_a_steady_rate_is_not():
@@ -57,6 +61,33 @@ def test_a_new_low_is_a_fall_and_the_end_of_a_burst_is_not():
 )
 def test_a_change_in_what_we_collect_is_no_trend(cause):
     assert directions(*cause) == []
+
+
+@pytest.mark.parametrize("others_a_day", [0, 2, 20])
+@pytest.mark.parametrize(("rush_a_day", "flood_a_day"), [(3, 5), (12, 10), (30, 60), (0, 60), (30, 0)])
+def test_a_rise_shows_beside_another_topics_rush_and_one_buyers_flood(others_a_day, rush_a_day, flood_a_day):
+    rushed, flooded = ((Topic("category", name),) for name in ("elections", "utilities"))
+    notices = [
+        *published(200, 0, 3)[::2],  # 10 a week, and 30 in the last four.
+        *published(27, 0, 3),
+        *published(200, 0, 3, topics=rushed),
+        *published(27, 0, rush_a_day, topics=rushed),
+        *published(200, 0, 2, topics=flooded),
+        *published(27, 0, flood_a_day, topics=flooded, buyers=1),
+        *published(200, 0, others_a_day, topics=()),
+    ]
+    found = trends_in(notices)
+    assert (found.get(PERMITS[0]), found.get(flooded[0])) == ("rising", None)
+
+
+def test_a_rush_on_every_citys_own_portal_is_no_trend():
+    notices = [
+        one._replace(buyer_id=city)
+        for city in "abcd"
+        for topics in (PERMITS, (Topic("category", "elections"),), ())
+        for one in published(200, 0, 1, Stream(city), topics) + published(27, 0, 2, Stream(city), topics)
+    ]
+    assert trends_in(notices) == {}
 
 
 def test_a_forecast_is_never_negative():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from intel_pipeline.insights.trends.growth import broad_growth, growth_ratio
 from intel_pipeline.insights.trends.history import History, by_week
 from intel_pipeline.insights.trends.statistics import estimate_dispersion
 
@@ -27,7 +28,7 @@ class Comparison:
     observed: np.ndarray
     baseline: np.ndarray
     by_time: np.ndarray  # Expected from the covered days alone.
-    by_volume: np.ndarray  # Expected if the topic moved with everything else in its streams.
+    by_volume: np.ndarray  # Expected if the topic moved with its streams, other topics' bursts aside.
     ordinary_share: np.ndarray  # Its streams' median week over their mean week: under 1 if the baseline held a rush.
     calm_share: np.ndarray  # The baseline's calmest stretch over its mean, at most 1.
     dispersion: np.ndarray
@@ -65,7 +66,7 @@ def compare(history: History, window_days: int, without_buyer: int | None = None
     time_ratio = history.exposure[:, past.stop :].sum(axis=1) / past_exposure
     others_now = history.volume[:, past.stop :].sum(axis=1) - recent
     others_usual = (history.volume[:, past].sum(axis=1) - before) * time_ratio
-    growth = (others_now + 2) / (others_usual + 2)
+    growth = np.minimum(growth_ratio(others_now, others_usual), broad_growth(history, past, time_ratio))
     streams = comparable_streams(history, window_days) & (growth <= LARGEST_STREAM_GROWTH)
 
     mentions = mentions[streams[mentions[:, 3], mentions[:, 1]]]

@@ -47,6 +47,7 @@ class History:
     streams: list[Stream]
     topics: list[Topic]
     volume: np.ndarray  # Stream x day: every signal, relevant or not.
+    uncategorised: np.ndarray  # Stream x day: the signals with no category.
     failed: np.ndarray  # Stream x day: the collection is known to have failed.
     mentions: np.ndarray  # A row for each signal and topic: day, stream, buyer, topic.
 
@@ -61,8 +62,10 @@ class History:
         """The history as it stood at the end of an earlier day."""
         cut = (self.last_day - day).days
         mentions = self.mentions[self.mentions[:, 0] < self.days - cut] + [cut, 0, 0, 0]
-        volume, failed = (np.pad(grid, ((0, 0), (cut, 0)))[:, : self.days] for grid in (self.volume, self.failed))
-        return replace(self, last_day=day, volume=volume, failed=failed, mentions=mentions)
+        volume, uncategorised, failed = (
+            np.pad(grid, ((0, 0), (cut, 0)))[:, : self.days] for grid in (self.volume, self.uncategorised, self.failed)
+        )
+        return replace(self, last_day=day, volume=volume, uncategorised=uncategorised, failed=failed, mentions=mentions)
 
     @cached_property
     def exposure(self) -> np.ndarray:
@@ -97,10 +100,13 @@ def build_history(
     buyer_row = {buyer: row for row, buyer in enumerate(sorted({item.buyer_id for item in kept if item.buyer_id}))}
 
     volume = np.zeros((len(streams), HISTORY_DAYS), dtype=int)
+    uncategorised = np.zeros_like(volume)
     mentions = []
     for item in kept:
         column, stream = (item.day - first_day).days, stream_row[item.stream]
         volume[stream, column] += item.signals
+        if not any(topic.kind == "category" for topic in item.topics):
+            uncategorised[stream, column] += item.signals
         buyer = buyer_row.get(item.buyer_id or "", NO_BUYER)
         mentions += [
             (column, stream, buyer, topic_row[topic]) for topic in item.topics if topic in topic_row
@@ -110,7 +116,8 @@ def build_history(
     for row, key in enumerate(streams):
         days = [day for day in failed_days.get(key.source, ()) if first_day <= day <= last_day]
         failed[row, [(day - first_day).days for day in days]] = True
-    return History(last_day, streams, topics, volume, failed, np.array(mentions, dtype=int).reshape(-1, 4))
+    rows = np.array(mentions, dtype=int).reshape(-1, 4)
+    return History(last_day, streams, topics, volume, uncategorised, failed, rows)
 
 
 def by_week(daily: np.ndarray) -> np.ndarray:
