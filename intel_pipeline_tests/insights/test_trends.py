@@ -80,6 +80,12 @@ def test_a_rise_shows_beside_another_topics_rush_and_one_buyers_flood(others_a_d
     assert (found.get(PERMITS[0]), found.get(flooded[0])) == ("rising", None)
 
 
+def test_a_rush_that_came_a_year_ago_too_is_no_trend_unless_one_buyer_made_it():
+    usual = published(500, 0, 2) + published(500, 0, 20, topics=()) + published(20, 0, 8)
+    assert trends_in(usual + published(384, 364, 8)) == {}
+    assert trends_in(usual + published(384, 364, 8, buyers=1)) == {PERMITS[0]: "rising"}
+
+
 def test_a_rush_on_every_citys_own_portal_is_no_trend():
     notices = [
         one._replace(buyer_id=city)

@@ -9,12 +9,14 @@ from typing import Literal
 import numpy as np
 
 from intel_pipeline.insights.trends.comparison import baseline_columns
-from intel_pipeline.insights.trends.history import History, by_week
+from intel_pipeline.insights.trends.history import NO_BUYER, History, by_week
 
 # Most states and cities close their year on 30 June, the federal government on 30 September.
 FISCAL_YEAR_ENDS = ((6, 30), (9, 30))
 RUSH_DAYS = 30
 SEASONAL_WEEKS = 45  # Covered weeks needed before a yearly pattern is fitted.
+CLEAR_RUSH = 2.0
+RUSH_DEVIATIONS = 5.0  # Three standard deviations, where the variance is three times the mean.
 NORMAL_80_PERCENT = 1.2816
 
 Series = tuple[tuple[date, float], ...]  # The Monday of each covered week, and its count at full coverage.
@@ -49,7 +51,9 @@ def seasonal_factor(history: History, topic: int, streams: np.ndarray, window_da
     first = history.date_of(past.start)
     days = [first + timedelta(days=offset) for offset in range(history.days - past.start)]
     levels = _yearly_levels(series)[[day.timetuple().tm_yday - 1 for day in days]]
-    return float(levels[-window_days:].mean() / levels[:-window_days].mean())
+    fitted = float(levels[-window_days:].mean() / levels[:-window_days].mean())
+    usual = float(np.median([count for _, count in series])) * window_days / 7
+    return max(fitted, _last_years_rush(history, topic, streams, window_days, usual))
 
 
 def forecast(series: Series, weeks: list[date]) -> list[Prediction]:
@@ -65,6 +69,19 @@ def forecast(series: Series, weeks: list[date]) -> list[Prediction]:
         Prediction(week, *(np.maximum(root + margins, 0) ** 2).round(1).tolist())
         for week, root in zip(weeks, roots[len(known) :], strict=True)
     ]
+
+
+def _last_years_rush(history: History, topic: int, streams: np.ndarray, window_days: int, usual: float) -> float:
+    """How many times the usual this window was a year ago, give or take a week; 0 unless that was a clear rush.
+
+    Prophet's smooth curve flattens a short rush that falls at no fiscal year's end.
+    """
+    day, stream, buyer, _ = history.mentions[history.mentions[:, 3] == topic].T
+    ends = (history.days - 364 + shift for shift in (-7, 0, 7))
+    buyers = max((buyer[streams[stream] & (day >= end - window_days) & (day < end)] for end in ends), key=len)
+    without_busiest = len(buyers) - np.bincount(buyers[buyers != NO_BUYER]).max(initial=0)
+    is_clear = without_busiest >= max(CLEAR_RUSH * usual, usual + RUSH_DEVIATIONS * np.sqrt(usual + 1))
+    return len(buyers) / max(usual, 1) if is_clear else 0.0
 
 
 @lru_cache(maxsize=256)
