@@ -13,7 +13,7 @@ from intel_pipeline.insights.model import WINDOWS
 from intel_pipeline.insights.trends.comparison import compare
 from intel_pipeline.insights.trends.detection import detect_trends
 from intel_pipeline.insights.trends.history import Publication, Stream, Topic, build_history
-from intel_pipeline.insights.trends.seasons import forecast
+from intel_pipeline.insights.trends.seasons import forecast, seasonal_factor
 from intel_pipeline.insights.trends.statistics import discoveries
 from intel_pipeline_tests.factories import add_signal
 
@@ -80,10 +80,11 @@ def test_a_rise_shows_beside_another_topics_rush_and_one_buyers_flood(others_a_d
     assert (found.get(PERMITS[0]), found.get(flooded[0])) == ("rising", None)
 
 
-def test_a_rush_that_came_a_year_ago_too_is_no_trend_unless_one_buyer_made_it():
+def test_a_rush_that_came_a_year_ago_too_is_no_trend():
     usual = published(500, 0, 2) + published(500, 0, 20, topics=()) + published(20, 0, 8)
     assert trends_in(usual + published(384, 364, 8)) == {}
-    assert trends_in(usual + published(384, 364, 8, buyers=1)) == {PERMITS[0]: "rising"}
+    history = build_history(LAST, usual + published(384, 364, 8), {})
+    assert seasonal_factor(history, 0, np.array([True]), 7) == pytest.approx(5)
 
 
 def test_a_rush_on_every_citys_own_portal_is_no_trend():

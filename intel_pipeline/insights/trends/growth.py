@@ -4,8 +4,8 @@ import numpy as np
 
 from intel_pipeline.insights.trends.history import NO_BUYER, History
 
-# A stream has grown as far as two in three of its parts have. A part that should give this many has a full vote.
-SHARE_LEFT_BEHIND = 1 / 3
+# A stream has grown as far as three in five of its parts have. A part that should give this many has a full vote.
+SHARE_LEFT_BEHIND = 0.4
 FULL_VOTE_SIGNALS = 10
 BURST_DEVIATIONS = 3.5  # Two standard deviations, where the variance is three times the mean.
 FLOOD_SIGNALS = 10
@@ -27,8 +27,10 @@ def broad_growth(history: History, past: slice, time_ratio: np.ndarray) -> np.nd
     # Judged x part x stream. Each category is judged without itself; the last row, for keywords, keeps every part.
     is_other = ~np.eye(len(categories) + 1, dtype=bool)[:, :, None]
     is_other[-1] = True
-    in_step = _common_growth(now, usual, is_other)[:, None, :] * usual
-    calm = np.where(now > in_step + BURST_DEVIATIONS * np.sqrt(in_step + 1), in_step, now)
+    common = _common_growth(now, usual, is_other)[:, None, :]
+    # A rush in everything lifts the parts unevenly: where most double, one may double again and be no burst.
+    highest = usual * common**2
+    calm = np.where(now > highest + BURST_DEVIATIONS * np.sqrt(highest + 1), usual * common, now)
     growth = growth_ratio((calm * is_other).sum(axis=1), (usual * is_other).sum(axis=1))
     rows = np.full(len(history.topics), len(categories))
     rows[categories] = np.arange(len(categories))
