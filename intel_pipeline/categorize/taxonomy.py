@@ -17,7 +17,15 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.settings.models import ModelSettings
 from intel_pipeline.store.tables.labels import added_categories
 
-__all__ = ["Category", "add_category", "bundled_taxonomy", "file_taxonomy", "load_taxonomy", "with_added"]
+__all__ = [
+    "Category",
+    "add_category",
+    "bundled_taxonomy",
+    "file_taxonomy",
+    "load_taxonomy",
+    "product_names",
+    "with_added",
+]
 
 BUNDLED_FILE = Path(__file__).parent / "data" / "taxonomy.yaml"
 MAX_FILE_BYTES = 500_000
@@ -55,6 +63,10 @@ def with_added(added: list[Category]) -> list[Category]:
 
 def file_taxonomy() -> list[Category]:
     return _read(ModelSettings().taxonomy_file or BUNDLED_FILE)
+
+
+def product_names() -> list[str]:
+    return [name for category in file_taxonomy() for name in category.products]
 
 
 def bundled_taxonomy() -> list[Category]:

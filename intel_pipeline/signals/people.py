@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from intel_pipeline.signals.language import find_mentions
 from intel_pipeline.signals.lexicon import ORGANISATION_WORDS, ROLE_WORDS, word_kind
@@ -58,12 +58,18 @@ _MAKER_BEFORE = re.compile(
     r"|(?:vendor|contractor|awardee|manufacturer|brand|supplier|incumbent)(?: name| is)?:?|fort|camp|uss|uscgc|usns"
     r"|(?:city|county|town|port|university) of|dba) $"
 )
+_DETERMINER = re.compile(r"\b(?:the|an?|our|its|existing|current|new) $")
 _NEXT_WORD = re.compile(r"(?:,(?= ?(?:inc|llc|ltd|llp)\b))? ?(?:& |and (?=sons|associates))?([a-z]+)", re.IGNORECASE)
 
 
-class Span(NamedTuple):
+# What marks a person: "Ms" before the name, a word such as "contact" beside it, or only the drift of its sentence.
+Cue = Literal["honorific", "beside", "nearby"]
+
+
+class Person(NamedTuple):
     start: int
     end: int
+    cue: Cue
 
 
 @dataclass(frozen=True)
@@ -86,13 +92,13 @@ class Candidate:
         return self.is_full and "word" not in kinds and (kinds[0] == "given" or kinds[-1] in ("surname", "given"))
 
 
-def find_people(text: str, known_words: frozenset[str] = frozenset()) -> list[Span]:
+def find_people(text: str, known_words: frozenset[str] = frozenset()) -> list[Person]:
     """Where the text names people. `known_words` are lower-case parts of the names of the record's contacts."""
-    people: list[Span] = []
+    people: list[Person] = []
     for candidate in find_candidates(text):
         follows_person = bool(people) and bool(_AND_AFTER_NAME.fullmatch(text, people[-1].end, candidate.start))
-        if _is_person(text, candidate, known_words, follows_person):
-            people.append(Span(candidate.start, candidate.end))
+        if cue := _cue(text, candidate, known_words, follows_person):
+            people.append(Person(candidate.start, candidate.end, cue))
     return people
 
 
@@ -127,39 +133,45 @@ def _leading_name(tokens: list[re.Match[str]]) -> list[re.Match[str]]:
     return tokens[:length]
 
 
-def _is_person(text: str, candidate: Candidate, known_words: frozenset[str], follows_person: bool) -> bool:
+def _cue(text: str, candidate: Candidate, known_words: frozenset[str], follows_person: bool) -> Cue | None:
     before = text[max(0, candidate.start - _CONTEXT) : candidate.start].lower()
     after = text[candidate.end : candidate.end + _CONTEXT]
     if _HONORIFIC.search(before[-18:]) and not re.search(r"\d \w+ (?:\w+ )?dr\.? $|\bms $", before):
-        return not _names_a_thing(candidate, after) or not candidate.is_full
+        return None if candidate.is_full and _names_a_thing(candidate, after) else "honorific"
     known = [word.lower() in known_words for word in candidate.words]
     if not candidate.is_full and not known[0] and word_kind(candidate.words[0]) != "given":
-        return False
-    if not _has_context(before, after, candidate, known, follows_person) and not _acts(text, candidate, before, after):
-        return False
-    return not _names_a_thing(candidate, after) and not _MAKER_BEFORE.search(before)
+        return None
+    cue = _cue_in_context(before, after, candidate, known, follows_person)
+    if not cue and not _acts(text, candidate, before, after):
+        return None
+    if _names_a_thing(candidate, after) or _MAKER_BEFORE.search(before):
+        return None
+    # Nobody is "the Jack Henry".
+    return cue if cue == "beside" else None if _DETERMINER.search(before) else "nearby"
 
 
-def _has_context(before: str, after: str, candidate: Candidate, known: list[bool], follows_person: bool) -> bool:
+def _cue_in_context(
+    before: str, after: str, candidate: Candidate, known: list[bool], follows_person: bool
+) -> Cue | None:
     if sum(known) > 1:
-        return True
+        return "beside"
     if _mixes_acronym_and_word(candidate.words):
-        return False
+        return None
     cue_before = bool(_CUE_BEFORE.search(before[-40:]))
     cue_after = bool(_CUE_AFTER.match(after.lower()))
     ends_in_word = word_kind(candidate.words[-1]) == "word"
     if not candidate.is_full or (ends_in_word and word_kind(candidate.words[0]) != "given"):
         # A lone name, or one that ends in an ordinary word, needs two signs.
-        return cue_after + any(known) + (cue_before or bool(_SENT_TO.search(before))) > 1
+        return "beside" if cue_after + any(known) + (cue_before or bool(_SENT_TO.search(before))) > 1 else None
     if cue_before or cue_after or any(known[-1:]):
-        return True
+        return "beside"
     if ends_in_word or _is_place(candidate):
-        return False
+        return None
     if follows_person or _SENT_TO.search(before):
-        return True
+        return "beside"
     sentence = f"{before.rpartition('. ')[2]} {after.lower().partition('. ')[0]}"
     could_be_name = candidate.looks_personal or not any(word.isupper() and len(word) < 6 for word in candidate.words)
-    return could_be_name and bool(_CONTACT_TALK.search(sentence))
+    return "nearby" if could_be_name and _CONTACT_TALK.search(sentence) else None
 
 
 def _acts(text: str, candidate: Candidate, before: str, after: str) -> bool:

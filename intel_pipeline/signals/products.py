@@ -16,7 +16,8 @@ SharePoint, Smartsheet, Snowflake, SolarWinds, SolidWorks, Sophos, Splunk, SPSS,
 Tanium, Tenable, Trellix, Trimble, Tyler Technologies, UiPath, UKG, Varonis, Veeam, Verizon, Veritas, VMware, Webex,
 Westlaw, Workday, Xerox, Zendesk, Zoom, Zscaler"""
 
-_BY_SPELLING = {name.lower(): name for name in (" ".join(entry.split()) for entry in _PRODUCTS.split(","))}
+PRODUCT_NAMES = tuple(" ".join(entry.split()) for entry in _PRODUCTS.split(","))
+_BY_SPELLING = {name.lower(): name for name in PRODUCT_NAMES}
 _FIRST_WORDS = {name.split()[0] for name in _BY_SPELLING}
 _WORD = re.compile(r"[A-Za-z0-9]+")
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from intel_pipeline.signals.known_names import KnownNames, known_names
 from intel_pipeline.signals.lexicon import word_kind
 from intel_pipeline.signals.people import find_people
+from intel_pipeline.signals.sparing import Spared
 
 NAME, EMAIL, PHONE = "[name]", "[email]", "[phone]"
 
@@ -44,13 +46,23 @@ _MAX_CONTACTS = 50
 
 
 class Redactor:
-    """Redacts the fields of one record, knowing its contacts and the names (vendor, buyer) that must survive."""
+    """Redacts the fields of one record, knowing its contacts.
 
-    def __init__(self, contacts: Iterable[str] = (), keep: Iterable[str | None] = ()) -> None:
+    It spares `keep` (the vendor, the buyer), the `known` names, and the companies of its `title` and `text`.
+    """
+
+    def __init__(
+        self,
+        contacts: Iterable[str] = (),
+        keep: Iterable[str | None] = (),
+        known: KnownNames | None = None,
+        title: str = "",
+        text: str = "",
+    ) -> None:
         self._contacts = [contact[:300] for contact in contacts if contact][:_MAX_CONTACTS]
-        self._kept = [name.lower() for name in keep if name]
+        self._spared = Spared(known or known_names(), keep, title, text)
         self._names = [name for contact in self._contacts for name in _contact_names(contact)]
-        self._names = [name for name in self._names if not self._is_kept(" ".join(name))]
+        self._names = [name for name in self._names if not self._spared.is_named(" ".join(name))]
         self._numbers = {digits[-10:] for contact in self._contacts if len(digits := re.sub(r"\D", "", contact)) > 6}
 
     def text(self, text: str) -> str:
@@ -59,9 +71,9 @@ class Redactor:
             parts = re.findall(r"[^\W\d_]{3,}", address["local"].lower())
             known_words.update(part for part in parts if word_kind(part) not in ("word", "never"))
         text = self.addresses(text)
-        for person in reversed(find_people(text, frozenset(known_words))):
-            if not self._is_kept(text[person.start : person.end]):
-                text = text[: person.start] + NAME + text[person.end :]
+        people = [self._spared.personal_part(text, found) for found in find_people(text, frozenset(known_words))]
+        for person in filter(None, reversed(people)):
+            text = text[: person.start] + NAME + text[person.end :]
         return self._without_contacts(text)
 
     def addresses(self, text: str) -> str:
@@ -83,15 +95,12 @@ class Redactor:
             return _EMAIL.sub(EMAIL, value) if re.fullmatch(r"https?://\S+", value) else self.text(value)
         return value
 
-    def _is_kept(self, name: str) -> bool:
-        return any(name.lower() in kept for kept in self._kept)
-
     def _replace_phone(self, number: re.Match[str]) -> str:
         before = number.string[max(0, number.start() - 60) : number.start()]
         if number["certain"] or re.sub(r"\D", "", number[0])[-10:] in self._numbers:
             return PHONE
         if number["likely"]:
-            return number[0] if _REFERENCE_CUE.search(before) or self._is_kept(number[0]) else PHONE
+            return number[0] if _REFERENCE_CUE.search(before) or self._spared.is_kept(number[0]) else PHONE
         return PHONE if _PHONE_CUE.search(before) else number[0]
 
     def _without_contacts(self, text: str) -> str:
@@ -106,7 +115,7 @@ class Redactor:
 
 
 def redact(text: str, contacts: Iterable[str] = ()) -> str:
-    return Redactor(contacts).text(text)
+    return Redactor(contacts, text=text).text(text)
 
 
 def redact_vendor(vendor: str) -> str:
