@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import text
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.settings.inventory import settings_classes
@@ -25,7 +26,7 @@ class Check(NamedTuple):
 
 
 def run_checks() -> Iterator[Check]:
-    for check in (_settings, _database, _disk, _models, _profile, _programs, _keys, _switches):
+    for check in (_settings, _database, _disk, _models, _profile, _programs, _contact, _keys, _switches):
         yield from _guarded(check)
 
 
@@ -95,6 +96,13 @@ def _programs() -> Iterator[Check]:
     yield _optional(
         "ocr", shutil.which("tesseract"), "Image-only PDFs are reported as unread: `apt install tesseract-ocr`."
     )
+
+
+def _contact() -> Iterator[Check]:
+    contact = CollectionSettings().contact
+    seen = f"Sites see {contact}" if contact else "Requests name no one, so a site's owner cannot reach you"
+    advice = f"{seen}. The SEC demands an e-mail address, and is not asked. Set INTEL_CONTACT to yours."
+    yield _optional("contact", f"{seen}." if "@" in contact else None, advice)
 
 
 def _keys() -> Iterator[Check]:

@@ -19,7 +19,19 @@ from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.manners import mailbox, pace, robots
 from intel_pipeline.sources.manners.addresses import Site, require_public, resolve, same_host, site_of
-from intel_pipeline.sources.manners.failures import Barred, Dropped, FetchError, Stopped, Throttled, Unreachable
+from intel_pipeline.sources.manners.deadline import Deadline
+from intel_pipeline.sources.manners.failures import (
+    Barred,
+    Dropped,
+    FetchError,
+    NeedsContact,
+    OutOfTime,
+    Refused,
+    Stopped,
+    Throttled,
+    TooSlow,
+    Unreachable,
+)
 from intel_pipeline.sources.manners.transport import Transport
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, WrongShape
 from intel_pipeline.sources.switch import why_stopped
@@ -39,7 +51,10 @@ _QUOTED_BYTES = 2000
 
 
 class PoliteClient:
-    """Fetches for one source. An impatient client neither retries nor sits out a host's request to wait."""
+    """Fetches for one source. An impatient client neither retries nor sits out a host's request to wait.
+
+    Its life is one run: INTEL_MAX_RUN_SECONDS after it was made, every request raises OutOfTime.
+    """
 
     def __init__(self, db: Engine, source: Source, patient: bool = True) -> None:
         connector_class = connector_classes().get(source.connector)
@@ -52,6 +67,8 @@ class PoliteClient:
         self._transport = Transport(self._settings, bool(self._connector and self._connector.full_file))
         self._browser: Browser | None = None
         self._logged_in = False
+        self._run = Deadline(self._settings.max_run_seconds)
+        self._rendering: Deadline | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -63,13 +80,25 @@ class PoliteClient:
 
     def fetch(self, request: Request) -> Reply:
         """A 2xx reply, a 304, or a status by which this service says "no rows". Anything else raises FetchError."""
+        try:
+            return self._fetch(request)
+        except (TooSlow, Unreachable):
+            self.require_time_left()  # The server is not to blame if the run's deadline cut it off.
+            raise
+
+    def require_time_left(self) -> None:
+        if not self._run.remaining:
+            raise OutOfTime(self._run.seconds)
+
+    def _fetch(self, request: Request) -> Reply:
+        if self._connector and self._connector.needs_contact and "@" not in self._settings.contact:
+            raise NeedsContact("the service demands a contact in each request: set INTEL_CONTACT to an e-mail address")
         if self._source.url.startswith(mailbox.SCHEMES) and request.url == self._source.url:
             self._require_switched_on()
-            pace.wait_for_turn(
-                self._db, urlsplit(request.url).netloc, self._delay_seconds(own_host=True), self._patient
-            )
+            delay = self._delay_seconds(own_host=True)
+            pace.wait_for_turn(self._db, urlsplit(request.url).netloc, delay, self._patient, self._run)
             self.requests_sent += 1
-            return mailbox.read_mailbox(request, self._settings)
+            return mailbox.read_mailbox(request, self._settings, self._seconds_left())
         self._log_in()
         reply = self._follow(request, self._ask)
         if request.render and reply.status != NOT_MODIFIED and "html" in reply.content_type:
@@ -83,14 +112,29 @@ class PoliteClient:
                 try:
                     self._connector.accept_login(reply)
                 except WrongShape as error:
-                    raise FetchError(f"signing in failed: {error}") from None
+                    raise Refused(f"signing in failed: {error}") from None
         self._logged_in = True
 
     def _render(self, document: Reply) -> Reply:
         from intel_pipeline.sources.manners.browser import Browser
 
         self._browser = self._browser or Browser(self._transport, self.fetch, self._settings.timeout_seconds)
-        return self._browser.render(document)
+        self._rendering = deadline = Deadline(min(self._settings.request_seconds, self._seconds_left()))
+        try:
+            return self._browser.render(document, deadline)
+        except TimeoutError:
+            self._browser.close()
+            self._browser = None
+            raise TooSlow(f"the browser had not shown the page after {deadline.seconds:g} seconds") from None
+        finally:
+            self._rendering = None
+
+    def _seconds_left(self) -> float:
+        """For the run, or for the page whose scripts are asking."""
+        self.require_time_left()
+        if seconds := (self._rendering or self._run).remaining:
+            return seconds
+        raise TooSlow("the page's deadline has passed")
 
     def _follow(self, request: Request, ask: Callable[[Request, Site], Reply]) -> Reply:
         hop = request
@@ -136,7 +180,7 @@ class PoliteClient:
             if reply.status not in (*_REDIRECTS, NOT_MODIFIED):
                 self._connector.check_reply(reply)
         except WrongShape as error:
-            raise FetchError(str(error), reply) from None
+            raise Refused(str(error), reply) from None
         return reply
 
     def _retrying(self, site: Site, send: Callable[[], Reply]) -> Reply:
@@ -166,11 +210,12 @@ class PoliteClient:
 
     def _send(self, request: Request, site: Site, crawl_delay: float = 0) -> Reply:
         own_host = same_host(request.url, self._source.url)
-        pace.wait_for_turn(self._db, site.host, max(crawl_delay, self._delay_seconds(own_host)), self._patient)
+        delay = max(crawl_delay, self._delay_seconds(own_host))
+        pace.wait_for_turn(self._db, site.host, delay, self._patient, self._run)
         self._require_switched_on()  # Again: the source may have been paused during the wait.
         self.requests_sent += 1
         try:
-            return self._transport.send(request, site, own_host)
+            return self._transport.send(request, site, own_host, self._seconds_left())
         except Unreachable:
             pace.give_back_turn(self._db, site.host)
             raise

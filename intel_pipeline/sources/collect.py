@@ -1,7 +1,8 @@
 """Collects one source for one day, going on from wherever an earlier run stopped."""
 
 from collections.abc import Iterator
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
 
 from sqlalchemy import Connection, Engine, Row
 
@@ -12,10 +13,11 @@ from intel_pipeline.records import Source
 from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources import backoff
-from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key
+from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, unread_in
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.crawl import SEEN_FOR, Crawl
+from intel_pipeline.sources.manners.failures import OutOfTime
 from intel_pipeline.sources.messages import WrongShape
 from intel_pipeline.sources.registry import FILE_CONNECTOR, get_source
 from intel_pipeline.sources.result import CollectionFailed, CollectResult
@@ -25,6 +27,8 @@ from intel_pipeline.sources.windows import windows_for
 from intel_pipeline.store.locks import advisory_lock
 
 __all__ = ["CollectResult", "CollectionFailed", "collect_day", "try_source"]
+
+GAPS_NAMED = 5
 
 
 def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, patient: bool = True) -> CollectResult:
@@ -39,12 +43,13 @@ def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, pat
             if earlier and _just_finished(earlier):
                 detail = "this day was collected in full within the last 24 hours, so it was not asked for again"
                 return CollectResult("complete", detail, earlier.records)
-            resumed = bool(earlier and checkpoint.next_step(conn))
-            if resumed:
+            if earlier and _lacks_only_details(earlier) and checkpoint.has_steps(conn):
+                checkpoint.reopen_unread(conn, earlier, _retries(earlier))
+            if earlier and checkpoint.next_step(conn):
                 checkpoint.resume(conn, run_id)
             else:
                 _start(conn, source, checkpoint, run_id)
-        return _crawl(db, source, checkpoint, patient, resumed)
+        return _crawl(db, source, checkpoint, patient)
 
 
 def _why_skipped(conn: Connection, source: Source, day: date) -> str | None:
@@ -73,17 +78,33 @@ def _just_finished(earlier: Row) -> bool:
     return bool(recent and earlier.records and Switches().page_dedup_enabled)
 
 
+def _lacks_only_details(earlier: Row) -> bool:
+    """Then the lists of a day that had ended need not be read again."""
+    unread = unread_in(earlier).values()
+    return bool(unread) and all(one.detail for one in unread) and earlier.started_at >= clock.day_end(earlier.day)
+
+
+def _retries(earlier: Row) -> int:
+    """How often the day's gaps will have been tried again since it ended."""
+    return int(earlier.checkpoint.get("retries", 0)) + (earlier.day < clock.today())
+
+
 def _start(conn: Connection, source: Source, checkpoint: Checkpoint, run_id: str | None) -> None:
     connector = connector_for(source)
-    checkpoint.start(conn, source, run_id)
-    for window in windows_for(conn, connector, checkpoint.day):
+    windows, retries = windows_for(conn, connector, checkpoint.day), 0
+    if (earlier := checkpoint.stored(conn)) and earlier.status != "complete" and "since" in (earlier.checkpoint or {}):
+        # The whole period again, not the failed request alone: cursors expire, and rows move between pages.
+        since, retries = datetime.fromisoformat(earlier.checkpoint["since"]), _retries(earlier)
+        windows = [replace(window, start=min(window.start, since)) for window in windows]
+    checkpoint.start(conn, source, run_id, min(window.start for window in windows), retries)
+    for window in windows:
         try:
             checkpoint.queue(conn, window, connector.first_requests(window))
         except (UserError, WrongShape) as error:
             raise CollectionFailed(f"{source.slug}: {error}") from None
 
 
-def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool, resumed: bool) -> CollectResult:
+def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool) -> CollectResult:
     connector = connector_for(source)
     result = CollectResult(keyword_runs_saved=0 if connector.searches_by_keyword else len(source.keywords[1:]))
     max_pages = CollectionSettings().max_pages
@@ -95,7 +116,10 @@ def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool, re
                     result.status = "incomplete"
                     result.detail = f"stopped at {max_pages} pages (INTEL_MAX_PAGES); the next run goes on from here"
                     break
+                client.require_time_left()
                 crawl.take(step)
+        except OutOfTime as stop:
+            result.status, result.detail = "incomplete", f"{stop}; the next run goes on from here"
         except Stopped as stop:
             result.status, result.detail = "incomplete" if result.pages else "skipped", str(stop)
         except Throttled as throttle:
@@ -103,10 +127,16 @@ def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool, re
             with db.begin() as conn:
                 backoff.rest_until(conn, source.slug, throttle.until)
         except (FetchError, WrongShape, UserError) as error:
-            raise _failed(db, checkpoint, error, stuck=resumed and not result.pages) from None
+            raise _failed(db, checkpoint, error) from None
         result.requests_sent = client.requests_sent
+    with db.connect() as conn:
+        stored = checkpoint.stored(conn)
+    assert stored is not None
+    # Gaps with nothing around them are a failure of the source.
+    if result.status == "complete" and (cause := crawl.stalled or (None if stored.records else crawl.first_error)):
+        raise _failed(db, checkpoint, cause)
     with db.begin() as conn:
-        _finish(conn, checkpoint, result)
+        _finish(conn, checkpoint, stored, result)
     return result
 
 
@@ -119,25 +149,25 @@ def _steps(db: Engine, checkpoint: Checkpoint) -> Iterator[Step]:
         yield step
 
 
-def _finish(conn: Connection, checkpoint: Checkpoint, result: CollectResult) -> None:
-    stored = checkpoint.stored(conn)
-    assert stored is not None
+def _finish(conn: Connection, checkpoint: Checkpoint, stored: Row, result: CollectResult) -> None:
     result.records = stored.records
+    unread = [one.gap for _, one in sorted(unread_in(stored).items())]
+    gaps = unread + stored.checkpoint["gaps"]
+    more = [f"and {len(gaps) - GAPS_NAMED:,} more"] if gaps[GAPS_NAMED:] else []
+    said = [result.detail, *gaps[:GAPS_NAMED], *more, "a later run tries again" if unread else None]
+    result.detail = "; ".join(filter(None, said)) or None
     if result.status == "complete":
-        if gaps := stored.checkpoint["gaps"]:
-            result.status, result.detail = "incomplete", "; ".join(gaps[:3]) + ("; and more" if gaps[3:] else "")
-        checkpoint.drop_steps(conn)
+        result.status = "incomplete" if gaps else "complete"
+        if not unread:
+            checkpoint.drop_steps(conn)
         current = stored.started_at if stored.started_at < clock.day_end(checkpoint.day) else None
         backoff.note_reached_end(conn, checkpoint.slug, complete=not gaps, collected_until=current)
     checkpoint.finish(conn, result.status, result.detail)
 
 
-def _failed(db: Engine, checkpoint: Checkpoint, error: Exception, stuck: bool) -> CollectionFailed:
+def _failed(db: Engine, checkpoint: Checkpoint, error: Exception) -> CollectionFailed:
     cause = scrub(" ".join(str(error).split()))
     with db.begin() as conn:
         checkpoint.finish(conn, "failed", cause)
         backoff.note_failure(conn, checkpoint.slug, checkpoint.day, cause)
-        # The server has twice refused the same stored request, perhaps for a cursor that has expired.
-        if stuck and (isinstance(error, WrongShape) or getattr(error, "status", None)):
-            checkpoint.drop_steps(conn)
     return CollectionFailed(f"{checkpoint.slug}: {cause}")

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, insert, select
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.logs import scrub
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources import replies
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, request_key
@@ -16,11 +17,13 @@ from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Thr
 from intel_pipeline.sources.connectors.base import Connector
 from intel_pipeline.sources.hashing import digest, map_strings, storable
 from intel_pipeline.sources.manners.addresses import same_host
+from intel_pipeline.sources.manners.failures import Barred, Refused
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 from intel_pipeline.sources.raw import store_body
 from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.result import CollectResult
-from intel_pipeline.sources.staging import PREVIEW_ROWS, SHAPE_ERRORS, StagedCounts, read_rows, reason_for, stage_rows
+from intel_pipeline.sources.skipping import page_after, page_name
+from intel_pipeline.sources.staging import PREVIEW_ROWS, StagedCounts, read_rows, reason_for, stage_rows
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches
 
@@ -28,6 +31,13 @@ SEEN_FOR = timedelta(hours=24)
 GONE = (404, 410)
 # This many malformed rows and no good one mean that the format has changed.
 ROWS_THAT_CONDEMN_A_PAGE = 5
+# A query is given up after this many bad pages in a row, and a run after this many bad lists.
+BAD_PAGES_THAT_END_A_QUERY = 4
+BAD_PAGES_THAT_END_A_RUN = 10
+
+
+class PagingStalled(WrongShape):
+    """The server ignores the page that is asked for."""
 
 
 class Crawl:
@@ -40,9 +50,12 @@ class Crawl:
         self._checkpoint = checkpoint
         self._result = result
         self._deduplicate = Switches().page_dedup_enabled
+        self._bad_in_a_row = 0
+        self.first_error: Exception | None = None  # Of a list, not of a detail page.
+        self.stalled: PagingStalled | None = None
 
     def take(self, step: Step) -> None:
-        """Raises FetchError or WrongShape if the crawl cannot go on. The step then stays in the checkpoint."""
+        """A page that fails becomes a gap. Raises FetchError or WrongShape only if the whole source is out."""
         if self._known_detail(step):
             return
         reply = None
@@ -51,21 +64,55 @@ class Crawl:
             obtained = replies.obtain(self._db, self._client, step.request, file_covers)
             reply = obtained.reply
             self._read(step, obtained)
+            self._bad_in_a_row = 0
         except Stopped:
             raise
         except (FetchError, WrongShape) as error:
             reply = reply or getattr(error, "reply", None)
-            host_is_out = isinstance(error, Throttled | Unreachable)
-            fatal = not step.request.detail or (host_is_out and same_host(step.request.url, self._connector.source.url))
-            with self._db.begin() as conn:
-                records = 0 if fatal else self._do_without_detail(conn, step, error)
-                self._log_failure(conn, step, reply, error, records)
-            if fatal:
-                raise
+            self._go_on_without(step, reply, error)
         finally:
             if reply:
                 reply.body.close()
         self._result.pages += 1
+
+    def _go_on_without(self, step: Step, reply: Reply | None, error: FetchError | WrongShape) -> None:
+        own_host = same_host(step.request.url, self._connector.source.url)
+        host_is_out = isinstance(error, Throttled | Unreachable) and own_host
+        must_wait = host_is_out or (isinstance(error, Throttled) and not step.request.detail)
+        with self._db.begin() as conn:
+            records = 0
+            if not must_wait:  # Otherwise the step stays in the checkpoint, and the next run starts with it.
+                do_without = self._do_without_detail if step.request.detail else self._do_without_list
+                records = do_without(conn, step, error)
+            self._log_failure(conn, step, reply, error, records)
+        if must_wait or self._bad_in_a_row >= BAD_PAGES_THAT_END_A_RUN:
+            raise error
+
+    def _do_without_list(self, conn: Connection, step: Step, error: Exception) -> int:
+        before = self._checkpoint.pages_before(conn, step, BAD_PAGES_THAT_END_A_QUERY)
+        unread = self._checkpoint.unread(conn)
+        bad_before = len(list(takewhile(lambda page: page.id in unread, before)))
+        self._checkpoint.complete_step(conn, step, 0)
+        if bad_before and (_is_client_error(error) or isinstance(error, PagingStalled)):
+            return 0  # The guess at a further page went past the last.
+        self._bad_in_a_row += 1
+        self.first_error = self.first_error or error
+        if isinstance(error, PagingStalled):
+            self.stalled = error
+
+        # A query of which no page was read is more likely wrong than its pages are, so it gets one more try only.
+        has_worked = bad_before < len(before)
+        may_go_on = bad_before + 1 < (BAD_PAGES_THAT_END_A_QUERY if has_worked else 2)
+        is_this_page = not isinstance(error, Refused | Barred | PagingStalled) and (
+            not _is_client_error(error) or (has_worked and getattr(error, "status", None) in GONE)
+        )
+        following = None
+        if may_go_on and is_this_page:
+            following = page_after(step.request, before[0].request if before else None)
+        self._checkpoint.queue(conn, step.window, [following] if following else [], step.chain)
+        lost = "was not read" if following else "was not read, nor any page after it"
+        self._checkpoint.note_unread(conn, step, _gap(step, lost, error))
+        return 0
 
     def _known_detail(self, step: Step) -> bool:
         if not (self._deduplicate and step.request.detail) or self._connector.details_change:
@@ -92,7 +139,7 @@ class Crawl:
             records = earlier.records if earlier else counts.records
             page_key = earlier.page_key if earlier else _page_key(counts, following)
             if page_key and not step.request.detail and self._checkpoint.repeats(conn, step, page_key):
-                raise WrongShape("the server sent the same page twice, so paging does not advance")
+                raise PagingStalled("the server sent the same page twice, so paging does not advance")
 
             self._checkpoint.queue(conn, step.window, following, step.chain)
             self._checkpoint.complete_step(conn, step, records, page_key)
@@ -119,8 +166,11 @@ class Crawl:
         rows = list(self._connector.rows_without_detail(step.request))
         counts = stage_rows(conn, self._connector, rows, self._checkpoint.day, via_keyword=step.window.keyword)
         self._checkpoint.complete_step(conn, step, counts.records)
-        if not rows and getattr(error, "status", None) not in GONE:
-            self._checkpoint.note_gap(conn, f"{step.request.url} was not read: {error}")
+        # Where the list gave the record, a page that is closed to us, or on another site, is no loss to the source.
+        is_closed = isinstance(error, Barred) or _is_client_error(error)
+        is_spare = rows and (is_closed or not same_host(step.request.url, self._connector.source.url))
+        if not is_spare and getattr(error, "status", None) not in GONE:
+            self._checkpoint.note_unread(conn, step, _gap(step, "was not read", error), counts.records)
         self._count(counts)
         self._result.details_failed += 1
         return counts.records
@@ -164,6 +214,10 @@ def rows_until_cut(connector: Connector, window: Window, reply: Reply, gaps: lis
         yield from read_rows(connector, reply, window)
     except CutShort as cut:
         gaps.append(str(cut))
+    except (WrongShape, OSError):
+        raise
+    except Exception as error:  # A connector's parser may raise anything at a bad page.
+        raise WrongShape(f"the reply could not be read ({reason_for(error)})") from error
 
 
 def requests_after(connector: Connector, window: Window, reply: Reply, gaps: list[str]) -> list[Request]:
@@ -173,9 +227,19 @@ def requests_after(connector: Connector, window: Window, reply: Reply, gaps: lis
             following.append(request)
     except CutShort as cut:
         gaps.append(str(cut))
-    except (*SHAPE_ERRORS, UserError) as error:
+    except (WrongShape, OSError):
+        raise
+    except Exception as error:
         raise WrongShape(f"the reply does not say how to go on ({reason_for(error)})") from error
     return following
+
+
+def _is_client_error(error: Exception) -> bool:
+    return isinstance(error, FetchError) and 400 <= (error.status or 0) < 500
+
+
+def _gap(step: Step, lost: str, error: Exception) -> str:
+    return scrub(" ".join(f"{page_name(step.request)} {lost}: {error}".split()))
 
 
 def _page_key(counts: StagedCounts, following: list[Request]) -> str | None:

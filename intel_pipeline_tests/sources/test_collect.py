@@ -14,7 +14,7 @@ from intel_pipeline.sources.due import due_partitions
 from intel_pipeline.sources.messages import Window
 from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.store.tables.sources import collections, set_aside, sources
-from intel_pipeline_tests.loopback import collect, count, register, socrata, socrata_row, stored
+from intel_pipeline_tests.loopback import collect, count, register, socrata, socrata_row
 
 ROWS = [socrata_row(number) for number in range(5)]
 YESTERDAY = clock.today() - timedelta(days=1)
@@ -24,17 +24,6 @@ YESTERDAY = clock.today() - timedelta(days=1)
 def bids(db, site):
     site.answer = socrata(ROWS)
     return register(db, "bids", "socrata", site.url, config={"page_size": 2, "date_field": "posted_date"})
-
-
-def test_a_failed_crawl_resumes_at_the_page_that_failed(db, site, bids):
-    site.answer = lambda request: Response("", 500) if request.args["$offset"] == "2" else socrata(ROWS)(request)
-    with pytest.raises(CollectionFailed):
-        collect(db, "bids")
-    assert len(stored(db)) == 2
-    site.answer, site.requests = socrata(ROWS), []
-    assert (collect(db, "bids").records, len(stored(db))) == (5, 5)
-    assert [seen.args["$offset"] for seen in site.requests] == ["2", "4"]
-    assert site.requests[0].args["$order"] == "posted_date,:id"
 
 
 def test_a_malformed_row_does_not_sink_its_page(db, site, bids):

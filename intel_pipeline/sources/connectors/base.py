@@ -26,6 +26,7 @@ class Connector(ABC):
     delay_seconds: ClassVar[float] = 0  # Where the service wants a slower pace than the default.
     details_change: ClassVar[bool] = True  # If false, a detail page is read once only.
     empty_statuses: ClassVar[tuple[int, ...]] = ()  # Error statuses by which the service says "no rows".
+    needs_contact: ClassVar[bool] = False  # The service's terms demand an e-mail address in the User-Agent.
     key_settings: ClassVar[tuple[str, ...]] = ()  # The fields of CollectionSettings that the service demands.
 
     def __init__(self, source: Source) -> None:

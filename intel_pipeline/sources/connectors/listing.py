@@ -55,7 +55,7 @@ class Listing(Connector):
             yield Request(row["url"], render=self.render, detail=True, context={"row": row})
         number = reply.request.context.get("page", 1)
         following = find_next_page(page, self.rules.next_page if self.rules else None) if rows else None
-        if following is None or number == self.max_pages:
+        if following is None or (self.max_pages and number >= self.max_pages):
             return
         if following.url is None:
             raise CutShort(f"only a script leads past page {number}; set max_pages={number} if that is enough")

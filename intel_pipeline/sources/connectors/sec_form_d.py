@@ -22,6 +22,7 @@ class SecFormD(Connector):
     side = "supply"
     default_timezone = "America/New_York"
     first_lookback_days = 3
+    needs_contact = True
     details_change = False
 
     def first_requests(self, window: Window) -> Iterable[Request]:

@@ -1,7 +1,9 @@
 """Pages that need their scripts run. The browser has no network: the polite client fetches all that it asks for."""
 
 import io
+import os
 import shutil
+import signal
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -11,7 +13,8 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.manners.addresses import same_host
-from intel_pipeline.sources.manners.failures import FetchError, Stopped, Throttled
+from intel_pipeline.sources.manners.deadline import Deadline
+from intel_pipeline.sources.manners.failures import FetchError, Stopped, Throttled, TooSlow
 from intel_pipeline.sources.manners.transport import Transport
 from intel_pipeline.sources.messages import Reply, Request
 
@@ -42,8 +45,14 @@ class Browser:
             self._context.unroute_all(behavior="ignoreErrors")
         self._closing.close()
 
-    def render(self, document: Reply) -> Reply:
-        """The page once its scripts have run and its requests have ended."""
+    def render(self, document: Reply, deadline: Deadline) -> Reply:
+        """The page once its scripts have run and its requests have ended. After TimeoutError, the session is dead."""
+        with deadline:
+            # A script that never yields blocks every call to its page, and those calls have no timeout.
+            deadline.on_expiry(lambda: os.kill(self._process_id, signal.SIGKILL))
+            return self._show(document)
+
+    def _show(self, document: Reply) -> Reply:
         self._document, self._failures, self._requests = document, [], 0
         try:
             with self._context.new_page() as page:
@@ -65,6 +74,8 @@ class Browser:
         try:
             playwright = self._closing.enter_context(sync_playwright())
             browser = self._closing.enter_context(playwright.chromium.launch(executable_path=program, args=_NO_NETWORK))
+            processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+            self._process_id: int = next(process["id"] for process in processes if process["type"] == "browser")
             return browser.new_context(user_agent=user_agent, service_workers="block", accept_downloads=False)
         except Error:
             self._closing.close()
@@ -85,13 +96,16 @@ class Browser:
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_OUR_HEADERS)}
         data = (asked.post_data_buffer or b"").decode(errors="replace") or None
         self._requests += 1
-        self._take_cookies()
         try:
+            self._take_cookies()
             reply = self._fetch(Request(asked.url, asked.method, headers=headers, data=data))
+        except Error:  # The browser was ended at the deadline.
+            return None
         except FetchError as error:
             # A page that lacks its own site's data would pass for an empty one. A tracker's failure is no loss.
             own = same_host(asked.url, asked.frame.url)
-            if isinstance(error, Stopped) or (own and (isinstance(error, Throttled) or (error.status or 0) >= 500)):
+            is_out = isinstance(error, Throttled | TooSlow) or (error.status or 0) >= 500
+            if isinstance(error, Stopped) or (own and is_out):
                 self._failures.append(error)
             return None
         self._give_cookies()

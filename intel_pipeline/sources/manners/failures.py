@@ -19,6 +19,25 @@ class Stopped(FetchError):
     """A switch or a pause forbids the request."""
 
 
+class OutOfTime(Stopped):
+    """The run has reached its deadline."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"stopped at the deadline of {seconds:g} seconds (INTEL_MAX_RUN_SECONDS)")
+
+
+class TooSlow(FetchError):
+    """The server fell silent, or its reply had not ended at the request's deadline."""
+
+
+class Refused(FetchError):
+    """The service will not serve this source, whichever page is asked for."""
+
+
+class NeedsContact(Refused):
+    """The service's terms demand a contact address, and none is set."""
+
+
 class Barred(FetchError):
     """robots.txt or the address guard forbids the request."""
 

@@ -3,23 +3,25 @@
 import imaplib
 import io
 import json
+import socket
 import ssl
 from datetime import date
 from urllib.parse import unquote, urlsplit
 
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.manners.failures import FetchError, Unreachable
+from intel_pipeline.sources.manners.deadline import Deadline
+from intel_pipeline.sources.manners.failures import FetchError, TooSlow, Unreachable
 from intel_pipeline.sources.messages import Reply, Request
 
 SCHEMES = ("imap://", "imaps://")
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
-def read_mailbox(request: Request, settings: CollectionSettings) -> Reply:
+def read_mailbox(request: Request, settings: CollectionSettings, seconds_left: float) -> Reply:
     """With `uid`, that message. Otherwise the ids of the messages from `since` to `before`, as JSON."""
-    address = urlsplit(request.url)
+    address, deadline = urlsplit(request.url), Deadline(min(settings.request_seconds, seconds_left))
     try:
-        with _connect(request.url, settings) as server:
+        with deadline, _connect(request.url, settings, deadline) as server:
             password = settings.imap_password.get_secret_value() if settings.imap_password else ""
             server.login(settings.imap_username or "", password)
             folder = unquote(address.path.strip("/")).replace('"', "") or "INBOX"
@@ -41,18 +43,33 @@ def read_mailbox(request: Request, settings: CollectionSettings) -> Reply:
             return Reply(request, io.BytesIO(json.dumps(listed).encode()), request.url, content_type="text/plain")
     except (imaplib.IMAP4.error, ValueError) as error:
         raise FetchError(f"{address.hostname} refused: {error}") from None
+    except TimeoutError as error:
+        raise TooSlow(f"{address.hostname} was too slow: {error}") from None
     except OSError as error:
         raise Unreachable(f"{address.hostname} cannot be reached: {error}") from None
 
 
-def _connect(url: str, settings: CollectionSettings) -> imaplib.IMAP4:
+class _Server(imaplib.IMAP4):
+    """A connection that its deadline watches from before the TLS handshake and the greeting."""
+
+    def __init__(self, host: str, port: int, timeout: float, deadline: Deadline, tls: bool) -> None:
+        self._deadline, self._tls = deadline, tls
+        super().__init__(host, port, timeout)
+
+    def _create_socket(self, timeout: float) -> socket.socket:
+        connected = socket.create_connection((self.host, self.port), timeout)
+        self._deadline.watch(connected)
+        if self._tls:
+            return ssl.create_default_context().wrap_socket(connected, server_hostname=self.host)
+        return connected
+
+
+def _connect(url: str, settings: CollectionSettings, deadline: Deadline) -> imaplib.IMAP4:
     """The password travels only over TLS, or within this machine."""
-    address, timeout = urlsplit(url), settings.timeout_seconds
-    host = address.hostname or ""
-    if address.scheme == "imaps":
-        return imaplib.IMAP4_SSL(host, address.port or 993, ssl_context=ssl.create_default_context(), timeout=timeout)
-    server = imaplib.IMAP4(host, address.port or 143, timeout)
-    if host not in _LOOPBACK:
+    address, timeout = urlsplit(url), min(settings.timeout_seconds, deadline.seconds)
+    host, tls = address.hostname or "", address.scheme == "imaps"
+    server = _Server(host, address.port or (993 if tls else 143), timeout, deadline, tls)
+    if not tls and host not in _LOOPBACK:
         server.starttls(ssl.create_default_context())
     return server
 

@@ -6,14 +6,15 @@ from datetime import datetime, timedelta
 from sqlalchemy import Engine, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.sources.manners.failures import Throttled
+from intel_pipeline.sources.manners.deadline import Deadline
+from intel_pipeline.sources.manners.failures import OutOfTime, Throttled
 from intel_pipeline.store.tables.sources import hosts
 
 LONGEST_WAIT_SECONDS = 300  # A run that is asked for more ends, and a later one goes on.
 LONGEST_HOLD_SECONDS = 24 * 3600
 
 
-def wait_for_turn(db: Engine, host: str, delay_seconds: float, patient: bool = True) -> None:
+def wait_for_turn(db: Engine, host: str, delay_seconds: float, patient: bool, run: Deadline) -> None:
     """Return once a request may go. An impatient caller keeps the pace, but does not sit out a hold."""
     while True:
         with db.begin() as conn:
@@ -29,6 +30,8 @@ def wait_for_turn(db: Engine, host: str, delay_seconds: float, patient: bool = T
         seconds = (turn - now).total_seconds()
         if seconds > LONGEST_WAIT_SECONDS or (held > now and not patient):
             raise Throttled(host, turn)
+        if seconds > run.remaining:
+            raise OutOfTime(run.seconds)
         time.sleep(seconds)
 
 
