@@ -4,9 +4,10 @@ import getpass
 import json
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import wraps
 from typing import Annotated, Any
 
 import typer
@@ -31,6 +32,21 @@ def parse_day(text: str | None) -> date:
 
 def say(text: str) -> None:
     typer.echo(text, err=True)
+
+
+def before_each_command(group: typer.Typer, prepare: Callable[[], None]) -> None:
+    """Unlike the group's callback, `prepare` does not run for a command's `--help` or a mistyped option."""
+
+    def prepared(command: Any) -> Any:
+        @wraps(command)
+        def run(**arguments: Any) -> Any:
+            prepare()
+            return command(**arguments)
+
+        return run
+
+    for registered in group.registered_commands:
+        registered.callback = prepared(registered.callback)
 
 
 def operator() -> str:

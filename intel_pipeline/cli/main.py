@@ -1,6 +1,7 @@
 """The `intel` command."""
 
 import importlib
+import logging
 from typing import Annotated, Any
 
 import typer
@@ -44,10 +45,12 @@ class _Commands(TyperGroup):
 
 def explain(error: Exception) -> str | None:
     """Faults of the machine or of a typed value, which a traceback would only obscure."""
-    from sqlalchemy.exc import DataError, OperationalError
+    from sqlalchemy.exc import DataError
 
-    if isinstance(error, OperationalError):
-        return f"The database failed: {str(error.orig).strip().splitlines()[0]}. Nothing was half stored: run it again."
+    from intel_pipeline.store.outage import explain_outage
+
+    if outage := explain_outage(error):
+        return outage
     if isinstance(error, DataError):
         return f"A value is out of range: {str(error.orig).strip().splitlines()[0]}."
     if isinstance(error, OSError) and error.strerror and not isinstance(error, BrokenPipeError):
@@ -83,6 +86,12 @@ def start(
 ) -> None:
     """What governments are about to buy, every morning and with evidence. Start with `intel demo`."""
     configure_logging()
+    logging.getLogger().addFilter(_is_not_a_reconnection)
+
+
+def _is_not_a_reconnection(record: logging.LogRecord) -> bool:
+    """Dagster warns of each try, and the error that follows the last one says it all."""
+    return not str(record.msg).startswith("Retrying failed database connection")
 
 
 def main() -> None:

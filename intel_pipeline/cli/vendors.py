@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import print_table, say
+from intel_pipeline.cli.common import before_each_command, print_table, say
 from intel_pipeline.store.database import open_database
 from intel_pipeline.vendors.model import Depth, Kind, Status
 from intel_pipeline.vendors.registry import install_vendors, list_vendors
@@ -15,7 +15,6 @@ vendors = typer.Typer(no_args_is_help=True, help="See and extend the registry of
 app.add_typer(vendors, name="vendors")
 
 
-@vendors.callback()
 def _with_bundled_vendors() -> None:
     with open_database().begin() as conn:
         install_vendors(conn)
@@ -88,3 +87,6 @@ def import_command(
     for problem in result.problems:
         say(problem)
     typer.echo(f"Read {file.name}: {result.added} added, {result.updated} already known, {result.skipped} skipped.")
+
+
+before_each_command(vendors, _with_bundled_vendors)

@@ -1,10 +1,12 @@
 """Runs the real assets and jobs in this process, on this home's instance, so that the runs show in the UI."""
 
 import logging
+import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, TextIO, cast
 
 import dagster as dg
 
@@ -158,13 +160,35 @@ def _execute(
     fail_abandoned_runs(instance)
     # The daemon cannot start a command's run again, and the user sees its failure.
     options["tags"] = {"dagster/max_retries": "0", **(options.get("tags") or {})}
-    result = job.execute_in_process(
-        {**_QUIET, **(run_config or {})}, instance, partition_key, raise_on_error=False, **options
-    )
+    with _without_storage_complaints():
+        result = job.execute_in_process(
+            {**_QUIET, **(run_config or {})}, instance, partition_key, raise_on_error=False, **options
+        )
     if not result.success:
         raise RunFailed(scrub(_first_error(result)))
     stored = [event.step_materialization_data.materialization for event in result.get_asset_materialization_events()]
     return {item.asset_key.path[-1]: {name: entry.value for name, entry in item.metadata.items()} for item in stored}
+
+
+class _SiftedStream:
+    """Dagster writes a line straight to stderr for each event that it cannot store."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        is_complaint = text.startswith("Exception while writing logger call to event log")
+        return len(text) if is_complaint else self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def _without_storage_complaints() -> Iterator[None]:
+    """If the database goes away, the error that ends the run says so once."""
+    with redirect_stderr(cast(TextIO, _SiftedStream(sys.stderr))):
+        yield
 
 
 def _first_error(result: dg.ExecuteInProcessResult) -> str:
