@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from intel_pipeline.cli.common import operator, print_table, say
+from intel_pipeline.cli.common import before_each_command, operator, print_table, say
 from intel_pipeline.cli.healing import COMMANDS, Slug
 from intel_pipeline.errors import UserError
 from intel_pipeline.sources import registry, switch
@@ -36,7 +36,6 @@ OneOrAll = Annotated[str | None, typer.Argument(metavar="[SLUG]")]
 Everything = Annotated[bool, typer.Option("--all", help="Every source.")]
 
 
-@sources.callback()
 def _with_catalogue() -> None:
     with open_database().begin() as conn:
         install_catalogue(conn)
@@ -123,8 +122,46 @@ def set_fields(
 
 
 @sources.command()
-def test(slug: Slug) -> None:
-    """Fetch a few of a source's notices and show them. Stores nothing."""
+def test(
+    slug: OneOrAll = None,
+    everything: Annotated[bool, typer.Option("--all", help="Ask every active source once.")] = False,
+) -> None:
+    """Fetch a few of a source's notices and show them, or see which sources work. Stores nothing."""
+    _require_one_of(slug, everything)
+    if slug:
+        _test_one(slug)
+    else:
+        _test_all()
+
+
+def _test_all() -> None:
+    from intel_pipeline.logs import progress
+    from intel_pipeline.sources.bug_report import summarise
+    from intel_pipeline.sources.survey import survey
+
+    with open_database().connect() as conn:
+        if reason := switch.why_all_stopped(conn):
+            raise UserError(f"No source was asked: {reason}.")
+        with_url = [one for one in registry.list_sources(conn) if one.url and one.connector != registry.FILE_CONNECTOR]
+    active = [source for source in with_url if source.status == "active"]
+    if not active:
+        raise UserError("No source is active. `intel sources list` says why, and `intel sources add` adds one.")
+    say(f"Asking each active source once: {len(active)} of {len(with_url)}. `intel sources list` shows them all.")
+    found = list(progress(survey(open_database(), active), "Sources asked", len(active)))
+    found.sort(key=lambda one: (one.cause is not None, one.source.slug))
+    print_table(
+        ["source", "result", "reply", "likely cause", "request"],
+        [
+            (one.source.slug, "FAILS" if one.cause else "works", one.reply, one.cause, one.cause and one.request)
+            for one in found
+        ],
+    )
+    typer.echo(f"\nSummary, safe to paste into a bug report:\n{summarise(found)}")
+    if any(one.cause for one in found):
+        raise typer.Exit(1)
+
+
+def _test_one(slug: str) -> None:
     from intel_pipeline.extraction.text import to_line
     from intel_pipeline.sources.trial import try_source
 
@@ -177,3 +214,4 @@ def _require_one_of(slug: str | None, everything: bool) -> None:
 
 for command_name, command in COMMANDS.items():
     sources.command(command_name)(command)
+before_each_command(sources, _with_catalogue)

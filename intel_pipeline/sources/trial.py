@@ -31,7 +31,9 @@ def try_source(db: Engine, source: Source, limit: int = 10, since: date | None =
     unreadable: list[str] = []
     try:
         with PoliteClient(db, source, patient=False) as client:
-            notices = list(islice(_notices(connector, _first_rows(connector, client, since), unreadable), limit))
+            notices = list(
+                islice(readable_notices(connector, _first_rows(connector, client, since), unreadable), limit)
+            )
     except (FetchError, WrongShape) as error:
         raise CollectionFailed(f"{source.slug}: {error}") from None
     if unreadable and not notices:
@@ -39,7 +41,7 @@ def try_source(db: Engine, source: Source, limit: int = 10, since: date | None =
     return notices
 
 
-def _notices(connector: Connector, rows: Iterator[Row], unreadable: list[str]) -> Iterator[RawNotice]:
+def readable_notices(connector: Connector, rows: Iterator[Row], unreadable: list[str]) -> Iterator[RawNotice]:
     for row in rows:
         try:
             notice = read_notice(connector, row)
@@ -51,12 +53,15 @@ def _notices(connector: Connector, rows: Iterator[Row], unreadable: list[str]) -
 
 
 def _first_rows(connector: Connector, client: PoliteClient, since: date | None) -> Iterator[Row]:
+    return Walk(connector, client, recent_window(connector, since), MAX_REQUESTS).rows()
+
+
+def recent_window(connector: Connector, since: date | None = None) -> Window:
     end = clock.day_end(clock.today())
     start = (
         clock.day_start(since) if since else end - timedelta(days=max(LEAST_DAYS, connector.first_lookback_days) + 1)
     )
-    keyword = next(iter(connector.source.keywords), None) if connector.searches_by_keyword else None
-    return Walk(connector, client, Window(start, end, keyword), MAX_REQUESTS).rows()
+    return Window(start, end)
 
 
 @dataclass
