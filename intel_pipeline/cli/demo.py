@@ -31,7 +31,9 @@ _MOST_NAMED = 12
 
 @app.command("demo")
 def demo(
-    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Real files, a subfolder for each source.")] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Real files, each file or subfolder a source.")
+    ] = None,
     day: DayOption = None,
 ) -> None:
     """Run the whole graph on an invented sample, or on a folder of files, and print the digest."""
@@ -103,13 +105,22 @@ def _import(db: Engine, folder: Path) -> None:
     from intel_pipeline.demo.folder import import_folder
 
     imported = import_folder(db, folder)
-    if not any(totals.records for totals in imported.values()):
+    if not any(totals.staged for totals in imported.values()):
         raise UserError(f"No file in {folder} could be imported. `intel import FILE --source SLUG` says why.")
     rows = [
-        (slug, f"{one.records:,}", f"{min(one.days)} to {max(one.days)}" if one.days else "undated")
+        (
+            slug,
+            *(f"{count:,}" for count in (one.rows, one.stored, one.merged, one.set_aside.total())),
+            f"{min(one.days)} to {max(one.days)}" if one.days else "undated",
+        )
         for slug, one in imported.items()
     ]
-    print_table(["source", "records", "published"], rows)
+    print_table(["source", "rows", "stored", "merged", "set aside", "published"], rows)
+    typer.echo("Merged: a repeat, a later version, or another notice of a stored signal.")
+    typer.echo("In the demo's home, `intel signals set-aside SOURCE` prints the rows set aside.")
+    for slug, totals in imported.items():
+        for reason, count in (+totals.set_aside).most_common():
+            typer.echo(f"Set aside in {slug}, {count:,}: {reason}")
     for problem in (problem for totals in imported.values() for problem in totals.problems):
         say(f"Not imported: {problem}")
 

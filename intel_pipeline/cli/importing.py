@@ -22,7 +22,7 @@ def _option(metavar: str, description: str) -> Any:
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, typer.Argument(help="A CSV, XLSX, JSON, JSONL or PDF file, or a connector's saved reply.")],
+    file: Annotated[Path, typer.Argument(help="A CSV, XLSX, JSON, JSONL or PDF file, or a saved reply. May be .gz.")],
     source: Annotated[str, _option("SLUG", "The source it belongs to. Created if new.")],
     pairs: Annotated[
         list[str] | None,
@@ -32,6 +32,7 @@ def import_file(
         str | None,
         _option(
             "NAME",
+            "What the rows are: bid, agenda_item or contract. "
             "For internal signals: discovery_session, failed_match, declined_application, connection_outcome "
             "or support_ticket.",
         ),
@@ -40,7 +41,8 @@ def import_file(
     buyer: Annotated[str | None, _option("NAME", "The government that the file is from. Kept with the source.")] = None,
     state: Annotated[str | None, _option("CODE", "Its state, such as AZ. Kept with the source.")] = None,
     country: Annotated[str | None, _option("CODE", "Its country, such as US. Kept with the source.")] = None,
-    timezone: Annotated[str | None, _option("ZONE", "For times that name no zone. Kept with the source.")] = None,
+    level: Annotated[str | None, _option("NAME", "Its buyers' level, such as state. Kept with the source.")] = None,
+    timezone: Annotated[str | None, _option("ZONE", "For times that name no zone. Default: the buyer's.")] = None,
     date_order: Annotated[str | None, _option("mdy|dmy", "How to read 01/02/2026, if the file cannot tell.")] = None,
     decimal: Annotated[str | None, _option("point|comma", "How to read 1.234, if the file cannot tell.")] = None,
     encoding: Annotated[str | None, _option("NAME", "For text that is not Unicode or Windows-1252.")] = None,
@@ -59,6 +61,7 @@ def import_file(
         buyer=buyer,
         state=state,
         country=country,
+        level=level,
         timezone=timezone,
         date_order=date_order,
         decimal=decimal,
@@ -70,6 +73,8 @@ def import_file(
         install_catalogue(conn)  # First, so that a bundled slug keeps its buyer and time zone.
     result = stage_file(db, file, source, options)
     typer.echo("\n".join(_report(file, result)))
+    if result.set_aside_count:
+        typer.echo(f"To see the rows set aside:  intel signals set-aside {source}")
     if result.staged:
         from intel_pipeline.orchestration.launch import ingest_staged
 

@@ -62,7 +62,7 @@ def resolve_buyer(written: str | None, setting: Setting) -> Buyer | None:
         return _named(name, "international", None, setting.country)
     if setting.level == "federal" or _FEDERAL.search(name):
         return _named(name, "federal", None, "US")
-    bare, state = _without_state(name)
+    bare, state = (name, None) if _STATE_GOVERNMENT.match(name) and len(name.split()) == 3 else _without_state(name)
     state = state or setting.state
     if buyer := _government(bare, state, setting.source, may_be_bare=bare != name or setting.owner in (None, name)):
         return buyer

@@ -33,6 +33,8 @@ def zone_for(notice: RawNotice, source: Source, buyer: Buyer | None, setting: Se
 def localised(notice: RawNotice, zone: str) -> RawNotice:
     """The notice with its dates in `zone`. A publication date that cannot be true is kept in `extra` alone."""
     dates = {name: in_zone(value, zone) for name, value in notice if isinstance(value, datetime)}
+    if notice.published_at and notice.extra.get("meeting_at") == notice.published_at.isoformat():
+        notice = notice.model_copy(update={"extra": notice.extra | {"meeting_at": dates["published_at"].isoformat()}})
     if notice.published_at and is_far_ahead(notice.published_at):
         extra = notice.extra | {"published_as_written": dates["published_at"].isoformat()}
         return notice.model_copy(update={**dates, "published_at": None, "extra": extra})

@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from intel_pipeline.records import Stage
+from intel_pipeline.sources.importing.grid import Linked
 
 _BLANK = re.compile(
     r"(?i)[-–—?]*|n/?a|none|null|nan|nat|-?inf(inity)?|tb[ad]|unknown|not (set|specified|available)|#\S{3,6}[!?]|#n/a"
@@ -12,11 +13,15 @@ _BLANK = re.compile(
 _STAGES: dict[Stage, str] = {
     "cancelled": r"cancel|withdrawn|rejected|rescinded|not awarded|no award|terminated|void",
     "closed": r"closed|expired|evaluation|under review|pending|archived|inactive|re-?bid|intent to award|bids opened",
-    "awarded": r"award|executed",
+    "awarded": r"award|executed|bid to po",
     "standing": r"continuous|on-?going|rolling|until (filled|further)|open[- ]ended|standing",
     "open": r"open|active|posted|published|amended|addend|new$|issued|released",
 }
 _SPREADSHEET_NUMBER = re.compile(r"\d{1,30}\.0+|\d(\.\d{1,30})?[eE]\+\d\d?|\d{1,3}(,\d{3})+")
+# Portals leave the spaces in a file's name as they are.
+_FILE_ADDRESS = re.compile(
+    r"(?i)https?://[^\s/]+/(?!\S*\.(?:html?|pdf|aspx?) )[^\n;\"<>]*\.(?:html?|pdf|aspx?|docx?|xlsx?|zip)"
+)
 
 
 def is_blank(cell: str) -> bool:
@@ -51,6 +56,10 @@ def codes(cell: str, scheme: str) -> list[str]:
 
 
 def link(cell: str) -> str | None:
+    if isinstance(cell, Linked):
+        cell = cell.url.replace(" ", "%20")
+    elif cell.count("://") == 1 and _FILE_ADDRESS.fullmatch(cell):
+        cell = cell.replace(" ", "%20")
     if found := re.search(r"(?i)https?://[^\s\"<>]+", cell):
         return found[0].rstrip(";")
     return f"https://{cell}" if re.fullmatch(r"(?i)www\.\S+|[a-z\d.-]+\.(gov|us|org|com)/\S*", cell) else None

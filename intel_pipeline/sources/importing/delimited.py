@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median
 
+from intel_pipeline.errors import UserError
 from intel_pipeline.sources.importing.grid import HEADER_SEARCH_ROWS, HeaderTest, Line, Table, find_header, to_table
 
 SEPARATORS = ",;\t|"
 MAX_CELL_LENGTH = 10_000_000
 MAX_LINES_IN_A_ROW = 500
+MAX_REREADINGS = 20
 PROSE_LENGTH = 60
 
 
@@ -45,7 +47,7 @@ def _fit(physical: list[str], separator: str, is_header: HeaderTest) -> tuple[in
 
 def _split(physical: list[str], separator: str) -> Iterator[Line]:
     """CSV records. A stray quote spoils only its own line, where a lenient reader would swallow the rows after it."""
-    start = 0
+    start = wasted = 0
     while start < len(physical):
         rest = (physical[position] for position in range(start, len(physical)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
@@ -56,6 +58,11 @@ def _split(physical: list[str], separator: str) -> Iterator[Line]:
                 done = reader.line_num
             return
         except csv.Error:
+            wasted += reader.line_num - done
+            if wasted > MAX_REREADINGS * len(physical):
+                raise UserError(
+                    f"From line {start + done + 1}, quotes keep opening and never close. Save it again as CSV."
+                ) from None
             start += done + 1
             yield _split_leniently(start, physical[start - 1].rstrip("\r\n"), separator)
 

@@ -15,6 +15,7 @@ MAX_CELLS = 50_000_000
 HeaderTest = Callable[[list[str]], int]
 
 _FORMULA_TEXT = re.compile(r'="(.*)"', re.DOTALL)  # Portals write ="00123" to stop Excel dropping zeros.
+_FORMULA_LINK = re.compile(r'(?i)=HYPERLINK\("([^"]*)"(?:[,;] ?"([^"]*)")?\)')
 _FIGURES = re.compile(r"[$€£]?\d[\d\s.,:/TZ+-]*")
 _TOTAL = re.compile(r"(?i)(grand |sub-?)?totals?( (rows|records|count|amount|value))?:?( [\d.,]+)?|sum|summe")
 _FOOTER = re.compile(r"(?i)(generated|exported|printed|downloaded|report run) (on|by|at|from)\b|source:|page \d+ of")
@@ -23,6 +24,21 @@ _UNIT = re.compile(r"(?i)\(.{0,20}\)|\[.{0,20}\]|-+|[$€£%#]|usd|eur|gbp|text|
 
 class Numeric(str):
     """A cell that its file stores as a number, so its point is surely a decimal point."""
+
+
+class Linked(str):
+    """A cell's words, with the web address behind them."""
+
+    url: str
+
+    @classmethod
+    def to(cls, url: str, words: str) -> "Linked | None":
+        """None for a link to a mailbox, a file or another cell."""
+        if not re.match(r"(?i)https?://|www\.", url := url.strip()):
+            return None
+        cell = cls(words.strip() or url)
+        cell.url = url
+        return cell
 
 
 @dataclass(slots=True)
@@ -54,12 +70,14 @@ def cell_text(value: object) -> str:
         value = int(value)
     if isinstance(value, int | float) and not isinstance(value, bool):
         return Numeric(value)
-    if isinstance(value, Numeric):
+    if isinstance(value, Numeric | Linked):
         return value
     text = "" if value is None else str(value)
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     text = text.replace("\0", "").strip()
+    if link := _FORMULA_LINK.fullmatch(text):
+        return Linked.to(link[1], link[2] or "") or link[2] or link[1]
     return formula[1].strip() if (formula := _FORMULA_TEXT.fullmatch(text)) else text
 
 

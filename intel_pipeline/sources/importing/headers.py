@@ -33,7 +33,7 @@ NAMES: dict[str, list[str]] = {
     "buyer": _names("buyer", _BUYERS, "name")
     + _names(f"{_BUYERS} departmentindagency contractingauthority procuringentity issuingorganization awardingagency")
     + _names("governmententity jurisdiction municipality authority issuer issuedby purchaser org client city county"),
-    "url": _names("url link", f"{_THINGS} detail details source web ui portal", "url link")
+    "url": _names("url link", f"{_THINGS} detail details source web ui portal document", "url link")
     + _names("permalink hyperlink href webpage website"),
     "published_at": _names(f"publishedat {_PUBLISHED}", _PUBLISHED, "date at on")
     + _names("pubdate dateposted datepublished dateissued datereleased dateadvertised dateofpublication bidpost")
@@ -50,7 +50,7 @@ NAMES: dict[str, list[str]] = {
     + _names("estimate estimatedcost budget estimatedbudget budgetamount price cost"),
     "currency": _names("currency currencycode"),
     "type": _names("typeofnoticedescription typeofnotice", _THINGS, "type")
-    + _names("type procurementmethod selectionmethod method"),
+    + _names("type documenttype procurementmethod selectionmethod method"),
     "method": _names("selectionmethoddescription selectionmethod procurementmethod"),
     "status": _names("status", _THINGS, "status") + _names("stage stagename outcome"),
     "solicitation_number": _names("", "solicitation sol bid rfp rfq tender reference", "number")

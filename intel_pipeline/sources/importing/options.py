@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import get_args
 from zoneinfo import ZoneInfo
 
+from intel_pipeline.days import NO_ZONE
 from intel_pipeline.errors import UserError
-from intel_pipeline.records import Side, SignalType
+from intel_pipeline.records import Level, Side, SignalType
 
 KINDS: dict[str, SignalType] = {
     "discovery_session": "question",
@@ -15,13 +16,14 @@ KINDS: dict[str, SignalType] = {
     "connection_outcome": "announcement",
     "support_ticket": "complaint",
 }
+RECORD_KINDS: dict[str, SignalType] = {"bid": "rfp", "agenda_item": "agenda_item", "contract": "award"}
 DAY_FIRST = {"dmy": True, "mdy": False}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
 @dataclass
 class ImportOptions:
-    """`side`, `buyer`, `state`, `country` and `timezone` are kept with the source; the rest concern one file."""
+    """`side` and what describes the buyer, down to its `timezone`, are kept with the source."""
 
     mapping: dict[str, list[str]] = field(default_factory=dict)
     kind: str | None = None
@@ -34,15 +36,20 @@ class ImportOptions:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    level: str | None = None
 
     def __post_init__(self) -> None:
-        self.kind = _choice("--kind", self.kind, list(KINDS))
+        self.kind = _choice("--kind", self.kind, [*RECORD_KINDS, *KINDS])
+        self.level = _choice("--level", self.level, list(get_args(Level)))
         self.side = _choice("--side", self.side, list(get_args(Side)))
         self.date_order = _choice("--date-order", self.date_order, list(DAY_FIRST))
         self.decimal = _choice("--decimal", self.decimal, list(DECIMAL_MARKS))
-        if self.kind and self.side not in (None, "internal"):
-            raise UserError("--kind makes internal signals, so it cannot go with another --side.")
-        self.side = "internal" if self.kind else self.side
+        if self.kind:
+            side = "internal" if self.kind in KINDS else "demand"
+            if self.side not in (None, side):
+                raise UserError(f"--kind {self.kind} makes {side} signals, so it cannot go with another --side.")
+            self.side = side
+        self.timezone = "Etc/UTC" if self.timezone == NO_ZONE else self.timezone
         try:
             ZoneInfo(self.timezone or "UTC")
         except (LookupError, ValueError, OSError) as error:
@@ -55,7 +62,9 @@ class ImportOptions:
     @property
     def describes_table(self) -> bool:
         """With these options a file is read as a table, even if it has a connector's own format."""
-        return bool(self.mapping or self.kind or self.date_order or self.decimal or self.encoding or self.sheet)
+        return bool(
+            self.mapping or self.kind in KINDS or self.date_order or self.decimal or self.encoding or self.sheet
+        )
 
 
 def _choice(option: str, value: str | None, choices: list[str]) -> str | None:

@@ -12,7 +12,7 @@ from intel_pipeline.sources.importing.rows import MADE_ID_PREFIX
 COPY = "an exact copy of an earlier row"
 SAME_NOTICE = "repeats an id and differs only in columns that are not imported (the file itself is kept)"
 VERSION = "repeats an id with different content, and is stored as a version of that notice"
-OTHER_NOTICE = "repeats an id with another title, buyer or vendor, and is stored as a notice of its own"
+OTHER_NOTICE = "repeats an id with another title, buyer, vendor or meeting, and is stored as a notice of its own"
 
 
 def part_shared_ids(records: list[Record], result: ImportResult) -> None:
@@ -39,6 +39,8 @@ def _thing(notice: RawNotice) -> str:
     facts = [notice.title, notice.buyer, notice.vendor]
     if notice.native_id.startswith(MADE_ID_PREFIX):  # Nothing but a title says that these rows are one notice.
         facts += [notice.text, notice.amount, notice.deadline.isoformat() if notice.deadline else None]
+    if notice.signal_type == "agenda_item":  # A matter has an item at each meeting.
+        facts += filter(None, [notice.extra.get("matter"), notice.extra.get("meeting_at")])
     return digest(*(plain(fact or "").casefold() for fact in facts))[:8]
 
 

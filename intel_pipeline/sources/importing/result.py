@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from intel_pipeline.days import is_far_ahead
 from intel_pipeline.records import RawNotice
 
 
@@ -46,6 +47,9 @@ class ImportResult:
             self.set_aside[record.reason].append(record.place)
         elif record.notice.published_at is None:
             self.undated += 1
+        elif is_far_ahead(record.notice.published_at):
+            self.undated += 1
+            self.warnings["its date is over a year ahead, so the row is stored as undated"].append(record.place)
         else:
             day = record.notice.published_at.date()
             self.first_published = min(day, self.first_published or day)

@@ -16,7 +16,7 @@ __all__ = ["Table", "TableRow", "checked_size", "read_table"]
 MAX_TABLE_BYTES = 100_000_000  # A table is held in memory, because a whole column settles how its cells are read.
 
 _CODE_FENCE = re.compile(r"\A\s*```\w*|```\s{0,9}\Z")
-_JSON_START = re.compile(r'\s*(//.*\s*)?(\{\s*["}]|\[\s*[\[{\]])')
+_JSON_START = re.compile(r'\s*+(//.*+\s*+)?(\{\s*+["}]|\[\s*+[\[{\]])')
 
 
 def checked_size(path: Path, limit_bytes: int) -> int:
