@@ -3,6 +3,7 @@ import re
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Literal
 
 import pytest
@@ -13,7 +14,9 @@ from sqlalchemy import func, update
 
 from intel_pipeline.llm.gateway import MAX_PROMPT_CHARACTERS, ask, llm_available
 from intel_pipeline.llm.prompts import build_prompt
+from intel_pipeline.llm.providers import complete
 from intel_pipeline.llm.reasoning import THOUGHT_TOKENS
+from intel_pipeline.llm.routes import routes
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.tables.llm import llm_cache, llm_pacing
 from intel_pipeline_tests.conftest import free_port
@@ -86,6 +89,24 @@ def test_a_model_that_never_or_always_reasons_answers(db, openai_server, monkeyp
     monkeypatch.setenv("INTEL_LLM_PRICES", f"{model}=0")
     openai_server.answer(ELECTIONS)
     assert judge(db)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "categorize.second_opinion:_Answer",
+        "healing.relearn:_Selectors",
+        "insights.trends.reporting:_Explanation",
+        "learning.leads:_Pages",
+        "learning.naming:CategoryName",
+        "reports.narrative:Brief",
+        "vendors.changes.record:_Reading",
+        "vendors.entrants:_Verdict",
+    ],
+)
+def test_both_providers_take_the_schemas_that_we_send(openai_server, gemini_server, name):
+    prompt, settings = build_prompt(resolve_name(f"intel_pipeline.{name}"), "Judge.", "A notice", 400), LLMSettings()
+    assert [complete(settings, route, prompt).text for route in routes(settings)] == ["{}", "{}"]
 
 
 def test_limits_that_gemini_has_no_keyword_for_are_told_in_words_and_still_hold(db, gemini_server):
