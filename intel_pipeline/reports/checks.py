@@ -40,5 +40,5 @@ def unfit_leads(conn: Connection, report: Report) -> list[str]:
         for lead in leads
         if not lead.relevant
         or lead.intent in ROUTINE_INTENTS
-        or stage_on(lead.stage, lead.deadline, report.as_of, lead.published_at) not in LIVE_STAGES
+        or stage_on(lead.stage, lead.due_on, report.as_of, lead.published_on) not in LIVE_STAGES
     ]
