@@ -128,7 +128,7 @@ def stage_rows(
                     set_row_aside(conn, slug, day, row, PROCEDURE)
                     counts.procedure += 1
                 continue
-            ids.update(digest(notice.native_id).encode())
+            ids.update(digest(notice.native_id, notice.revision, notice.vendor, notice.solicitation_number).encode())
             if len(counts.preview) < PREVIEW_ROWS:
                 counts.preview.append(storable(notice.model_dump(include={"native_id", "title", "published_at"})))
             yield notice

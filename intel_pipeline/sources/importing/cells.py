@@ -11,7 +11,8 @@ _BLANK = re.compile(
     r"(?i)[-–—?]*|n/?a|none|null|nan|nat|-?inf(inity)?|tb[ad]|unknown|not (set|specified|available)|#\S{3,6}[!?]|#n/a"
 )
 _STAGES: dict[Stage, str] = {
-    "cancelled": r"cancel|withdrawn|rejected|rescinded|not awarded|no award|terminated|void",
+    "cancelled": r"cancel|withdrawn|rejected|rescinded|not awarded|no award|terminated|void"
+    r"|unsuccessful|supersed|postponed|abandoned|discontinued|no bids",
     "closed": r"closed|expired|evaluation|under review|pending|archived|inactive|re-?bid|intent to award|bids opened",
     "awarded": r"award|executed|bid to po",
     "standing": r"continuous|on-?going|rolling|until (filled|further)|open[- ]ended|standing",

@@ -54,7 +54,7 @@ def without_copies(records: Iterable[Record], result: ImportResult) -> Iterator[
             record.place += f" {notice.native_id[:40]!r}" if notice.native_id in ids else ""
             if content in row_of_content:
                 record.notice, record.reason = None, COPY if row_of_content[content] == row else SAME_NOTICE
-            elif notice.native_id in ids:
+            elif notice.native_id in ids and not notice.id_traits:  # Those are told apart when they are stored.
                 result.warnings[VERSION].append(record.place)
             ids.add(notice.native_id)
             row_of_content.setdefault(content, row)
