@@ -63,7 +63,7 @@ def _collect_and_tell(partitions: Sequence[tuple[str, date]]) -> list[tuple[str,
             continue
         raw, stored = done.figures["raw_scrapes"], done.figures["normalized_signals"]
         counts = f"{raw['records']:,} records, {stored['new']:,} new, {stored['amended']:,} amended"
-        counts += f", {aside:,} set aside" if (aside := raw["set_aside"] + stored["junk"]) else ""
+        counts += f", {aside:,} set aside" if (aside := raw["set_aside"] + raw["procedure"] + stored["junk"]) else ""
         state = f"{raw['status']}: {raw.get('detail')}" if raw["status"] != "complete" else None
         typer.echo(
             f"{done.slug} {done.day}: "

@@ -24,6 +24,7 @@ from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.result import CollectResult
 from intel_pipeline.sources.skipping import page_after, page_name
 from intel_pipeline.sources.staging import PREVIEW_ROWS, StagedCounts, read_rows, reason_for, stage_rows
+from intel_pipeline.sources.withdrawals import stage_withdrawals
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches
 
@@ -160,6 +161,7 @@ class Crawl:
         counts = stage_rows(conn, self._connector, rows, self._checkpoint.day, raw_hash, step.window.keyword)
         if counts.set_aside >= ROWS_THAT_CONDEMN_A_PAGE and not counts.records + counts.skipped:
             raise WrongShape(f"none of the reply's {counts.set_aside} rows could be read: {counts.first_reason}")
+        stage_withdrawals(conn, self._connector, reply, self._checkpoint.day, raw_hash)
         return counts
 
     def _do_without_detail(self, conn: Connection, step: Step, error: Exception) -> int:
@@ -177,6 +179,7 @@ class Crawl:
 
     def _count(self, counts: StagedCounts) -> None:
         self._result.set_aside += counts.set_aside
+        self._result.procedure += counts.procedure
         self._result.preview = (self._result.preview + counts.preview)[:PREVIEW_ROWS]
 
     def _fingerprint(self, step: Step, raw_hash: str | None) -> str:

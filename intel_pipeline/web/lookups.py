@@ -25,7 +25,8 @@ def signal_with_history(conn: Connection, id_or_alias: str) -> Record:
     signal, signal_id = current_signals(), resolve_signal_id(conn, id_or_alias)
     record = signal_record(conn.execute(select_signals(signal).where(signal.c.id == signal_id)).one())
     columns = notice_versions.c["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage"]
-    query = select(notices.c.source, notices.c.native_id, *columns).join_from(notices, notice_versions)
+    of_items = (notice_versions.c.extra[name].astext.label(name) for name in ("meeting_at", "outcome", "withdrawn"))
+    query = select(notices.c.source, notices.c.native_id, *columns, *of_items).join_from(notices, notice_versions)
     versions = conn.execute(
         query.where(notices.c.signal_id == signal_id).order_by(notice_versions.c.id.desc()).limit(100)
     )

@@ -16,9 +16,11 @@ from intel_pipeline.sources.connectors.base import Connector
 from intel_pipeline.sources.importing.options import KINDS, ImportOptions
 from intel_pipeline.sources.importing.reading import format_of, opened, read_records
 from intel_pipeline.sources.importing.result import ImportResult, Record
+from intel_pipeline.sources.messages import Reply, Request
 from intel_pipeline.sources.raw import store_body
 from intel_pipeline.sources.registry import FILE_CONNECTOR, add_if_new, get_source, update_source
 from intel_pipeline.sources.staging import set_row_aside, stage_notices
+from intel_pipeline.sources.withdrawals import stage_withdrawals
 
 SOURCE_OPTIONS = ("buyer", "state", "country", "level", "timezone")
 
@@ -48,6 +50,9 @@ def _stage(
     if (kind := options.kind or source.config.get("kind")) in KINDS:
         notices = (_as_internal(notice, kind, source) for notice in notices)
     result.staged = stage_notices(conn, slug, day, notices, result.raw_hash)
+    if platform:
+        with path.open("rb") as file:
+            stage_withdrawals(conn, platform(source), Reply(Request(path.name), file), day, result.raw_hash)
     return result
 
 

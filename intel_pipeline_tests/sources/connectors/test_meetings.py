@@ -26,6 +26,7 @@ from intel_pipeline.sources.importing.stage import stage_file
 from intel_pipeline.sources.messages import Reply, Request, Window
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline.store.views import current_signals
+from intel_pipeline.web.lookups import signal_with_history
 from intel_pipeline_tests.loopback import POSTED, collect, count, notice, register, write
 from intel_pipeline_tests.sources.connectors.meeting_services import MEETING_SERVICES, NOW, TODAY, documents
 
@@ -182,6 +183,14 @@ def test_one_matter_is_one_signal_whatever_the_order(db):
     }
     write(db, "council", item(5, "26-901", 21, outcome="Withdrawn"))
     assert {(one.url[-1], one.stage) for one in signals(db)} == {("5", "cancelled"), ("4", None)}
+    with db.connect() as conn:
+        history = signal_with_history(conn, own_signal_id("council", "1"))["versions"]
+    assert [one["outcome"] for one in sorted(history, key=lambda one: one["meeting_at"])] == [
+        None,
+        "Deferred",
+        "Adopted",
+        "Withdrawn",
+    ]
     assert len(unmerge(db, own_signal_id("council", "1"), "test")) == 4
     write(db, "council", item(5, "26-901", 21, outcome="Adopted"))
     assert len(signals(db)) == 5
