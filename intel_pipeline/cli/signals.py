@@ -23,10 +23,11 @@ def reclean_command(
     from intel_pipeline.orchestration.launch import categorize_waiting
     from intel_pipeline.signals.reclean import reclean
     from intel_pipeline.sources.registry import get_source, list_sources
+    from intel_pipeline.vendors.listed import listed_names
 
     with open_database().connect() as conn:
         chosen = [get_source(conn, source)] if source else list_sources(conn)
-    result = reclean(open_database(), [one.slug for one in chosen])
+    result = reclean(open_database(), [one.slug for one in chosen], listed_names())
     categorize_waiting()
     typer.echo(f"Read {result.read:,} versions and changed {result.changed:,}.")
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, func, insert, select
 
 from intel_pipeline import clock
+from intel_pipeline.categorize.taxonomy import product_names
 from intel_pipeline.errors import UserError
 from intel_pipeline.healing import queries
 from intel_pipeline.healing.pages import broken_since, known_ids, mark_repaired
@@ -41,7 +42,7 @@ def repair(db: Engine, slug: str, rules: NewRules) -> tuple[int, list[date]]:
             set_status(conn, slug, "active")
     days = restage_saved(db, slug, first_day, clock.today())
     for day in days:
-        normalize_staged(db, slug, day)
+        normalize_staged(db, slug, day, product_names())
     with db.begin() as conn:
         mark_repaired(conn, slug, days)
     return version, days

@@ -13,6 +13,7 @@ from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
+from intel_pipeline.vendors.listed import listed_names
 
 
 class CollectOptions(dg.Config):
@@ -79,7 +80,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         slug, day = source_day(context)
         started = perf_counter()
         with log_context(source=slug):
-            result = normalize_staged(database.engine(), slug, day)
+            result = normalize_staged(database.engine(), slug, day, listed_names())
         return dg.MaterializeResult(
             metadata=counts_and_preview(asdict(result), started),
             check_results=[share_check("records_usable", result.junk, result.seen, at_most=0.5)],

@@ -21,6 +21,7 @@ from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.sources.trial import Walk
 from intel_pipeline.store.tables.research import research_coverage as coverage
 from intel_pipeline.store.tables.sources import collections
+from intel_pipeline.vendors.listed import listed_names
 
 MOST_SOURCES = 4
 MOST_REQUESTS = 40
@@ -47,7 +48,7 @@ def collect_gaps(db: Engine, scope: Scope, period: Span) -> list[str]:
                 notes.append(f"{source.slug} holds more than one request may read; a backfill gets the rest.")
         except (FetchError, WrongShape, UserError) as error:
             notes.append(f"{source.slug} could not be read: {error}.")
-        normalize_staged(db, source.slug, clock.today())
+        normalize_staged(db, source.slug, clock.today(), listed_names())
     if plans:
         label_pending(db, clock.today(), clock.today())
     return notes

@@ -1,6 +1,6 @@
 """Internal signals that another tool sends us. They take the one write path, like all others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, time
 from typing import Annotated, Literal
 
@@ -51,7 +51,7 @@ class InternalSignal(BaseModel):
         )
 
 
-def take_in(db: Engine, signals: Sequence[InternalSignal]) -> tuple[WriteResult, list[str]]:
+def take_in(db: Engine, signals: Sequence[InternalSignal], spared: Iterable[str] = ()) -> tuple[WriteResult, list[str]]:
     """The counts and the signals' ids. The sensor categorises them within a minute."""
     raw = [signal.to_notice() for signal in signals]
     with db.begin() as conn:
@@ -61,7 +61,7 @@ def take_in(db: Engine, signals: Sequence[InternalSignal]) -> tuple[WriteResult,
         if get_source(conn, SLUG).side != "internal":
             raise UserError(f"The source {SLUG} exists, and is not internal.")
         stage_notices(conn, SLUG, clock.today(), raw)
-    result = normalize_staged(db, SLUG, clock.today())
+    result = normalize_staged(db, SLUG, clock.today(), spared)
     with db.connect() as conn:
         stored = select(notices.c.signal_id).where(
             notices.c.source == SLUG, notices.c.native_id.in_([one.native_id for one in raw])

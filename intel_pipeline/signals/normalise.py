@@ -8,16 +8,18 @@ from urllib.parse import urlsplit
 
 from intel_pipeline.extraction.junk import is_bare_reference, is_junk_title
 from intel_pipeline.extraction.money import parse_money
+from intel_pipeline.extraction.money_in_text import agenda_amount, is_ceiling
 from intel_pipeline.extraction.text import html_tables, strip_chrome, to_line, to_plain_text, web_url
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.awardees import without_address
 from intel_pipeline.signals.buyers import Buyer, Setting, resolve_buyer
 from intel_pipeline.signals.entities import rule_entities
 from intel_pipeline.signals.intent import infer_intent
+from intel_pipeline.signals.known_names import KnownNames
 from intel_pipeline.signals.places import country_code, state_code
 from intel_pipeline.signals.redact import Redactor, redact_vendor
 from intel_pipeline.signals.stage import infer_signal_type, infer_stage
-from intel_pipeline.signals.tags import is_ceiling, tags_for
+from intel_pipeline.signals.tags import tags_for
 from intel_pipeline.signals.zones import localised, zone_for
 from intel_pipeline.sources.hashing import digest, map_strings
 from intel_pipeline.store.erasure import Eraser
@@ -48,17 +50,17 @@ def content_hash(notice: RawNotice, source: Source) -> str:
     return digest(facts | words, source.buyer, source.state, source.country, source.level)[:32]
 
 
-def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
+def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames | None = None) -> Cleaned:
     if eraser:
         named = {"title", "text", "url", "buyer", "vendor", "notice_type", "extra"}
         notice = notice.model_copy(update=map_strings(notice.model_dump(include=named), eraser.text))
     vendor = redact_vendor(without_address(to_line(notice.vendor or "")[:MAX_TITLE])) or None
     written_buyer = Redactor().addresses(to_line(notice.buyer or source.buyer or "")[:MAX_TITLE]) or None
-    redactor = Redactor(notice.contacts, keep=[vendor, written_buyer])
-    text = redactor.text(eraser.text(strip_chrome(to_plain_text(notice.text)[:MAX_TEXT])))
-    title = usable_title(
-        redactor.text(eraser.text(to_line(notice.title)[:MAX_TITLE])), written_buyer, text, _other_facts(notice, vendor)
-    )
+    title = eraser.text(to_line(notice.title)[:MAX_TITLE])
+    text = eraser.text(strip_chrome(to_plain_text(notice.text)[:MAX_TEXT]))
+    redactor = Redactor(notice.contacts, [vendor, written_buyer], known, title, text)
+    text = redactor.text(text)
+    title = usable_title(redactor.text(title), written_buyer, text, _other_facts(notice, vendor))
     plain = notice.model_copy(update={"title": title, "text": text})
     signal_type = infer_signal_type(plain, source.side)
 
@@ -68,8 +70,7 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
     state = (buyer and buyer.state) or setting.state
     zone = zone_for(notice, source, buyer, setting)
     notice = localised(notice, zone)
-    money = parse_money(notice.amount, notice.currency, notice.published_at.date() if notice.published_at else None)
-    amount_usd, words = money.usd if money else None, f"{title}. {text}"
+    amount, words = _amount_columns(notice, signal_type, title, text), f"{title}. {text}"
     tables = html_tables(notice.text)
     columns = {
         **notice.model_dump(include={"published_at", "deadline", "contract_end", "codes", "language"}),
@@ -79,12 +80,7 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
         "url": redactor.json(url),
         "buyer": written_buyer,
         "buyer_id": buyer and buyer.id,
-        "amount_usd": amount_usd,
-        "amount_max_usd": money and money.max_usd,
-        "amount_original": redactor.addresses(" ".join(filter(None, [notice.amount, notice.currency])))
-        if notice.amount
-        else None,
-        "is_ceiling": is_ceiling(amount_usd, f"{notice.amount} {notice.notice_type} {words}"),
+        **amount,
         "notice_type": to_line(notice.notice_type or "")[:MAX_TITLE] or None,
         "signal_type": signal_type,
         "stage": infer_stage(plain, signal_type),
@@ -94,7 +90,7 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser) -> Cleaned:
         "state": state,
         "country": setting.country or (buyer and buyer.country),
         "level": (buyer and buyer.level) or setting.level,
-        "tags": tags_for(words, buyer, state, amount_usd, notice.published_at, notice.deadline),
+        "tags": tags_for(words, buyer, state, amount["amount_usd"], notice.published_at, notice.deadline),
         "entities": rule_entities(words, vendor),
         "extra": redactor.json(notice.extra | ({"tables": tables} if tables else {})),
     }
@@ -112,6 +108,25 @@ def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> s
     if not (buyer and is_described):
         raise Junk(f"the title {title[:60]!r} says nothing, and no buyer and description stand in for it")
     return f"{' '.join(words[:_STAND_IN_WORDS])}{'…' * (len(words) > _STAND_IN_WORDS)} (untitled notice from {buyer})"
+
+
+def _amount_columns(notice: RawNotice, signal_type: str, title: str, text: str) -> dict[str, Any]:
+    """From the amount field. An agenda item has none, and says its amount in words."""
+    if signal_type == "agenda_item" and not notice.amount and (stated := agenda_amount(title, text)):
+        return {
+            "amount_usd": stated.usd,
+            "amount_max_usd": None,
+            "amount_original": stated.written,
+            "is_ceiling": stated.is_ceiling,
+        }
+    written, day = notice.amount or "", notice.published_at.date() if notice.published_at else None
+    money = parse_money(written, notice.currency, day)
+    return {
+        "amount_usd": money and money.usd,
+        "amount_max_usd": money and money.max_usd,
+        "amount_original": Redactor().addresses(f"{written} {notice.currency or ''}".strip()) if written else None,
+        "is_ceiling": bool(money and is_ceiling(money.usd, written, notice.notice_type or "", f"{title}. {text}", day)),
+    }
 
 
 def _other_facts(notice: RawNotice, vendor: str | None) -> str:

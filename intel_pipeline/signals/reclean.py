@@ -1,5 +1,6 @@
 """Applies today's cleaning to what is stored: chrome, boilerplate, redaction and junk titles."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from sqlalchemy import Connection, Engine, Row, delete, select, update
 from intel_pipeline.extraction.text import strip_chrome
 from intel_pipeline.logs import progress
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
+from intel_pipeline.signals.known_names import KnownNames, load_known_names
 from intel_pipeline.signals.normalise import Junk, usable_title
 from intel_pipeline.signals.redact import Redactor
 from intel_pipeline.store.locks import lock_transaction
@@ -23,21 +25,23 @@ class RecleanResult:
     changed: int = 0
 
 
-def reclean(db: Engine, slugs: list[str]) -> RecleanResult:
+def reclean(db: Engine, slugs: list[str], spared: Iterable[str] = ()) -> RecleanResult:
     """A version that changes loses its label, and so is categorised again. No version is added or removed."""
     result = RecleanResult()
+    with db.connect() as conn:
+        known = load_known_names(conn, spared)
     for slug in slugs:
         with db.connect() as conn:
             own = select(notice_versions.c.id).join(notices).where(notices.c.source == slug)
             ids = conn.scalars(own.order_by(notice_versions.c.id)).all()
         for start in progress(range(0, len(ids), BATCH_ROWS), f"Cleaning {slug}, thousands"):
             with db.begin() as conn:
-                result.changed += _reclean_batch(conn, slug, list(ids[start : start + BATCH_ROWS]))
+                result.changed += _reclean_batch(conn, slug, list(ids[start : start + BATCH_ROWS]), known)
         result.read += len(ids)
     return result
 
 
-def _reclean_batch(conn: Connection, slug: str, ids: list[int]) -> int:
+def _reclean_batch(conn: Connection, slug: str, ids: list[int], known: KnownNames) -> int:
     lock_transaction(conn, f"normalize {slug}")
     version = notice_versions.c
     rows = conn.execute(select(*version["id", "title", "text", "buyer", "vendor"]).where(version.id.in_(ids))).all()
@@ -45,7 +49,7 @@ def _reclean_batch(conn: Connection, slug: str, ids: list[int]) -> int:
     changed = {
         row.id: values
         for row in rows
-        if (values := _cleaned(row, boilerplate)) != {"title": row.title, "text": row.text}
+        if (values := _cleaned(row, boilerplate, known)) != {"title": row.title, "text": row.text}
     }
     for version_id, values in changed.items():
         conn.execute(update(notice_versions).where(version.id == version_id).values(values))
@@ -53,8 +57,8 @@ def _reclean_batch(conn: Connection, slug: str, ids: list[int]) -> int:
     return len(changed)
 
 
-def _cleaned(row: Row, boilerplate: set[int]) -> dict[str, str]:
-    redactor = Redactor(keep=[row.vendor, row.buyer])
+def _cleaned(row: Row, boilerplate: set[int], known: KnownNames) -> dict[str, str]:
+    redactor = Redactor(keep=[row.vendor, row.buyer], known=known, title=row.title, text=row.text)
     title, text = redactor.text(row.title), redactor.text(strip_chrome(strip_boilerplate(row.text, boilerplate)))
     with suppress(Junk):
         title = usable_title(title, row.buyer, text)

@@ -20,11 +20,6 @@ _NEGATIVE = re.compile(
     r"|fail(?:s|ed|ing)|crash\w*|terrible|awful|unusable|useless|unreliable|inefficient|nightmare|struggl\w+|hate)\b"
 )
 _POSITIVE = re.compile(r"\b(?:success\w*|improved|faster|saved|praised?|pleased|love[sd]?|great|easier|excellent)\b")
-_CEILING = re.compile(
-    r"\b(?:ceiling|idiq|id/iq|indefinite[- ]delivery|multiple[- ]award|not[- ]to[- ]exceed|nte|up to|maximum value"
-    r"|bpa|blanket purchase|gwac|matoc|macc|framework)\b"
-)
-_SURELY_A_CEILING = Decimal(10) ** 9
 
 
 def tags_for(
@@ -47,11 +42,6 @@ def tags_for(
         "budget_range": amount_usd and next((name for top, name in _BUDGET_RANGES if amount_usd < top), "over_10m"),
     }
     return {name: value for name, value in tags.items() if value is not None}
-
-
-def is_ceiling(amount_usd: Decimal | None, words: str) -> bool:
-    """Whether the amount is the most that a contract may reach, and not money that will be spent."""
-    return bool(amount_usd and (amount_usd >= _SURELY_A_CEILING or _CEILING.search(words[:400].lower())))
 
 
 def _urgency(opening: str, notice_period: timedelta | None) -> str | None:

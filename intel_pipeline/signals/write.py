@@ -1,6 +1,6 @@
 """The one write path: staged records become notices, versions and signals, a batch a transaction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
@@ -14,6 +14,7 @@ from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
+from intel_pipeline.signals.known_names import KnownNames, load_known_names
 from intel_pipeline.signals.matters import join_matters
 from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, own_signal_id, refresh_signals
 from intel_pipeline.signals.normalise import Cleaned, Junk, clean, content_hash
@@ -47,25 +48,28 @@ class WriteResult:
     preview: list[dict[str, Any]] = field(default_factory=list)
 
 
-def normalize_staged(db: Engine, slug: str, day: date) -> WriteResult:
-    """Also takes what a failed or killed run left staged on an earlier day."""
+def normalize_staged(db: Engine, slug: str, day: date, spared: Iterable[str] = ()) -> WriteResult:
+    """Also takes what a failed or killed run left staged on an earlier day.
+
+    Redaction leaves the registry's vendors, and the products and companies in `spared`.
+    """
     result = WriteResult()
     with db.connect() as conn:
-        source = get_source(conn, slug)
+        source, known = get_source(conn, slug), load_known_names(conn, spared)
         waiting = conn.scalar(select(func.count()).where(staged_notices.c.source == slug, staged_notices.c.day <= day))
-    for _ in progress(_write_batches(db, source, day, result), "Normalising", waiting):
+    for _ in progress(_write_batches(db, source, day, known, result), "Normalising", waiting):
         result.seen += 1
     return result
 
 
-def _write_batches(db: Engine, source: Source, day: date, result: WriteResult) -> Iterator[Arrival]:
+def _write_batches(db: Engine, source: Source, day: date, known: KnownNames, result: WriteResult) -> Iterator[Arrival]:
     while True:
         with db.begin() as conn:
             lock_transaction(conn, f"normalize {source.slug}")
             arrivals = _take_staged(conn, source, day)
             if not arrivals:
                 return
-            if kept := _new_versions(conn, source, arrivals, result):
+            if kept := _new_versions(conn, source, arrivals, known, result):
                 _store(conn, source, kept, result)
             _clear_keyword_marks(conn, source, arrivals)
         yield from arrivals
@@ -95,7 +99,9 @@ def _take_staged(conn: Connection, source: Source, day: date) -> list[Arrival]:
     return arrivals
 
 
-def _new_versions(conn: Connection, source: Source, arrivals: Sequence[Arrival], result: WriteResult) -> Kept:
+def _new_versions(
+    conn: Connection, source: Source, arrivals: Sequence[Arrival], known: KnownNames, result: WriteResult
+) -> Kept:
     history = stored_versions(conn, source.slug, {arrival.notice.native_id for arrival in arrivals})
     hashes, eraser = {arrival.content_hash for arrival in arrivals}, load_eraser(conn)
     kept, unchanged = [], []
@@ -105,9 +111,10 @@ def _new_versions(conn: Connection, source: Source, arrivals: Sequence[Arrival],
             unchanged.append(arrival.notice.native_id)
             continue
         try:
-            cleaned = clean(arrival.notice, source, eraser)
+            cleaned = clean(arrival.notice, source, eraser, known)
         except (Junk, *SHAPE_ERRORS) as error:
-            row = Redactor(arrival.notice.contacts).json(arrival.notice.model_dump(mode="json", exclude={"contacts"}))
+            redactor = Redactor(arrival.notice.contacts, [arrival.notice.vendor], known)
+            row = redactor.json(arrival.notice.model_dump(mode="json", exclude={"contacts"}))
             set_row_aside(conn, source.slug, arrival.day, row, reason_for(error))
             result.junk += 1
             continue
