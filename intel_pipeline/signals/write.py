@@ -14,6 +14,7 @@ from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
+from intel_pipeline.signals.continuity import in_continuity
 from intel_pipeline.signals.known_names import KnownNames, load_known_names
 from intel_pipeline.signals.matters import join_matters
 from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, own_signal_id, refresh_signals
@@ -69,7 +70,9 @@ def _write_batches(db: Engine, source: Source, day: date, known: KnownNames, res
             arrivals = _take_staged(conn, source, day)
             if not arrivals:
                 return
-            if kept := _new_versions(conn, source, arrivals, known, result):
+            related = in_continuity(conn, source, arrivals, known)
+            result.unchanged += len(arrivals) - len(related)
+            if kept := _new_versions(conn, source, related, known, result):
                 _store(conn, source, kept, result)
             _clear_keyword_marks(conn, source, arrivals)
         yield from arrivals
