@@ -43,7 +43,7 @@ def stage_on(stage: str | None, due_on: date | None, day: date, published_on: da
         return cast(Stage | None, stage)
     if due_on is None and published_on is not None and stage != "standing":
         due_on = published_on + OPEN_WITHOUT_DEADLINE
-    return "closed" if due_on is not None and due_on.toordinal() < day.toordinal() else cast(Stage, stage)
+    return "closed" if due_on is not None and due_on < day else cast(Stage, stage)
 
 
 def infer_signal_type(notice: RawNotice, side: Side) -> SignalType:

@@ -19,6 +19,7 @@ from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.model import plain_text
 from intel_pipeline.reports.store import save_report
 from intel_pipeline.signals.write import normalize_staged
+from intel_pipeline.sources.importing.options import ImportOptions
 from intel_pipeline.sources.importing.stage import stage_file
 from intel_pipeline_tests.market import bid, publish
 
@@ -115,6 +116,21 @@ def test_every_reader_gives_the_buyers_day(db, console, intel, tmp_path, monkeyp
         for url, words in items.items():
             due = days[url][1]
             assert (f"due {due.day} {due:%b}, {(due - day).days} day" if due > day else "due today") in words
+
+
+def test_an_evening_deadline_in_a_named_zone_is_due_that_day_and_a_slipped_year_is_no_news(db, tmp_path):
+    path = tmp_path / "bids.csv"
+    path.write_text(
+        "title,url,published_at,deadline\n"
+        "Online Permitting Software,https://bids.example.org/1,2025-12-28,2025-12-29 17:00\n"
+        "Body Camera Evidence Software,https://bids.example.org/2,2062-12-28,\n"
+    )
+    result = stage_file(db, path, "bids", ImportOptions(buyer="City of Alder Falls", timezone="America/Los_Angeles"))
+    assert ["over a year ahead" in warning for warning in result.warnings] == [True]
+    normalize_staged(db, "bids", clock.today())
+    label_pending(db, clock.today(), clock.today())
+    before, on, after = (list(digest_items(db, date(2025, 12, day)).values()) for day in (28, 29, 30))
+    assert (["due 29 Dec, 1 day left" in words for words in before], "due today" in on[0], after) == ([True], True, [])
 
 
 @pytest.mark.parametrize(("arrives_in_time", "digest"), [(True, 15), (False, 16)])
