@@ -23,7 +23,7 @@ def stage_withdrawals(conn: Connection, connector: Connector, reply: Reply, day:
     slug = connector.source.slug
     for agenda in connector.agendas(in_known_shape(connector.source, reply)):
         versions = select(notices.c.native_id, notice_versions).join_from(notices, notice_versions)
-        versions = versions.where(notices.c.source == slug, agenda.id == AGENDA)
+        versions = versions.where(notices.c.source == slug, AGENDA.in_([agenda.id]))
         # A file that was imported before is no news, and may be older than the amendment.
         if not reply.url and conn.execute(versions.where(notice_versions.c.raw_hash == raw_hash).limit(1)).first():
             continue

@@ -70,7 +70,9 @@ def test_paging_an_empty_reply_and_errors(db, site, serve, name):
         assert "invented-secret" not in str(conn.execute(select(fetches)).all())
 
 
-def test_each_bundled_sources_first_request_is_accepted(db, site, serve):
+def test_each_bundled_sources_first_request_is_accepted(db, site, serve, monkeypatch):
+    for city in ("NYC", "PHILA"):
+        monkeypatch.setenv(f"INTEL_LEGISTAR_TOKEN_{city}", "invented-secret")
     bundled = [source for group in catalogue_groups().values() for source in group if source.url]
     asked = [one for one in bundled if one.status in ("active", "needs_credentials") and one.connector != "listing"]
     for entry in asked:
