@@ -163,11 +163,12 @@ def _test_all() -> None:
 
 def _test_one(slug: str) -> None:
     from intel_pipeline.extraction.text import to_line
+    from intel_pipeline.signals.normalise import with_buyers_dates
     from intel_pipeline.sources.trial import try_source
 
     with open_database().connect() as conn:
         source = registry.get_source(conn, slug)
-    notices = try_source(open_database(), source)
+    notices = [with_buyers_dates(notice, source) for notice in try_source(open_database(), source)]
     if not notices:
         typer.echo(f"{slug} answered properly, and lists nothing recent.")
         return

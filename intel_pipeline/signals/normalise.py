@@ -97,6 +97,12 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames |
     return Cleaned(columns, buyer, notice)
 
 
+def with_buyers_dates(notice: RawNotice, source: Source) -> RawNotice:
+    """For a preview: the notice with its dates as they would be stored."""
+    setting = _setting(notice, source, web_url(notice.url))
+    return localised(notice, zone_for(notice, source, resolve_buyer(notice.buyer, setting), setting))
+
+
 def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> str:
     """A junk title gets a stand-in that says it is one, if there is a buyer and a description to make it from."""
     if not is_junk_title(title):

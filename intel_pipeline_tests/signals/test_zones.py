@@ -9,7 +9,9 @@ from sqlalchemy import NullPool, create_engine, select
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.records import Source
 from intel_pipeline.signals.intake import InternalSignal, take_in
+from intel_pipeline.signals.normalise import with_buyers_dates
 from intel_pipeline.signals.places import STATES, state_zone
 from intel_pipeline.store import schema
 from intel_pipeline.store.views import signals_as_of
@@ -47,6 +49,7 @@ def test_a_deadline_gets_its_buyers_zone_and_a_bare_date_keeps_its_day(db):
         write(db, slug, bid, **fields)
         (signal,) = stored(db, source=slug, since=date(2026, 1, 5), until=date(2026, 1, 5))
         assert (signal["deadline"].isoformat(), signal["contract_end"].date()) == (expected, date(2028, 6, 30))
+        assert with_buyers_dates(bid, Source(slug, "file", **fields)).deadline.isoformat() == expected
         assert write(db, slug, bid).unchanged == 1
 
 

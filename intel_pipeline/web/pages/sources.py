@@ -15,6 +15,7 @@ from intel_pipeline.healing.versions import roll_back
 from intel_pipeline.learning import watchlist
 from intel_pipeline.learning.new_sources import add_new_source
 from intel_pipeline.learning.suggestions import latest_suggestions
+from intel_pipeline.signals.normalise import with_buyers_dates
 from intel_pipeline.sources import registry, switch
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.connectors.listing import KNOWN_IDS
@@ -88,7 +89,8 @@ def test(request: Request, db: Db, _: Admin, slug: str) -> Response:
     with db.connect() as conn:
         source = registry.get_source(conn, slug)
     try:
-        return _source_page(request, db, slug, tried=try_source(db, source))
+        tried = [with_buyers_dates(notice, source) for notice in try_source(db, source)]
+        return _source_page(request, db, slug, tried=tried)
     except UserError as error:
         return _source_page(request, db, slug, problem=str(error))
 
