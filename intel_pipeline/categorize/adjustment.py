@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from intel_pipeline.categorize.cache import Arrays
+from intel_pipeline.categorize.gist import Gist
 from intel_pipeline.categorize.head import Kernel, sigmoid, softmax
-from intel_pipeline.categorize.reading import Reading
 
 STRENGTH = 8.0  # The most log-odds that one correction can move.
 MAX_ITERATIONS = 100
 
 
 def fit_adjustment(
-    readings: Sequence[Reading], vectors: np.ndarray, scores: np.ndarray, columns: Sequence[int | None]
+    gists: Sequence[Gist], vectors: np.ndarray, scores: np.ndarray, columns: Sequence[int | None]
 ) -> Arrays:
     """Kernel logistic regression on top of `scores`. A column is the right category; None is not relevant."""
     from scipy.optimize import minimize
 
-    kernel = Kernel(readings, vectors)
+    kernel = Kernel(gists, vectors)
     matrix = kernel.matrix.astype(float)
     relevant = np.array([column is not None for column in columns])
     wanted = np.zeros_like(scores)

@@ -9,11 +9,11 @@ from sqlalchemy import Connection
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.adjustment import fit_adjustment
 from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
-from intel_pipeline.categorize.evidence import Evidence
+from intel_pipeline.categorize.clues import Clues
+from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, sigmoid, softmax
 from intel_pipeline.categorize.learned import load_learned
 from intel_pipeline.categorize.model import Category, Correction, Document, Method, Prediction
-from intel_pipeline.categorize.reading import Reading, read
 from intel_pipeline.categorize.taxonomy import with_added
 from intel_pipeline.categorize.training import fitted_head, head_key
 
@@ -39,7 +39,7 @@ class Classifier:
         self.slugs = [category.slug for category in taxonomy]
         self.corrections: list[Correction] = []
         self.adjustment: Head | None = None
-        self._head, self._evidence = _fitted(tuple(taxonomy), embedder.model_name())
+        self._head, self._clues = _fitted(tuple(taxonomy), embedder.model_name())
 
     def learn(self, corrections: Sequence[Correction], vectors: np.ndarray | None = None) -> "Classifier":
         """Take in corrections, in place of any earlier ones. Without their vectors, the fit goes through the cache."""
@@ -57,20 +57,20 @@ class Classifier:
     def classify(self, documents: Sequence[Document]) -> list[Prediction]:
         predictions = []
         for start in range(0, len(documents), BATCH_SIZE):
-            readings = [read(document) for document in documents[start : start + BATCH_SIZE]]
-            predictions += self.predict(readings, embedder.embed([reading.subject for reading in readings]))
+            gists = [gist_of(document) for document in documents[start : start + BATCH_SIZE]]
+            predictions += self.predict(gists, embedder.embed([gist.subject for gist in gists]))
         return predictions
 
-    def predict(self, readings: Sequence[Reading], vectors: np.ndarray) -> list[Prediction]:
-        """For a caller that already has each reading's vector."""
-        if not readings:
+    def predict(self, gists: Sequence[Gist], vectors: np.ndarray) -> list[Prediction]:
+        """For a caller that already has each gist's vector."""
+        if not gists:
             return []
-        chances = zip(readings, *self._chances(readings, vectors), strict=True)
-        return [self._prediction(reading, float(relevance), shares) for reading, relevance, shares in chances]
+        chances = zip(gists, *self._chances(gists, vectors), strict=True)
+        return [self._prediction(gist, float(relevance), shares) for gist, relevance, shares in chances]
 
     def chances_of(self, answers: Sequence[Correction], vectors: np.ndarray) -> list[float]:
         """The chance that this classifier gives to each of a person's answers."""
-        chances = zip(answers, *self._chances([read(answer.document) for answer in answers], vectors), strict=True)
+        chances = zip(answers, *self._chances([gist_of(answer.document) for answer in answers], vectors), strict=True)
         return [
             float(relevance * dict(zip(self.slugs, shares, strict=False)).get(answer.category, 0))
             if answer.category
@@ -78,39 +78,39 @@ class Classifier:
             for answer, relevance, shares in chances
         ]
 
-    def _chances(self, readings: Sequence[Reading], vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        scores = self._scores(readings, vectors)
+    def _chances(self, gists: Sequence[Gist], vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scores = self._scores(gists, vectors)
         if self.adjustment:
-            scores += self.adjustment.scores(readings, vectors)
+            scores += self.adjustment.scores(gists, vectors)
         return sigmoid(scores[:, 0]), softmax(scores[:, 1:])
 
-    def _scores(self, readings: Sequence[Reading], vectors: np.ndarray) -> np.ndarray:
+    def _scores(self, gists: Sequence[Gist], vectors: np.ndarray) -> np.ndarray:
         """Log-odds: of relevance in column 0, then of each category, then of none of them."""
-        scores = self._head.scores(readings, vectors).astype(float)
-        for row, reading in zip(scores, readings, strict=True):
-            row[0] = GATE_SCALE * row[0] + self._evidence.gate(reading)
-            row[1:] = CATEGORY_SCALE * row[1:] + self._evidence.categories(reading)
-            if reading.foreign:
-                row[0] = FOREIGN_TEXT_SHARE * row[0] + FOREIGN_CODE_WEIGHT * reading.code_weight
+        scores = self._head.scores(gists, vectors).astype(float)
+        for row, gist in zip(scores, gists, strict=True):
+            row[0] = GATE_SCALE * row[0] + self._clues.gate(gist)
+            row[1:] = CATEGORY_SCALE * row[1:] + self._clues.categories(gist)
+            if gist.foreign:
+                row[0] = FOREIGN_TEXT_SHARE * row[0] + FOREIGN_CODE_WEIGHT * gist.code_weight
         return scores
 
-    def _prediction(self, reading: Reading, relevance: float, shares: np.ndarray) -> Prediction:
+    def _prediction(self, gist: Gist, relevance: float, shares: np.ndarray) -> Prediction:
         best, *others = np.argsort(-shares[:-1])[:MAX_CATEGORIES]
-        if relevance < 0.5 or not reading.subject.strip():
+        if relevance < 0.5 or not gist.subject.strip():
             categories, confidence = [], 1 - relevance
         else:
             further = [index for index in others if shares[index] > FURTHER_CATEGORY_ABOVE]
             categories, confidence = [self.slugs[index] for index in (best, *further)], relevance * float(shares[best])
         confidence = round(min(confidence, MAX_CONFIDENCE), 3)
-        method: Method = "codes" if reading.foreign else "local"
+        method: Method = "codes" if gist.foreign else "local"
         return Prediction(bool(categories), categories, confidence, method, self.slugs[best], round(relevance, 3))
 
     def _fit_adjustment(self, vectors: np.ndarray | None = None) -> Arrays:
-        readings = [read(correction.document) for correction in self.corrections]
+        gists = [gist_of(correction.document) for correction in self.corrections]
         if vectors is None:
-            vectors = embedder.embed([reading.subject for reading in readings])
+            vectors = embedder.embed([gist.subject for gist in gists])
         columns = [self.slugs.index(item.category) if item.category else None for item in self.corrections]
-        return fit_adjustment(readings, vectors, self._scores(readings, vectors), columns)
+        return fit_adjustment(gists, vectors, self._scores(gists, vectors), columns)
 
 
 def load_classifier(conn: Connection | None = None) -> Classifier:
@@ -120,5 +120,5 @@ def load_classifier(conn: Connection | None = None) -> Classifier:
 
 
 @lru_cache(maxsize=3)
-def _fitted(taxonomy: tuple[Category, ...], _model: str) -> tuple[Head, Evidence]:
-    return fitted_head(list(taxonomy)), Evidence(taxonomy)
+def _fitted(taxonomy: tuple[Category, ...], _model: str) -> tuple[Head, Clues]:
+    return fitted_head(list(taxonomy)), Clues(taxonomy)

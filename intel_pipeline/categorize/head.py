@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from intel_pipeline.categorize.cache import Arrays
-from intel_pipeline.categorize.reading import Reading
+from intel_pipeline.categorize.gist import Gist
 
 SHARPNESS = 2.0  # How fast resemblance falls with the cosine.
 WORD_SHARE = 0.3
@@ -25,10 +25,10 @@ class Head:
     words: np.ndarray
     word_weights: np.ndarray  # Words by outputs.
 
-    def scores(self, readings: Sequence[Reading], vectors: np.ndarray) -> np.ndarray:
+    def scores(self, gists: Sequence[Gist], vectors: np.ndarray) -> np.ndarray:
         scores = _resemblance(vectors, self.vectors) @ self.coefficients
-        for row, reading in zip(scores, readings, strict=True):
-            known = {self._index[word]: value for word, value in _features(reading).items() if word in self._index}
+        for row, gist in zip(scores, gists, strict=True):
+            known = {self._index[word]: value for word, value in _features(gist).items() if word in self._index}
             row += np.array(list(known.values()), dtype=np.float32) @ self.word_weights[list(known)]
         return scores
 
@@ -40,9 +40,9 @@ class Head:
 class Kernel:
     """The resemblance of every example to every other. `head` makes a model of coefficients fitted on it."""
 
-    def __init__(self, readings: Sequence[Reading], vectors: np.ndarray) -> None:
+    def __init__(self, gists: Sequence[Gist], vectors: np.ndarray) -> None:
         self._vectors = vectors
-        self._words, self._features = _feature_matrix(readings)
+        self._words, self._features = _feature_matrix(gists)
         self.matrix = _resemblance(vectors, vectors)
         self.matrix += WORD_SHARE * (self._features @ self._features.T).toarray()
 
@@ -69,10 +69,10 @@ def _resemblance(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.exp(SHARPNESS * (left @ right.T - 1))
 
 
-def _features(reading: Reading) -> dict[str, float]:
+def _features(gist: Gist) -> dict[str, float]:
     """Words, their beginnings (which survive endings and typing errors) and pairs, scaled to unit length."""
     features: dict[str, float] = {}
-    for words, weight in ((reading.body_words[:40], BODY_WORD_WEIGHT), (reading.title_words, 1.0)):
+    for words, weight in ((gist.body_words[:40], BODY_WORD_WEIGHT), (gist.title_words, 1.0)):
         words = [word[:20] for word in words if word not in _FUNCTION_WORDS]
         prefixes = [f"{word[:PREFIX_LETTERS]}~" for word in words]
         features |= dict.fromkeys([*words, *prefixes, *map(" ".join, pairwise(words))], weight)
@@ -80,14 +80,14 @@ def _features(reading: Reading) -> dict[str, float]:
     return {feature: value / length for feature, value in features.items()}
 
 
-def _feature_matrix(readings: Sequence[Reading]) -> tuple[list[str], Any]:
+def _feature_matrix(gists: Sequence[Gist]) -> tuple[list[str], Any]:
     from scipy.sparse import csr_array
 
     index: dict[str, int] = {}
     rows, columns, values = [], [], []
-    for row, reading in enumerate(readings):
-        for feature, value in _features(reading).items():
+    for row, gist in enumerate(gists):
+        for feature, value in _features(gist).items():
             rows.append(row)
             columns.append(index.setdefault(feature, len(index)))
             values.append(value)
-    return list(index), csr_array((values, (rows, columns)), shape=(len(readings), len(index)), dtype=np.float32)
+    return list(index), csr_array((values, (rows, columns)), shape=(len(gists), len(index)), dtype=np.float32)

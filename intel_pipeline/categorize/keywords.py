@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 from intel_pipeline.categorize.embedder import sentence_transformer
+from intel_pipeline.categorize.gist import sentences, without_references
 from intel_pipeline.categorize.lexicon import phrases, stem, stems, word_lists
 from intel_pipeline.categorize.model import Document
-from intel_pipeline.categorize.reading import sentences, without_references
 from intel_pipeline.settings.models import ModelSettings
 
 TEXT_CHARACTERS = 4000  # Acronyms and problems are looked for this far.

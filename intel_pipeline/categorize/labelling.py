@@ -13,10 +13,10 @@ from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.cache import fingerprint
 from intel_pipeline.categorize.classifier import Classifier, load_classifier
 from intel_pipeline.categorize.embeddings import embed_and_count, text_hash
+from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.keywords import TEXT_CHARACTERS, extract_keywords, keyword_text
 from intel_pipeline.categorize.learned import latest_corrections
 from intel_pipeline.categorize.model import Document, Prediction
-from intel_pipeline.categorize.reading import Reading, read
 from intel_pipeline.categorize.second_opinion import Opinion, second_opinion, worth_asking
 from intel_pipeline.categorize.taxonomy import file_taxonomy
 from intel_pipeline.llm.gateway import llm_available
@@ -30,7 +30,7 @@ CALLS_AT_ONCE = 4
 @dataclass
 class Label:
     version: Row
-    reading: Reading
+    gist: Gist
     prediction: Prediction
     opinion: Opinion | None = None
     keywords: Sequence[str] = ()
@@ -56,11 +56,11 @@ class Labeller:
         with self._db.connect() as conn:
             versions = _load_versions(conn, version_ids)
             corrected = _corrected(conn, versions)
-        readings = [read(Document(row.title, row.text, row.buyer, row.codes, row.language)) for row in versions]
-        predictions = self._predict(readings)
+        gists = [gist_of(Document(row.title, row.text, row.buyer, row.codes, row.language)) for row in versions]
+        predictions = self._predict(gists)
         batch = [
-            Label(version, reading, self._as_corrected(corrected.get(version.signal_id), prediction))
-            for version, reading, prediction in zip(versions, readings, predictions, strict=True)
+            Label(version, gist, self._as_corrected(corrected.get(version.signal_id), prediction))
+            for version, gist, prediction in zip(versions, gists, predictions, strict=True)
         ]
         if llm_available():
             self._ask(batch)
@@ -74,10 +74,10 @@ class Labeller:
                 conn.execute(this_version.values(entities=version.entities | found))
         return batch
 
-    def _predict(self, readings: Sequence[Reading]) -> list[Prediction]:
-        vectors, made = embed_and_count(self._db, [reading.subject for reading in readings])
+    def _predict(self, gists: Sequence[Gist]) -> list[Prediction]:
+        vectors, made = embed_and_count(self._db, [gist.subject for gist in gists])
         self.embedded += made
-        return self._classifier.predict(readings, vectors)
+        return self._classifier.predict(gists, vectors)
 
     def _as_corrected(self, correction: Row | None, local: Prediction) -> Prediction:
         if correction is None:
@@ -100,7 +100,7 @@ class Labeller:
         by_subject: dict[str, list[Label]] = {}
         for label in batch:
             if label.prediction.method != "correction" and worth_asking(label.version, label.prediction):
-                by_subject.setdefault(label.reading.subject, []).append(label)
+                by_subject.setdefault(label.gist.subject, []).append(label)
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
             list(pool.map(ask_in_turn, by_subject.values()))
 
@@ -110,14 +110,14 @@ class Labeller:
                 label.prediction = opinion.prediction
                 if opinion.english_title:
                     english = {"title": opinion.english_title, "text": opinion.english_summary or ""}
-                    label.reading = read(replace(label.reading.document, **english, language="en"))
-                    translated.append(label.reading.subject)
+                    label.gist = gist_of(replace(label.gist.document, **english, language="en"))
+                    translated.append(label.gist.subject)
         self.embedded += embed_and_count(self._db, translated)[1]
 
     def _add_keywords(self, batch: Sequence[Label]) -> None:
         # The models read only English, so untranslated text would give noise.
-        readable = [label for label in batch if not label.reading.foreign]
-        texts = {_wording_hash(label): keyword_text(label.reading.document) for label in readable}
+        readable = [label for label in batch if not label.gist.foreign]
+        texts = {_wording_hash(label): keyword_text(label.gist.document) for label in readable}
         earlier = select(labels.c.wording_hash, labels.c.keywords).where(labels.c.wording_hash.in_(texts))
         with self._db.connect() as conn:
             known = dict(conn.execute(earlier.distinct()).all())
@@ -128,11 +128,11 @@ class Labeller:
 
 
 def _lacks_entities(label: Label) -> bool:
-    return label.prediction.relevant and not label.reading.foreign and "organisations" not in label.version.entities
+    return label.prediction.relevant and not label.gist.foreign and "organisations" not in label.version.entities
 
 
 def _wording_hash(label: Label) -> str:
-    return text_hash(keyword_text(label.reading.document))
+    return text_hash(keyword_text(label.gist.document))
 
 
 def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row]:
@@ -170,7 +170,7 @@ def _row(label: Label) -> dict[str, Any]:
     prediction = label.prediction
     return {
         "version_id": label.version.id,
-        "text_hash": text_hash(label.reading.subject),
+        "text_hash": text_hash(label.gist.subject),
         "relevant": prediction.relevant,
         "categories": prediction.categories,
         "confidence": prediction.confidence,
@@ -180,7 +180,7 @@ def _row(label: Label) -> dict[str, Any]:
         "likeliest": prediction.likeliest,
         "asked_llm": label.opinion is not None,
         "keywords": list(label.keywords),
-        "wording_hash": _wording_hash(label) if prediction.relevant and not label.reading.foreign else None,
+        "wording_hash": _wording_hash(label) if prediction.relevant and not label.gist.foreign else None,
     }
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
 from intel_pipeline.categorize.examples import Example, bundled_examples, examples_from
+from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, Kernel
 from intel_pipeline.categorize.model import Category
-from intel_pipeline.categorize.reading import Reading, read
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 RIDGE = 0.3
 ADOPTED_ABOVE = 0.62  # The cosine at which a bundled example passes to a category that is not bundled.
 
-_FITTING_CODE = ("examples.py", "head.py", "lexicon.py", "reading.py", "training.py")
+_FITTING_CODE = ("examples.py", "head.py", "lexicon.py", "gist.py", "training.py")
 
 
 def head_key(taxonomy: Sequence[Category]) -> str:
@@ -51,8 +51,8 @@ def _fit(taxonomy: Sequence[Category]) -> Arrays:
     ]
     known = set(shipped)
     examples = shipped + [example for example in own if example not in known]
-    readings = [read(example.document) for example in examples]
-    vectors = _vectors(readings, len(shipped))
+    gists = [gist_of(example.document) for example in examples]
+    vectors = _vectors(gists, len(shipped))
 
     slugs = [category.slug for category in taxonomy]
     column = {slug: index for index, slug in enumerate(slugs)}
@@ -60,16 +60,16 @@ def _fit(taxonomy: Sequence[Category]) -> Arrays:
     relevant = np.array([example.relevant for example in examples])
     categories = [column.get(slug or "", len(slugs)) for slug, kept in zip(assigned, relevant, strict=True) if kept]
 
-    kernel = Kernel(readings, vectors)
+    kernel = Kernel(gists, vectors)
     coefficients = np.zeros((len(examples), len(slugs) + 2))
     coefficients[relevant, 1:] = _ridge(kernel.matrix[np.ix_(relevant, relevant)], np.eye(len(slugs) + 1)[categories])
     coefficients[:, 0] = _ridge(kernel.matrix, np.where(relevant, 1.0, -1.0))
     return kernel.head(coefficients)
 
 
-def _vectors(readings: Sequence[Reading], shipped_count: int) -> np.ndarray:
+def _vectors(gists: Sequence[Gist], shipped_count: int) -> np.ndarray:
     """The shipped examples' vectors are cached by themselves, so that a new category is quick to fit."""
-    subjects = [reading.subject for reading in readings]
+    subjects = [gist.subject for gist in gists]
     shipped, own = subjects[:shipped_count], subjects[shipped_count:]
     key = f"examples-{fingerprint(embedder.model_name(), shipped)}"
     vectors = cached_arrays(key, lambda: {"vectors": embedder.embed(shipped)})["vectors"]

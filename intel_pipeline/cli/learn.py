@@ -11,7 +11,7 @@ from intel_pipeline.errors import UserError
 
 if TYPE_CHECKING:
     from intel_pipeline.extraction.learner import Earlier
-    from intel_pipeline.extraction.markup import Page
+    from intel_pipeline.extraction.markup import HtmlPage
 
 app = typer.Typer()
 
@@ -31,13 +31,13 @@ def learn(
 
     if not web_url(url):
         raise UserError("--url must be a full address, such as https://example.gov/bids.")
-    lesson = learner.learn(_read_page(page, url), _earlier(before, before_records, url))
-    if lesson.refusal:
-        say(f"No records: {lesson.refusal}.")
+    learned = learner.learn(_read_page(page, url), _earlier(before, before_records, url))
+    if learned.refusal:
+        say(f"No records: {learned.refusal}.")
     answer = {
-        "records": [record.to_json() for record in lesson.records],
-        "rules": lesson.rules and lesson.rules.to_json(),
-        "confidence": round(lesson.confidence, 2),
+        "records": [record.to_json() for record in learned.records],
+        "rules": learned.rules and learned.rules.to_json(),
+        "confidence": round(learned.confidence, 2),
     }
     typer.echo(json.dumps(answer, indent=2))
 
@@ -49,7 +49,7 @@ def _read(path: Path) -> bytes:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _read_page(path: Path, url: str) -> "Page":
+def _read_page(path: Path, url: str) -> "HtmlPage":
     from intel_pipeline.extraction.markup import parse_page
     from intel_pipeline.extraction.rules import decode_page
 

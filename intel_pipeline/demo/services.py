@@ -16,7 +16,7 @@ import yaml
 from intel_pipeline import clock
 
 Item = dict[str, Any]
-Page = tuple[str, str]  # Content type and body.
+Content = tuple[str, str]  # Content type and body.
 
 
 @cache
@@ -34,8 +34,8 @@ class Services:
     def __init__(self) -> None:
         self.a_week_later = False
 
-    def page(self, path: str) -> Page | None:
-        routes: dict[str, Callable[[], Page]] = {
+    def page(self, path: str) -> Content | None:
+        routes: dict[str, Callable[[], Content]] = {
             "/resource/bids-demo.json": lambda: _json(
                 [_bid(number, item) for number, item in enumerate(sample()["bids"])]
             ),
@@ -61,7 +61,7 @@ class Services:
         }
         return routes[path]() if path in routes else None
 
-    def _portal(self) -> Page:
+    def _portal(self) -> Content:
         items = [*enumerate(sample()["portal"], 101)]
         if not self.a_week_later:
             row = (
@@ -82,18 +82,18 @@ class Services:
         )
         return _html(f"<h1>Open bids</h1>{frame.format(''.join(rows))}")
 
-    def _pricing(self) -> Page:
+    def _pricing(self) -> Content:
         price = "$349" if self.a_week_later else "$499"
         return _html(
             f"<h1>Pricing</h1><section><h2>Small city plan</h2><p>{price} per month</p><p>Unlimited bids.</p></section>"
         )
 
 
-def _json(value: Any) -> Page:
+def _json(value: Any) -> Content:
     return "application/json", json.dumps(value)
 
 
-def _html(body: str) -> Page:
+def _html(body: str) -> Content:
     return "text/html", f'<!doctype html><html lang="en"><body><main>{body}</main></body></html>'
 
 
@@ -123,7 +123,7 @@ def _contract(number: int, item: Item) -> Item:
     return {"id": f"contract-{number}", "url": {"url": _link("contract", number)}, **named, **dates}
 
 
-def _extract() -> Page:
+def _extract() -> Content:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(
@@ -158,7 +158,7 @@ def _agenda_item(number: int, title: str) -> Item:
     return {"EventItemId": number, "EventItemMatterId": number, "EventItemTitle": title}
 
 
-def _feed() -> Page:
+def _feed() -> Content:
     entries = "".join(
         f"<item><title>{escape(item['title'])}</title><link>{_link('news', number)}</link>"
         f"<description>{escape(item['text'])}</description><pubDate>{format_datetime(day_at(-item['ago']))}</pubDate></item>"

@@ -8,7 +8,7 @@ from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.learner.columns import header_of, table_headers
 from intel_pipeline.extraction.learner.regions import says_it_is_empty
 from intel_pipeline.extraction.learner.vocabulary import NOTHING_LISTED, is_wording
-from intel_pipeline.extraction.markup import Page
+from intel_pipeline.extraction.markup import HtmlPage
 from intel_pipeline.extraction.rules import Field, Record, Rules, read_rows
 
 ENOUGH_TO_JUDGE = 3
@@ -18,7 +18,7 @@ class Misfit(Exception):
     """The rules do not read this page. The message says how that shows."""
 
 
-def fitting_records(rules: Rules, page: Page) -> list[Record]:
+def fitting_records(rules: Rules, page: HtmlPage) -> list[Record]:
     """Empty only where the page itself says that it lists nothing."""
     found = [(row, record) for row, record in read_rows(rules, page) if not _is_empty_note(record)]
     records = [record for _, record in found]

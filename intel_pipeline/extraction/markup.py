@@ -28,7 +28,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Page:
+class HtmlPage:
     """A parsed page. `base_url` is what its relative links start from."""
 
     root: HtmlElement
@@ -43,7 +43,7 @@ class Page:
         return _web_address(self.base_url, href)
 
 
-def parse_page(markup: str, url: str) -> Page:
+def parse_page(markup: str, url: str) -> HtmlPage:
     if len(markup) > MAX_PAGE_CHARACTERS:
         raise UserError(f"The page is longer than the limit of {MAX_PAGE_CHARACTERS:,} characters.")
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
@@ -61,7 +61,7 @@ def parse_page(markup: str, url: str) -> Page:
         if _UNSEEN_CLASS.search(element.get("class")):
             element.drop_tree()
     base = root.xpath("string(//base/@href)").strip()
-    return Page(root, _web_address(url, base) or url, (root.get("lang") or "").lower())
+    return HtmlPage(root, _web_address(url, base) or url, (root.get("lang") or "").lower())
 
 
 def _web_address(base_url: str, href: str) -> str | None:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urljoin
 
 from lxml.html import HtmlElement
 
-from intel_pipeline.extraction.markup import Page, select_elements, text_of
+from intel_pipeline.extraction.markup import HtmlPage, select_elements, text_of
 
 _NEXT = re.compile(
     r"\W*(?:(?:go to )?(?:the )?next(?: page| \d+| results)?|older(?: \w+)?|suivante?|siguiente|weiter|järgmine"
@@ -27,7 +27,7 @@ class NextPage:
     form: str | None = None
 
 
-def find_next_page(page: Page, selector: str | None = None) -> NextPage | None:
+def find_next_page(page: HtmlPage, selector: str | None = None) -> NextPage | None:
     controls = select_elements(selector, page.root) if selector else _next_controls(page)
     for control in controls:
         if (url := page.link_of(control)) and url.partition("#")[0] != page.base_url:
@@ -38,7 +38,7 @@ def find_next_page(page: Page, selector: str | None = None) -> NextPage | None:
     return NextPage(None) if any(map(_is_in_pager, controls)) and is_scripted else None
 
 
-def _next_controls(page: Page) -> list[HtmlElement]:
+def _next_controls(page: HtmlPage) -> list[HtmlElement]:
     """The likeliest first: marked as next, worded so, the number after the present one, an arrow."""
     anchors = [a for a in page.root.iter("a", "link") if a.get("disabled") is None and not _is_ruled_out(a)]
     marked = [a for a in anchors if "next" in a.get("rel", "").lower().split()]
@@ -79,7 +79,7 @@ def _follows_present_page(anchor: HtmlElement) -> bool:
     return bool(is_present) and (not label.isdecimal() or int(label) == int(number) + 1)
 
 
-def _postback(page: Page, control: HtmlElement, target: str, argument: str) -> NextPage:
+def _postback(page: HtmlPage, control: HtmlElement, target: str, argument: str) -> NextPage:
     form = next(control.iterancestors("form"), page.root)
     fields = {field.get("name"): field.get("value", "") for field in form.xpath(".//input[@type='hidden'][@name]")}
     body = urlencode(fields | {"__EVENTTARGET": target, "__EVENTARGUMENT": argument})

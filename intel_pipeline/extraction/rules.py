@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from intel_pipeline.extraction.dates_in_text import find_dates, shows_day_first
-from intel_pipeline.extraction.markup import Page, compile_selector, lines_of, select, select_elements, text_of
+from intel_pipeline.extraction.markup import HtmlPage, compile_selector, lines_of, select, select_elements, text_of
 
 Layout = Literal["element", "run", "line"]
 
@@ -126,7 +126,7 @@ def decode_page(content: bytes, content_type: str = "") -> str:
     return UnicodeDammit(content, declared, is_html=True, user_encodings=["utf-8"]).unicode_markup or ""
 
 
-def read_rows(rules: Rules, page: Page) -> list[tuple[HtmlElement, Record]]:
+def read_rows(rules: Rules, page: HtmlPage) -> list[tuple[HtmlElement, Record]]:
     """Each record with the row it came from. Headers, spacers and pagers give none."""
     rows = find_rows(rules.rows, rules.layout, page)
     link_counts = Counter(link for row in rows for link in {page.link_of(a) for a in row.iter("a")})
@@ -156,7 +156,7 @@ def mentions_day(text: str) -> bool:
     return bool(_PART_OF_DATE.search(text))
 
 
-def find_rows(selector: str, layout: Layout, page: Page) -> list[HtmlElement]:
+def find_rows(selector: str, layout: Layout, page: HtmlPage) -> list[HtmlElement]:
     """One element a record. Where the page has no wrapper, it is a new one that holds copies."""
     matches = select_elements(selector, page.root)
     outer = {ancestor for match in matches for ancestor in match.iterancestors()}
@@ -205,7 +205,7 @@ def _read_text(field: Field | None, row: HtmlElement) -> str:
     return " ".join(field.read(row)[1]) if field else ""
 
 
-def _read_days(field: Field | None, rows: list[HtmlElement], rules: Rules, page: Page) -> list[date | None]:
+def _read_days(field: Field | None, rows: list[HtmlElement], rules: Rules, page: HtmlPage) -> list[date | None]:
     texts = [_read_text(field, row) for row in rows]
     shown = shows_day_first(texts)
     day_first = rules.day_first if shown is None else shown
@@ -214,7 +214,7 @@ def _read_days(field: Field | None, rows: list[HtmlElement], rules: Rules, page:
 
 
 def _read_link(
-    rules: Rules, row: HtmlElement, title: HtmlElement | None, shared_links: set[str | None], page: Page
+    rules: Rules, row: HtmlElement, title: HtmlElement | None, shared_links: set[str | None], page: HtmlPage
 ) -> str | None:
     """With no selector for it: the title's link, else the row's agenda, else its first own link."""
     if rules.link:

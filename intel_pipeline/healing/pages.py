@@ -9,7 +9,7 @@ from itertools import islice
 from sqlalchemy import Connection, Row, Select, func, select, update
 
 from intel_pipeline import clock
-from intel_pipeline.extraction.markup import Page
+from intel_pipeline.extraction.markup import HtmlPage
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors.listing import KNOWN_IDS, Listing, read_page
 from intel_pipeline.sources.messages import Reply, WrongShape
@@ -72,7 +72,7 @@ def known_ids(conn: Connection, old: Source, new: Source) -> dict[str, str]:
     return {mark: one for mark, one in _ids_by_mark(relearned, pages).items() if one in old_ids} | known
 
 
-def _ids_by_mark(connector: Listing, pages: Sequence[Page]) -> dict[str, str]:
+def _ids_by_mark(connector: Listing, pages: Sequence[HtmlPage]) -> dict[str, str]:
     ids: dict[str, str] = {}
     for page in pages:
         with suppress(WrongShape):

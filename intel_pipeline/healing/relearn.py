@@ -11,7 +11,7 @@ from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction import learner
 from intel_pipeline.extraction.fit import Misfit, fitting_records, says_it_is_empty
-from intel_pipeline.extraction.markup import Page
+from intel_pipeline.extraction.markup import HtmlPage
 from intel_pipeline.extraction.rules import Record, Rules
 from intel_pipeline.healing import pages, requests
 from intel_pipeline.healing.incidents import close_for
@@ -38,7 +38,7 @@ _INSTRUCTIONS = (
 )
 
 
-class Outcome(NamedTuple):
+class RelearnResult(NamedTuple):
     kind: Literal["swapped", "unchanged", "proposed", "refused", "failed"]
     detail: str
 
@@ -50,18 +50,18 @@ class _Selectors(BaseModel):
     date: str | None
 
 
-def run_request(db: Engine, request_id: int) -> Outcome:
+def run_request(db: Engine, request_id: int) -> RelearnResult:
     """Carry out one request, once, and tell the operator if it needs a person."""
     with advisory_lock(db, f"relearn {request_id}"):
         with db.connect() as conn:
             request = conn.execute(select(relearn_requests).where(relearn_requests.c.id == request_id)).one()
             source = get_source(conn, request.source)
         if request.outcome:
-            return Outcome(request.outcome, request.detail)
+            return RelearnResult(request.outcome, request.detail)
         if source.connector == Listing.name:
             outcome = _relearn_listing(db, source, request.requested_by, request.is_manual)
         else:
-            outcome = Outcome(*propose_mapping(db, source))
+            outcome = RelearnResult(*propose_mapping(db, source))
         if outcome.kind == "refused":
             body = (
                 f"{outcome.detail}\nNext step: look at the page, then give selectors with `intel sources set "
@@ -77,62 +77,66 @@ def run_request(db: Engine, request_id: int) -> Outcome:
 def add_and_learn(db: Engine, source: Source, by: str) -> str | None:
     """Add a source. A listing without selectors learns them from its page. Returns a note for the person."""
     validate(source)
-    lesson, note = None, None
+    learned, note = None, None
     if source.connector == Listing.name and Listing(source).rules is None:
         try:
             page = live_page(db, source)
-            lesson = learn_from(db, source, page)
-            if lesson.rules is None and not says_it_is_empty(page):
+            learned = learn_from(db, source, page)
+            if learned.rules is None and not says_it_is_empty(page):
                 hint = "If a script draws the list, add the option render=true."
-                raise UserError(f"No list of records was found on that page: {lesson.refusal}. {hint}")
+                raise UserError(f"No list of records was found on that page: {learned.refusal}. {hint}")
         except (FetchError, WrongShape) as error:
             note = f"Its page could not be read ({error}), so its selectors are learned at its first collection."
     with db.begin() as conn:
         add_source(conn, source)
-        if lesson and lesson.rules:
-            install(conn, source.slug, _new_rules(lesson, by))
-            note = f"Learned selectors that read {len(lesson.records)} records."
+        if learned and learned.rules:
+            install(conn, source.slug, _new_rules(learned, by))
+            note = f"Learned selectors that read {len(learned.records)} records."
     return note
 
 
-def learn_from(db: Engine, source: Source, page: Page, earlier: learner.Earlier | None = None) -> learner.Lesson:
+def learn_from(
+    db: Engine, source: Source, page: HtmlPage, earlier: learner.Earlier | None = None
+) -> learner.LearnedRules:
     """The language model is asked only when no candidate of our own passes, and meets the same gate."""
-    lesson = learner.learn(page, earlier)
-    if lesson.rules:
-        return lesson
+    learned = learner.learn(page, earlier)
+    if learned.rules:
+        return learned
     markup = redact(" ".join(etree.tostring(page.root, encoding=str).split())[:_PROMPT_CHARACTERS])
     if answer := ask(db, _Selectors, _INSTRUCTIONS, markup, module="healing", source=source.slug):
         with suppress(ValidationError, UserError):
             return learner.learn(page, earlier, [Rules.model_validate(answer.model_dump(exclude_none=True))])
-    return lesson
+    return learned
 
 
-def _relearn_listing(db: Engine, source: Source, by: str, is_manual: bool) -> Outcome:
+def _relearn_listing(db: Engine, source: Source, by: str, is_manual: bool) -> RelearnResult:
     page = _newest_page(db, source)
     if page is None:
-        return Outcome("failed", f"{source.slug} has no saved page, and its page cannot be fetched now.")
+        return RelearnResult("failed", f"{source.slug} has no saved page, and its page cannot be fetched now.")
     present = _read_with(source, page)
-    lesson = learn_from(db, source, page, _earlier(db, source))
-    if present and (lesson.rules is None or not _reads_more(lesson.records, present)):
-        return Outcome(
+    learned = learn_from(db, source, page, _earlier(db, source))
+    if present and (learned.rules is None or not _reads_more(learned.records, present)):
+        return RelearnResult(
             "unchanged", f"The rules of {source.slug} still read its page ({len(present)} records), and stay."
         )
-    if lesson.rules is None:
+    if learned.rules is None:
         if says_it_is_empty(page):
-            return Outcome("unchanged", f"The page of {source.slug} says that it lists nothing. The rules stay.")
-        return Outcome(
-            "refused", f"No new rules for {source.slug} passed the gate: {lesson.refusal}. The old ones stay."
+            return RelearnResult("unchanged", f"The page of {source.slug} says that it lists nothing. The rules stay.")
+        return RelearnResult(
+            "refused", f"No new rules for {source.slug} passed the gate: {learned.refusal}. The old ones stay."
         )
-    rules = _new_rules(lesson, by)
+    rules = _new_rules(learned, by)
     with db.connect() as conn:
         if not is_manual and was_rolled_back(conn, source.slug, rules.options):
-            return Outcome("refused", f"The only rules found for {source.slug} are those that a person rolled back.")
+            return RelearnResult(
+                "refused", f"The only rules found for {source.slug} are those that a person rolled back."
+            )
     version, days = repair(db, source.slug, rules)
     with db.begin() as conn:
         close_for(conn, source.slug, clock.today())
     again = f" Saved pages of {len(days)} {'day' if len(days) == 1 else 'days'} were read again." if days else ""
-    return Outcome(
-        "swapped", f"{source.slug} has new rules (version {version}) that read {len(lesson.records)} records.{again}"
+    return RelearnResult(
+        "swapped", f"{source.slug} has new rules (version {version}) that read {len(learned.records)} records.{again}"
     )
 
 
@@ -148,13 +152,13 @@ def _reads_more(new: list[Record], present: list[Record]) -> bool:
     )
 
 
-def _new_rules(lesson: learner.Lesson, by: str) -> NewRules:
-    assert lesson.rules is not None
-    sample = [record.to_json() for record in lesson.records[:SAMPLE_RECORDS]]
-    return NewRules({"rules": lesson.rules.to_json()}, "learned", by, round(lesson.confidence, 2), sample)
+def _new_rules(learned: learner.LearnedRules, by: str) -> NewRules:
+    assert learned.rules is not None
+    sample = [record.to_json() for record in learned.records[:SAMPLE_RECORDS]]
+    return NewRules({"rules": learned.rules.to_json()}, "learned", by, round(learned.confidence, 2), sample)
 
 
-def _read_with(source: Source, page: Page) -> list[Record]:
+def _read_with(source: Source, page: HtmlPage) -> list[Record]:
     rules = Listing(source).rules
     try:
         return fitting_records(rules, page) if rules else []
@@ -162,14 +166,14 @@ def _read_with(source: Source, page: Page) -> list[Record]:
         return []
 
 
-def live_page(db: Engine, source: Source) -> Page:
+def live_page(db: Engine, source: Source) -> HtmlPage:
     with PoliteClient(db, source, patient=False) as client:
         reply = client.fetch(Request(source.url, render=Listing(source).render))
         with reply.body:
             return read_page(reply)
 
 
-def _newest_page(db: Engine, source: Source) -> Page | None:
+def _newest_page(db: Engine, source: Source) -> HtmlPage | None:
     with suppress(FetchError, WrongShape):
         return live_page(db, source)
     with db.connect() as conn, suppress(WrongShape):

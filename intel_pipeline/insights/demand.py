@@ -7,8 +7,8 @@ from functools import cached_property
 
 from sqlalchemy import ColumnElement, Connection, Subquery, and_, func, select
 
+from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.model import Document
-from intel_pipeline.categorize.reading import Reading, read
 from intel_pipeline.insights.model import WINDOWS
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.signals.stage import stage_on
@@ -73,8 +73,8 @@ class Signal:
         return INTERNAL_WEIGHT if self.internal else 1.0 if self.in_target else OTHER_BUYER_WEIGHT
 
     @cached_property
-    def reading(self) -> Reading:
-        return read(Document(self.title, self.text))
+    def gist(self) -> Gist:
+        return gist_of(Document(self.title, self.text))
 
     def within(self, days: int) -> bool:
         return self.published_on is not None and (self.as_of - self.published_on).days < days

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from statistics import median
 
+from intel_pipeline.categorize.gist import sentences
 from intel_pipeline.categorize.lexicon import stems
-from intel_pipeline.categorize.reading import sentences
 from intel_pipeline.insights.demand import Signal, one_per_buyer
 from intel_pipeline.insights.model import Amounts, Evidence
 from intel_pipeline.insights.wording import shortened
@@ -56,7 +56,7 @@ def iso_day(day: date | None) -> str | None:
 def _passage(signal: Signal, about: Collection[str]) -> str | None:
     """The sentence that says most about the subject, within the length that is quoted."""
     title_words = set(stems(signal.title))
-    subject = {word for word in [*signal.reading.title_words, *about] if len(word) > 3}
+    subject = {word for word in [*signal.gist.title_words, *about] if len(word) > 3}
     best, best_overlap = None, 0
     for sentence in sentences(signal.text):
         words = set(stems(sentence[:_PASSAGE_CHARACTERS]))

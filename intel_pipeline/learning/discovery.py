@@ -17,7 +17,7 @@ from intel_pipeline.review.queue import ReviewItem, propose
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.client import FetchError
-from intel_pipeline.sources.manners.addresses import require_public, resolve, same_host, site_of
+from intel_pipeline.sources.fetching.addresses import require_public, resolve, same_host, site_of
 from intel_pipeline.sources.messages import WrongShape
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.sources.trial import try_source
@@ -97,7 +97,7 @@ def _ready_to_try(db: Engine, lead: Lead) -> Source:
         require_public(site.host, resolve(site))
     if source.connector != "listing":
         return source
-    lesson = learn_from(db, source, live_page(db, source))
-    if lesson.rules is None:
-        raise UserError(f"it is no listing: {lesson.refusal}")
-    return replace(source, config={"rules": lesson.rules.to_json()})
+    learned = learn_from(db, source, live_page(db, source))
+    if learned.rules is None:
+        raise UserError(f"it is no listing: {learned.refusal}")
+    return replace(source, config={"rules": learned.rules.to_json()})

@@ -11,9 +11,9 @@ from sqlalchemy import Connection, Engine, func, insert, select
 from intel_pipeline import clock
 from intel_pipeline.categorize.classifier import Classifier
 from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.categorize.gist import gist_of
 from intel_pipeline.categorize.learned import corrections_up_to, live_correction_id
 from intel_pipeline.categorize.model import Correction
-from intel_pipeline.categorize.reading import read
 from intel_pipeline.categorize.stage import relabel
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.store.locks import advisory_lock
@@ -82,4 +82,4 @@ def _kept_back_accuracy(
 
 
 def _vectors(db: Engine, items: Sequence[Correction]) -> np.ndarray:
-    return embed_stored(db, [read(item.document).subject for item in items])
+    return embed_stored(db, [gist_of(item.document).subject for item in items])

@@ -8,8 +8,8 @@ import numpy as np
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.examples import bundled_examples
+from intel_pipeline.categorize.gist import gist_of, without_references
 from intel_pipeline.categorize.keywords import candidates
-from intel_pipeline.categorize.reading import read, without_references
 from intel_pipeline.learning.mentions import Mention, centre, density, plain
 
 LEAST_SIGNALS = 10
@@ -72,7 +72,7 @@ def find_topics(mentions: Sequence[Mention]) -> list[Topic]:
 
 def _subjects(vectors: np.ndarray) -> np.ndarray:
     """Without what all govtech notices share, which would otherwise make "software" the densest topic."""
-    typical = [read(example.document).subject for example in bundled_examples() if example.relevant][::6]
+    typical = [gist_of(example.document).subject for example in bundled_examples() if example.relevant][::6]
     shared = centre(embedder.embed(typical))
     rest = vectors - np.outer(vectors @ shared, shared)
     return rest / np.linalg.norm(rest, axis=1, keepdims=True)

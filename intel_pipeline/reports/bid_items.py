@@ -4,23 +4,23 @@ from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.wording import counted, listed, shortened
 from intel_pipeline.reports.bids import Bid
 from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, insight_url, quote, signal_url, status
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
-from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
 from intel_pipeline.reports.wording import dollars, short_date
 
 MOST_REASONS = 3
 
 
-def full_item(material: Material, bid: Bid) -> Item:
-    posted = f"posted {short_date(bid.published_on, material.as_of)}" if bid.published_on else None
+def full_item(context: ReportContext, bid: Bid) -> Item:
+    posted = f"posted {short_date(bid.published_on, context.as_of)}" if bid.published_on else None
     passage = quote(bid.text) if bid.text else "The source gives only a title."
-    why = line("Why it matters: ", joined(*_reasons(material, bid)[:MOST_REASONS], by=" "))
-    return _item(bid, [[_title(bid)], joined(_facts(material, bid), posted), line(passage), why])
+    why = line("Why it matters: ", joined(*_reasons(context, bid)[:MOST_REASONS], by=" "))
+    return _item(bid, [[_title(bid)], joined(_facts(context, bid), posted), line(passage), why])
 
 
-def brief_item(material: Material, bid: Bid, note: str | None = None) -> Item:
-    return _item(bid, [[_title(bid)], joined(_facts(material, bid), note)])
+def brief_item(context: ReportContext, bid: Bid, note: str | None = None) -> Item:
+    return _item(bid, [[_title(bid)], joined(_facts(context, bid), note)])
 
 
 def _item(bid: Bid, lines: list[Line]) -> Item:
@@ -31,22 +31,22 @@ def _title(bid: Bid) -> Span:
     return strong(shortened(bid.title, TITLE_LENGTH), signal_url(bid.id, bid.url))
 
 
-def _facts(material: Material, bid: Bid) -> Line:
+def _facts(context: ReportContext, bid: Bid) -> Line:
     amount = dollars(bid.amount_usd, bid.is_ceiling)
-    return joined(buyer_name(bid.buyer, bid.state), status(bid.stage, bid.due_on, material.as_of), amount)
+    return joined(buyer_name(bid.buyer, bid.state), status(bid.stage, bid.due_on, context.as_of), amount)
 
 
-def _reasons(material: Material, bid: Bid) -> list[Line]:
+def _reasons(context: ReportContext, bid: Bid) -> list[Line]:
     """Strongest first. Each rests on a stored fact."""
     reasons = []
-    if cluster := _citing(material, "cluster", bid):
+    if cluster := _citing(context, "cluster", bid):
         others = counted(cluster.details["buyers"] - 1, "other buyer")
         days = f" in the last {cluster.window_days} days" if cluster.window_days else ""
         reasons.append(line(Span(others, insight_url(cluster.id)), f" asked for {cluster.details['need']}{days}."))
-    match = _citing(material, "match", bid)
+    match = _citing(context, "match", bid)
     if match and (ours := [vendor["name"] for vendor in match.details["vendors"] if vendor["portfolio"]]):
         reasons.append(line("It fits ", Span(listed(ours, 2), insight_url(match.id)), " in our portfolio."))
-    name, targeted = material.category(bid.categories[0]), bid.categories[0] in material.profile.target_categories
+    name, targeted = context.category(bid.categories[0]), bid.categories[0] in context.profile.target_categories
     reasons.append(line(f"{name} is a target category." if targeted else f"It shows demand in {_inline(name)}."))
     if bid.intent == "replacement":
         reasons.append(line("The buyer is replacing a system."))
@@ -59,5 +59,5 @@ def _inline(name: str) -> str:
     return name if name[:2].isupper() else name[:1].lower() + name[1:]
 
 
-def _citing(material: Material, type: str, bid: Bid) -> Insight | None:
-    return next((found for found in material.insights if found.type == type and bid.id in found.signal_ids), None)
+def _citing(context: ReportContext, type: str, bid: Bid) -> Insight | None:
+    return next((found for found in context.insights if found.type == type and bid.id in found.signal_ids), None)

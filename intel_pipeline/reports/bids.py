@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, utils
 from sqlalchemy import Select, Subquery, case, func, or_, select
 
 from intel_pipeline.records import ROUTINE_INTENTS
-from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE, stage_on
 from intel_pipeline.store.views import signals_as_of
 
@@ -52,44 +52,44 @@ class Bid:
         return bool(_AMENDMENT.search(self.title) or _AMENDMENT.search(self.text[:200]))
 
 
-def live_bids(material: Material) -> list[Bid]:
+def live_bids(context: ReportContext) -> list[Bid]:
     """Relevant, not routine, and still open to an answer."""
-    signal, as_of = signals_as_of(material.as_of), material.as_of
+    signal, as_of = signals_as_of(context.as_of), context.as_of
     query = _select(signal).where(
         signal.c.side == "demand",
         signal.c.stage.in_(LIVE_STAGES),
         signal.c.intent.not_in(ROUTINE_INTENTS),
         or_(signal.c.due_on >= as_of, signal.c.published_on >= as_of - OPEN_WITHOUT_DEADLINE),
     )
-    live = [bid for bid in _read(material, query) if bid.stage in LIVE_STAGES]
-    return sorted(live, key=lambda bid: (-interest(material, bid), bid.title, bid.id))
+    live = [bid for bid in _read(context, query) if bid.stage in LIVE_STAGES]
+    return sorted(live, key=lambda bid: (-interest(context, bid), bid.title, bid.id))
 
 
-def bids_by_id(material: Material, ids: Collection[str]) -> list[Bid]:
-    signal = signals_as_of(material.as_of)
-    return _read(material, _select(signal).where(signal.c.id.in_(ids)).order_by(signal.c.title)) if ids else []
+def bids_by_id(context: ReportContext, ids: Collection[str]) -> list[Bid]:
+    signal = signals_as_of(context.as_of)
+    return _read(context, _select(signal).where(signal.c.id.in_(ids)).order_by(signal.c.title)) if ids else []
 
 
-def interest(material: Material, bid: Bid) -> float:
+def interest(context: ReportContext, bid: Bid) -> float:
     """How much a product team would want to read it, from 0 to 1."""
-    profile, category = material.profile, bid.categories[0]
-    fit = 1 if category in profile.target_categories else 0.35 if material.is_general(bid.categories) else 0.75
+    profile, category = context.profile, bid.categories[0]
+    fit = 1 if category in profile.target_categories else 0.35 if context.is_general(bid.categories) else 0.75
     feasible = 0.6 + 0.4 * profile.feasibility.get(category, profile.default_feasibility)
     stated_need = 1 if bid.intent in ("new_capability", "replacement") else 0.75
     described = 1 if bid.text else 0.85
-    in_time = 0.7 if bid.due_on and bid.due_on - material.as_of < TIME_TO_ANSWER else 1
+    in_time = 0.7 if bid.due_on and bid.due_on - context.as_of < TIME_TO_ANSWER else 1
     return bid.confidence * fit * feasible * stated_need * described * in_time
 
 
-def choose(material: Material, bids: Iterable[Bid], most: int, one_a_buyer: bool = True) -> list[Bid]:
+def choose(context: ReportContext, bids: Iterable[Bid], most: int, one_a_buyer: bool = True) -> list[Bid]:
     """The first that this report does not have yet. They are marked as used."""
     chosen: list[Bid] = []
     for bid in bids:
         if len(chosen) == most:
             break
-        if bid.id not in material.used and not any(_too_alike(bid, other, one_a_buyer) for other in chosen):
+        if bid.id not in context.used and not any(_too_alike(bid, other, one_a_buyer) for other in chosen):
             chosen.append(bid)
-    material.used.update(bid.id for bid in chosen)
+    context.used.update(bid.id for bid in chosen)
     return chosen
 
 
@@ -110,9 +110,9 @@ def _select(signal: Subquery) -> Select:
     return select(*columns).where(signal.c.surely_relevant, func.cardinality(signal.c.categories) > 0)
 
 
-def _read(material: Material, query: Select) -> list[Bid]:
+def _read(context: ReportContext, query: Select) -> list[Bid]:
     return [
-        Bid(**{**row, "stage": stage_on(row["stage"], row["due_on"], material.as_of, row["published_on"])})
-        for row in material.conn.execute(query).mappings()
-        if row["id"] not in material.dismissed_signals
+        Bid(**{**row, "stage": stage_on(row["stage"], row["due_on"], context.as_of, row["published_on"])})
+        for row in context.conn.execute(query).mappings()
+        if row["id"] not in context.dismissed_signals
     ]

@@ -6,8 +6,8 @@ from datetime import date
 from sqlalchemy import Engine, func, select
 
 from intel_pipeline.clock import days_between
+from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.daily import write_daily
-from intel_pipeline.reports.material import gather
 from intel_pipeline.reports.model import Kind, Report
 from intel_pipeline.reports.monthly import write_monthly
 from intel_pipeline.reports.store import reports_between, was_published
@@ -20,10 +20,10 @@ from intel_pipeline.store.tables.vendors import vendor_changes, vendors
 def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> Report:
     """One that is or was sent takes up from the last one sent; any other, from the last one built."""
     with db.connect() as conn:
-        material = gather(conn, kind, as_of, sent_only=to_send or was_published(conn, kind, as_of))
+        context = gather(conn, kind, as_of, sent_only=to_send or was_published(conn, kind, as_of))
         if kind == "monthly":
-            return write_monthly(db, material)
-        return write_daily(material) if kind == "daily" else write_weekly(material)
+            return write_monthly(db, context)
+        return write_daily(context) if kind == "daily" else write_weekly(context)
 
 
 def needs_analysis(db: Engine, day: date) -> bool:

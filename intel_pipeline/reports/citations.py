@@ -7,7 +7,7 @@ from typing import Any
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.wording import counted, shortened
 from intel_pipeline.notify.mrkdwn import web_url
-from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Line, Span, badge, joined, line, strong
 from intel_pipeline.reports.wording import STAGE_NAMES, short_date, time_left
 from intel_pipeline.settings.core import CoreSettings
@@ -63,17 +63,17 @@ def cite(cited: Cited, as_of: date) -> Line:
     return joined(line(buyer, title), cited_status(cited, as_of), by=" ")
 
 
-def citations(material: Material, evidence: Sequence[Cited], most: int = 3) -> list[Line]:
+def citations(context: ReportContext, evidence: Sequence[Cited], most: int = 3) -> list[Line]:
     """A line for each of the first signals that the report has no other place for, then a count of the rest."""
-    elsewhere = [cited for cited in evidence if cited["signal_id"] in material.used]
-    fresh = [cited for cited in evidence if cited["signal_id"] not in material.used]
-    material.used.update(cited["signal_id"] for cited in fresh[:most])
+    elsewhere = [cited for cited in evidence if cited["signal_id"] in context.used]
+    fresh = [cited for cited in evidence if cited["signal_id"] not in context.used]
+    context.used.update(cited["signal_id"] for cited in fresh[:most])
     rest = joined(
         f"{len(elsewhere)} shown elsewhere in this report" if elsewhere else None,
         f"{counted(len(fresh) - most, 'more', 'more')} behind the headline's link" if len(fresh) > most else None,
         by=" and ",
     )
-    lines = [cite(cited, material.as_of) for cited in fresh[:most]]
+    lines = [cite(cited, context.as_of) for cited in fresh[:most]]
     return [*lines, line("Also: " if lines else "Evidence: ", rest, ".")] if rest else lines
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Row, func, select
 
 from intel_pipeline.clock import day_end
 from intel_pipeline.insights.wording import counted, listed
-from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
 from intel_pipeline.settings.core import CoreSettings
@@ -24,9 +24,9 @@ _NOT_ACTIVE = {"paused": "Paused", "disabled": "Disabled"}
 _UNWELL = {"ORANGE": "Stale or changed", "RED": "Answering, but broken"}
 
 
-def missing_sources(material: Material, first_day: date) -> dict[str, list[str]]:
+def missing_sources(context: ReportContext, first_day: date) -> dict[str, list[str]]:
     """Slugs by the reason that they are missing from `first_day` to the report's day."""
-    conn, as_of = material.conn, material.as_of
+    conn, as_of = context.conn, context.as_of
     attempts: dict[str, dict[date, str]] = defaultdict(dict)
     recent = collections.c.day.between(min(first_day, as_of - WEEK), as_of) & (collections.c.status != "skipped")
     for slug, day, status in conn.execute(select(*collections.c["source", "day", "status"]).where(recent)):
@@ -46,9 +46,9 @@ def missing_sources(material: Material, first_day: date) -> dict[str, list[str]]
     return missing
 
 
-def coverage_section(material: Material, missing: dict[str, list[str]]) -> Section:
+def coverage_section(context: ReportContext, missing: dict[str, list[str]]) -> Section:
     items = [Item([line(strong(f"{reason}:"), " ", listed(slugs, MOST_NAMED))]) for reason, slugs in missing.items()]
-    return Section("Missing sources", items, intro=_unfinished_work(material))
+    return Section("Missing sources", items, intro=_unfinished_work(context))
 
 
 def missing_count(missing: dict[str, list[str]]) -> str | None:
@@ -56,9 +56,9 @@ def missing_count(missing: dict[str, list[str]]) -> str | None:
     return f"{counted(count, 'source is', 'sources are')} missing." if count else None
 
 
-def footer(material: Material, report_url: str) -> list[Line]:
-    example = "Ranked for the example company profile: write your own profile.yaml. " * material.profile.is_example
-    counted_from = f"Days left count from {short_date(material.as_of, material.as_of)}. "
+def footer(context: ReportContext, report_url: str) -> list[Line]:
+    example = "Ranked for the example company profile: write your own profile.yaml. " * context.profile.is_example
+    counted_from = f"Days left count from {short_date(context.as_of, context.as_of)}. "
     status = Span("Source status", CoreSettings().console_link("/status"))
     return [line(example, counted_from, Span("Full report", report_url), " · ", status)]
 
@@ -80,12 +80,12 @@ def _reason(source: Row, attempts: dict[date, str], first_day: date, as_of: date
     return _UNFINISHED.get(statuses[-1]) or _UNWELL.get(source.health)
 
 
-def _unfinished_work(material: Material) -> Line:
-    signal, as_of = signals_as_of(material.as_of), material.as_of
-    waiting = material.conn.scalar(select(func.count()).select_from(signal).where(signal.c.relevant.is_(None)))
+def _unfinished_work(context: ReportContext) -> Line:
+    signal, as_of = signals_as_of(context.as_of), context.as_of
+    waiting = context.conn.scalar(select(func.count()).select_from(signal).where(signal.c.relevant.is_(None)))
     notes = [f"{counted(waiting, 'signal')} had not been categorised yet."] if waiting else []
-    if material.analysed_on is None:
+    if context.analysed_on is None:
         notes.append("No analysis has run, so there are no insights.")
-    elif material.analysed_on < as_of:
-        notes.append(f"The insights are those of {short_date(material.analysed_on, as_of)}, the last day analysed.")
+    elif context.analysed_on < as_of:
+        notes.append(f"The insights are those of {short_date(context.analysed_on, as_of)}, the last day analysed.")
     return line(" ".join(notes))

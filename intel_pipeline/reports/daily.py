@@ -8,8 +8,8 @@ from intel_pipeline.reports import coverage
 from intel_pipeline.reports.bid_items import brief_item, full_item
 from intel_pipeline.reports.bids import LIVE_STAGES, Bid, bids_by_id, choose, interest, live_bids
 from intel_pipeline.reports.citations import citations, headline
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import PASSED_OVER, stage_and_deadline
-from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Report, Section, joined, line, without_empty
 from intel_pipeline.reports.moves import alert_item, move_items, untold_alerts
 from intel_pipeline.reports.store import report_link
@@ -24,34 +24,34 @@ LONGEST_CATCH_UP = timedelta(days=30)
 WORTH_READING = 0.1
 
 
-def write_daily(material: Material) -> Report:
-    as_of, first_day = material.as_of, _first_day(material)
-    live = [bid for bid in live_bids(material) if interest(material, bid) >= WORTH_READING]
-    ours = [bid for bid in live if material.profile.targets(bid.level, bid.country)]
-    theirs = [bid for bid in live if not material.profile.targets(bid.level, bid.country)]
-    new_ours, new_theirs = _new(material, ours, first_day), _new(material, theirs, first_day)
+def write_daily(context: ReportContext) -> Report:
+    as_of, first_day = context.as_of, _first_day(context)
+    live = [bid for bid in live_bids(context) if interest(context, bid) >= WORTH_READING]
+    ours = [bid for bid in live if context.profile.targets(bid.level, bid.country)]
+    theirs = [bid for bid in live if not context.profile.targets(bid.level, bid.country)]
+    new_ours, new_theirs = _new(context, ours, first_day), _new(context, theirs, first_day)
 
     # An item takes the first place that asks for it, so the order here is one of precedence.
-    top = choose(material, new_ours, TOP)
-    alerts = [alert_item(material, alert) for alert in untold_alerts(material)[:TOP]]
-    changed = list(_changes(material))[:MOST_DEADLINES]
-    others = choose(material, new_theirs, TOP)
-    closing = choose(material, _closing_soon(material, ours), MOST_DEADLINES, one_a_buyer=False)
-    shared = _shared_needs(material)
-    moves = move_items(material, MOST_MOVES, SOON + (as_of - first_day))
+    top = choose(context, new_ours, TOP)
+    alerts = [alert_item(context, alert) for alert in untold_alerts(context)[:TOP]]
+    changed = list(_changes(context))[:MOST_DEADLINES]
+    others = choose(context, new_theirs, TOP)
+    closing = choose(context, _closing_soon(context, ours), MOST_DEADLINES, one_a_buyer=False)
+    shared = _shared_needs(context)
+    moves = move_items(context, MOST_MOVES, SOON + (as_of - first_day))
 
     closing.sort(key=lambda bid: bid.due_on or as_of)
-    elsewhere = Section("New from other buyers", [(brief_item if top else full_item)(material, bid) for bid in others])
+    elsewhere = Section("New from other buyers", [(brief_item if top else full_item)(context, bid) for bid in others])
     news = without_empty(
         Section("Urgent", alerts),
-        Section("Top new signals", [full_item(material, bid) for bid in top], numbered=True) if top else elsewhere,
+        Section("Top new signals", [full_item(context, bid) for bid in top], numbered=True) if top else elsewhere,
         Section("What several buyers want", shared),
         Section("Competitor moves", moves),
-        Section("Deadlines coming up", [brief_item(material, bid) for bid in closing]),
+        Section("Deadlines coming up", [brief_item(context, bid) for bid in closing]),
         Section("Changed since we reported it", changed),
         *([elsewhere] if top else []),
     )
-    missing = coverage.missing_sources(material, as_of)
+    missing = coverage.missing_sources(context, as_of)
     is_catch_up = first_day < as_of
     return Report(
         kind="daily",
@@ -60,28 +60,28 @@ def write_daily(material: Material) -> Report:
         if is_catch_up
         else f"Daily digest, {as_of:%A} {long_date(as_of)}",
         summary=joined(_summary(len(new_ours), len(new_theirs), bool(news)), coverage.missing_count(missing), by=" "),
-        sections=news + without_empty(coverage.coverage_section(material, missing)),
-        footer=coverage.footer(material, report_link("daily", as_of)),
+        sections=news + without_empty(coverage.coverage_section(context, missing)),
+        footer=coverage.footer(context, report_link("daily", as_of)),
         facts={
             "new": len(new_ours) + len(new_theirs),
             "leads": [bid.id for bid in top + others],
             "missing": [slug for slugs in missing.values() for slug in slugs],
-            "replaces": material.history.refused,
+            "replaces": context.history.refused,
         },
         passed_over={bid.id: PASSED_OVER for bid in live if _published_since(bid, first_day - LATE_ARRIVAL)},
     )
 
 
-def _first_day(material: Material) -> date:
+def _first_day(context: ReportContext) -> date:
     """The report's own day, or the first day missed since the last digest that was sent."""
-    history = material.history
+    history = context.history
     if history.last_day is None or not history.last_was_sent:
-        return material.as_of
-    return max(history.last_day + timedelta(days=1), material.as_of - LONGEST_CATCH_UP)
+        return context.as_of
+    return max(history.last_day + timedelta(days=1), context.as_of - LONGEST_CATCH_UP)
 
 
-def _new(material: Material, bids: list[Bid], first_day: date) -> list[Bid]:
-    history = material.history
+def _new(context: ReportContext, bids: list[Bid], first_day: date) -> list[Bid]:
+    history = context.history
     if history.last_day is not None and history.last_day >= first_day - timedelta(days=1):
         since = first_day - LATE_ARRIVAL
     else:  # With no digest before it, the news is that since the last working day.
@@ -95,43 +95,43 @@ def _published_since(bid: Bid, day: date) -> bool:
     return bid.published_on is not None and bid.published_on >= day
 
 
-def _closing_soon(material: Material, bids: list[Bid]) -> Iterator[Bid]:
+def _closing_soon(context: ReportContext, bids: list[Bid]) -> Iterator[Bid]:
     """One that was reported while its deadline was far off gets a single reminder, a week before it."""
     for bid in bids:
-        if bid.due_on is None or bid.due_on - material.as_of > SOON:
+        if bid.due_on is None or bid.due_on - context.as_of > SOON:
             continue
-        mention = material.history.mentions.get(bid.id)
-        if mention is None or (bid.due_on - mention.day > SOON and bid.due_on - material.as_of <= SOON / 2):
+        mention = context.history.reported.get(bid.id)
+        if mention is None or (bid.due_on - mention.day > SOON and bid.due_on - context.as_of <= SOON / 2):
             yield bid
 
 
-def _changes(material: Material) -> Iterator[Item]:
-    history = material.history
-    for bid in bids_by_id(material, history.mentions.keys() - material.used):
-        stage, deadline = stage_and_deadline(history.mentions[bid.id].state)
+def _changes(context: ReportContext) -> Iterator[Item]:
+    history = context.history
+    for bid in bids_by_id(context, history.reported.keys() - context.used):
+        stage, deadline = stage_and_deadline(history.reported[bid.id].state)
         if bid.stage != stage and bid.stage in (*LIVE_STAGES, "cancelled", "awarded"):
             note = f"before: {STAGE_NAMES.get(stage, 'no stage')}"
         elif bid.stage in LIVE_STAGES and bid.due_on != deadline:
-            note = f"moved from {short_date(deadline, material.as_of)}" if deadline else "it had no deadline before"
+            note = f"moved from {short_date(deadline, context.as_of)}" if deadline else "it had no deadline before"
         else:
             continue
-        material.used.add(bid.id)
-        yield brief_item(material, bid, note)
+        context.used.add(bid.id)
+        yield brief_item(context, bid, note)
 
 
-def _shared_needs(material: Material) -> list[Item]:
+def _shared_needs(context: ReportContext) -> list[Item]:
     """Clusters that are new, or that another buyer has joined. Those of our own governments come first."""
     items: list[Item] = []
-    for cluster in sorted(material.of_type("cluster"), key=lambda cluster: not cluster.details["in_target"]):
-        details, before = cluster.details, material.history.state(cluster.id)
-        if len(items) == TOP or material.is_general(cluster.categories) or details["buyers"] <= int(before or 0):
+    for cluster in sorted(context.of_type("cluster"), key=lambda cluster: not cluster.details["in_target"]):
+        details, before = cluster.details, context.history.state(cluster.id)
+        if len(items) == TOP or context.is_general(cluster.categories) or details["buyers"] <= int(before or 0):
             continue
         notes = joined(
             f"up from {before}" if before else None,
             f"in {cluster.window_days} days" if cluster.window_days else None,
             None if details["in_target"] else "outside our target governments",
         )
-        lines = [joined(headline(cluster), notes), *citations(material, details["evidence"])]
+        lines = [joined(headline(cluster), notes), *citations(context, details["evidence"])]
         items.append(Item(lines, {cluster.id: str(details["buyers"])}))
     return items
 

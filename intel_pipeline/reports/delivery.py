@@ -16,8 +16,8 @@ from intel_pipeline.notify.paging import into_messages
 from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.charts import to_png
 from intel_pipeline.reports.citations import insight_url
+from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.issues import file_opportunity, queue_issues
-from intel_pipeline.reports.material import gather
 from intel_pipeline.reports.model import Kind, Section
 from intel_pipeline.reports.moves import alert_item
 from intel_pipeline.reports.render.blocks import section_blocks

@@ -14,21 +14,21 @@ PASSED_OVER = "passed over"
 
 
 @dataclass(frozen=True)
-class Mention:
+class Reported:
     state: str
     day: date
 
 
 @dataclass
 class History:
-    mentions: dict[str, Mention] = field(default_factory=dict)  # The latest of each item.
+    reported: dict[str, Reported] = field(default_factory=dict)  # The latest of each item.
     weighed: set[str] = field(default_factory=set)  # Shown or passed over.
     last_day: date | None = None
     last_was_sent: bool = False
     refused: list[str] = field(default_factory=list)  # Ledger keys of reports that never reached Slack.
 
     def state(self, key: str) -> str | None:
-        return self.mentions[key].state if key in self.mentions else None
+        return self.reported[key].state if key in self.reported else None
 
 
 def read_history(conn: Connection, kind: str, as_of: date, sent_only: bool = False) -> History:
@@ -47,7 +47,7 @@ def read_history(conn: Connection, kind: str, as_of: date, sent_only: bool = Fal
         elif published is not None or not sent_only:
             told = shown if published is None else published
             history.weighed.update(told)
-            history.mentions.update({key: Mention(state, day) for key, state in told.items() if state != PASSED_OVER})
+            history.reported.update({key: Reported(state, day) for key, state in told.items() if state != PASSED_OVER})
             history.last_day, history.last_was_sent = day, published is not None
     return history
 

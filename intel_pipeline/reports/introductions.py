@@ -6,7 +6,7 @@ from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.weights import PARTS
 from intel_pipeline.insights.wording import counted
 from intel_pipeline.reports import citations
-from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
 from intel_pipeline.reports.wording import dollars
 
@@ -15,21 +15,21 @@ LOWEST_SCORE = 8
 WORTH_AN_INTRODUCTION = 5
 
 
-def problems_to_back(material: Material, in_target: bool = True, most: int = MOST) -> list[Item]:
+def problems_to_back(context: ReportContext, in_target: bool = True, most: int = MOST) -> list[Item]:
     """Needs that several buyers share, or that one is buying for right now."""
     lowest = LOWEST_SCORE if in_target else LOWEST_SCORE / 4  # Other buyers count for less in two of the four parts.
     worthy = [
         found
-        for found in material.of_type("opportunity")
+        for found in context.of_type("opportunity")
         if found.details["in_target"] == in_target
         and found.score >= lowest
-        and not material.is_general(found.categories)
+        and not context.is_general(found.categories)
     ]
-    return [_problem(material, found) for found in worthy[:most]]
+    return [_problem(context, found) for found in worthy[:most]]
 
 
-def introductions(material: Material) -> list[Item]:
-    return [_introduction(material, match, vendor) for match, vendor in _pairs(material)][:MOST]
+def introductions(context: ReportContext) -> list[Item]:
+    return [_introduction(context, match, vendor) for match, vendor in _pairs(context)][:MOST]
 
 
 def score_line(opportunity: Insight) -> Line:
@@ -37,16 +37,16 @@ def score_line(opportunity: Insight) -> Line:
     return line(f"Score {opportunity.score:.0f} of 100: {parts}.")
 
 
-def _problem(material: Material, opportunity: Insight) -> Item:
+def _problem(context: ReportContext, opportunity: Insight) -> Item:
     details = opportunity.details
-    material.used.update([opportunity.id, f"cluster-{details['need_id']}"])
-    before = material.history.state(opportunity.id)
+    context.used.update([opportunity.id, f"cluster-{details['need_id']}"])
+    before = context.history.state(opportunity.id)
     moved = "new" if before is None else None if before == f"{opportunity.score:.0f}" else f"last scored {before}"
     lines = [
         joined(citations.headline(opportunity), moved),
         score_line(opportunity),
         joined(details["supply"], _amounts(opportunity), _thin_evidence(opportunity), by=" "),
-        *citations.citations(material, details["evidence"], most=2),
+        *citations.citations(context, details["evidence"], most=2),
     ]
     return Item(lines, {opportunity.id: f"{opportunity.score:.0f}"})
 
@@ -67,14 +67,14 @@ def _thin_evidence(opportunity: Insight) -> str | None:
     return f"For {titles} of {len(evidence)} buyers the evidence is only a title." if titles else None
 
 
-def _pairs(material: Material) -> Iterator[tuple[Insight, dict[str, str]]]:
+def _pairs(context: ReportContext) -> Iterator[tuple[Insight, dict[str, str]]]:
     """A startup and a buyer that can still be approached, and that no earlier synthesis paired. Ours come first."""
-    matches = [match for match in material.of_type("match") if match.score >= WORTH_AN_INTRODUCTION]
+    matches = [match for match in context.of_type("match") if match.score >= WORTH_AN_INTRODUCTION]
     for match in sorted(matches, key=lambda match: not match.details["vendors"][0]["portfolio"]):
         cited = match.details["evidence"][0]
         startup = next((fit for fit in match.details["vendors"] if fit["portfolio"] or fit["kind"] == "startup"), None)
         is_open = cited["live"] or cited["early_sign"] or cited["internal"]
-        if startup and is_open and cited["in_target"] and material.history.state(match.id) != _pair(startup, match):
+        if startup and is_open and cited["in_target"] and context.history.state(match.id) != _pair(startup, match):
             yield match, startup
 
 
@@ -82,7 +82,7 @@ def _pair(startup: dict[str, str], match: Insight) -> str:
     return f"{startup['vendor_id']} {match.details['evidence'][0]['signal_id']}"
 
 
-def _introduction(material: Material, match: Insight, startup: dict[str, str]) -> Item:
+def _introduction(context: ReportContext, match: Insight, startup: dict[str, str]) -> Item:
     cited = match.details["evidence"][0]
     who = strong(
         f"{startup['name']} → {citations.buyer_name(cited['buyer'], cited['state'])}", citations.insight_url(match.id)
@@ -92,7 +92,7 @@ def _introduction(material: Material, match: Insight, startup: dict[str, str]) -
         joined(
             who,
             "portfolio" if startup["portfolio"] else "not in our portfolio",
-            citations.cited_status(cited, material.as_of),
+            citations.cited_status(cited, context.as_of),
         ),
         joined(citations.quote(cited["passage"]), "(only a title)" if cited["title_only"] else None, source, by=" "),
         line(f"Fit: {startup['reason']} Next step: {match.details['next_step']}"),

@@ -8,7 +8,7 @@ from intel_pipeline.insights.queries import analysis_notes
 from intel_pipeline.insights.snapshots import weekly_counts
 from intel_pipeline.insights.wording import counted
 from intel_pipeline.reports import charts, citations
-from intel_pipeline.reports.material import Material
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Section, badge, joined, line
 from intel_pipeline.reports.wording import short_date
 
@@ -18,10 +18,10 @@ MOST_CATEGORIES = 8
 MOST_LISTED = 3
 
 
-def trends_section(material: Material) -> Section:
-    trends = material.of_type("trend")[:MOST_TRENDS]
+def trends_section(context: ReportContext) -> Section:
+    trends = context.of_type("trend")[:MOST_TRENDS]
     if not trends:
-        notes = analysis_notes(material.conn, material.analysed_on) if material.analysed_on else []
+        notes = analysis_notes(context.conn, context.analysed_on) if context.analysed_on else []
         return Section("Trends", [], line(" ".join(["Nothing rose or fell by more than chance explains.", *notes])))
     items = [
         Item(
@@ -38,22 +38,22 @@ def trends_section(material: Material) -> Section:
         )
         for trend in trends
     ]
-    series = {material.category(trend.details["topic"]): trend.details["weekly"] for trend in trends}
-    return Section("Trends", items, chart=charts.trend_chart(series, material.as_of))
+    series = {context.category(trend.details["topic"]): trend.details["weekly"] for trend in trends}
+    return Section("Trends", items, chart=charts.trend_chart(series, context.as_of))
 
 
-def buyers_by_week(material: Material) -> dict[str, list[int]]:
+def buyers_by_week(context: ReportContext) -> dict[str, list[int]]:
     """For each category that had demand, oldest week first."""
-    last = week_start(material.as_of)
+    last = week_start(context.as_of)
     counts: dict[str, list[int]] = defaultdict(lambda: [0] * HEAT_WEEKS)
-    for row in weekly_counts(material.conn, last - timedelta(weeks=HEAT_WEEKS - 1), last, material.as_of):
+    for row in weekly_counts(context.conn, last - timedelta(weeks=HEAT_WEEKS - 1), last, context.as_of):
         if row.buyers:
             counts[row.category][(row.week - last).days // 7 - 1] = row.buyers
     return dict(sorted(counts.items(), key=lambda item: (-item[1][-1], -sum(item[1]), item[0])))
 
 
-def heat_section(material: Material) -> Section:
-    counts = {material.category(slug): series for slug, series in buyers_by_week(material).items()}
+def heat_section(context: ReportContext) -> Section:
+    counts = {context.category(slug): series for slug, series in buyers_by_week(context).items()}
     if not counts:
         return Section("Category heat map", [])
     hottest, items = max(map(max, counts.values())), []
@@ -61,7 +61,7 @@ def heat_section(material: Material) -> Section:
         now, before = series[-1], series[-2]
         moved = "as the week before" if now == before else f"{'up' if now > before else 'down'} from {before}"
         items.append(Item([line(charts.heat_strip(series, hottest), f" {name}: {counted(now, 'buyer')}, {moved}")]))
-    mondays = [week_start(material.as_of) - timedelta(weeks=age) for age in reversed(range(HEAT_WEEKS))]
+    mondays = [week_start(context.as_of) - timedelta(weeks=age) for age in reversed(range(HEAT_WEEKS))]
     chart = charts.heat_map(counts, [short_date(monday, monday) for monday in mondays], "Buyers a week")
     intro = (
         f"Buyers with new demand in each of the last {HEAT_WEEKS} weeks. These are plain counts, which also move "
@@ -70,11 +70,11 @@ def heat_section(material: Material) -> Section:
     return Section("Category heat map", items, line(intro), chart=chart)
 
 
-def gaps_section(material: Material, only_news: bool = True) -> Section:
+def gaps_section(context: ReportContext, only_news: bool = True) -> Section:
     gaps = [
         gap
-        for gap in material.of_type("gap")
-        if gap.details["in_target"] and not (only_news and material.history.state(gap.id) == gap.details["movement"])
+        for gap in context.of_type("gap")
+        if gap.details["in_target"] and not (only_news and context.history.state(gap.id) == gap.details["movement"])
     ]
     items = [
         Item([citations.headline(gap), line(gap.summary)], {gap.id: gap.details["movement"]})
@@ -83,11 +83,11 @@ def gaps_section(material: Material, only_news: bool = True) -> Section:
     return Section("Where demand outruns known supply", items)
 
 
-def expiries_section(material: Material) -> Section:
+def expiries_section(context: ReportContext) -> Section:
     untold = [
         found
-        for found in material.of_type("expiry")
-        if found.details["in_target"] and found.id not in material.history.mentions
+        for found in context.of_type("expiry")
+        if found.details["in_target"] and found.id not in context.history.reported
     ]
     soonest = sorted(untold[:MOST_LISTED], key=lambda found: found.details["ends_on"])
     return Section(

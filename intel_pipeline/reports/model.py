@@ -48,7 +48,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Page:
+class Printable:
     title: str
     summary: Line
     sections: list[Section]
@@ -56,7 +56,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Report(Page):
+class Report(Printable):
     kind: Kind
     as_of: date
     facts: dict[str, Any] = field(default_factory=dict)

@@ -11,8 +11,8 @@ from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.outcomes import current_outcomes
 from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports import citations, coverage, market
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.introductions import LOWEST_SCORE, problems_to_back, score_line
-from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Report, Section, Span, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.narrative import OPENING, Finding, narrate
@@ -26,18 +26,18 @@ MOST_FORECASTS = 5
 _VERDICTS = {"within": "within the range", "above": "above the range", "below": "below the range"}
 
 
-def write_monthly(db: Engine, material: Material) -> Report:
-    as_of, first_day = material.as_of, material.as_of.replace(day=1)
-    weeklies = reports_between(material.conn, "weekly", first_day, as_of)
+def write_monthly(db: Engine, context: ReportContext) -> Report:
+    as_of, first_day = context.as_of, context.as_of.replace(day=1)
+    weeklies = reports_between(context.conn, "weekly", first_day, as_of)
     backed = Counter(id for weekly in weeklies for id in weekly.facts["problems"])
-    bets = _bets(material, backed)
+    bets = _bets(context, backed)
     findings = [_finding(bet, backed[bet.id], len(weeklies)) for bet in bets]
     findings += [
         Finding(one.id, f"{one.title}. {one.summary}", one.internal)
-        for one in material.of_type("trend")[:3] + material.of_type("gap")[:3]
+        for one in context.of_type("trend")[:3] + context.of_type("gap")[:3]
     ]
     story = narrate(db, findings)
-    missing = coverage.missing_sources(material, first_day)
+    missing = coverage.missing_sources(context, first_day)
     opening = story.get(OPENING) or (
         f"{counted(len(bets), 'product bet')} with several buyers behind {'it' if len(bets) == 1 else 'each'}."
         if bets
@@ -46,19 +46,19 @@ def write_monthly(db: Engine, material: Material) -> Report:
     sections = without_empty(
         Section(
             "Recommended product bets",
-            [_bet(material, bet, story.get(bet.id) or found.text) for bet, found in zip(bets, findings, strict=False)],
+            [_bet(context, bet, story.get(bet.id) or found.text) for bet, found in zip(bets, findings, strict=False)],
             numbered=True,
         ),
         Section(
             "Outside our target governments",
-            [] if bets else problems_to_back(material, in_target=False, most=MOST_BETS),
+            [] if bets else problems_to_back(context, in_target=False, most=MOST_BETS),
         ),
-        _predictions(material),
-        _outlook(material),
-        market.trends_section(material),
-        market.gaps_section(material, only_news=False),
-        Section("Shifts among vendors", [*_entrants(material), *move_items(material, 3, as_of - first_day)]),
-        coverage.coverage_section(material, missing),
+        _predictions(context),
+        _outlook(context),
+        market.trends_section(context),
+        market.gaps_section(context, only_news=False),
+        Section("Shifts among vendors", [*_entrants(context), *move_items(context, 3, as_of - first_day)]),
+        coverage.coverage_section(context, missing),
     )
     author = (
         "Written by a language model; its numbers and citations were checked." if story else "Written from a template."
@@ -69,16 +69,16 @@ def write_monthly(db: Engine, material: Material) -> Report:
         title=f"Monthly brief, {period(first_day, as_of)}",
         summary=joined(opening, coverage.missing_count(missing), by=" "),
         sections=sections,
-        footer=[line(author), *coverage.footer(material, report_link("monthly", as_of))],
+        footer=[line(author), *coverage.footer(context, report_link("monthly", as_of))],
         facts={
             "bets": [{"id": bet.id, "need": bet.details["need"], "buyer_ids": _buyer_ids(bet)} for bet in bets],
             "written_by": "llm" if story else "template",
-            "replaces": material.history.refused,
+            "replaces": context.history.refused,
         },
     )
 
 
-def _bets(material: Material, backed: Counter[str]) -> list[Insight]:
+def _bets(context: ReportContext, backed: Counter[str]) -> list[Insight]:
     """One buyer's bid is a sale. A product needs several, so urgency does not rank these."""
 
     def lasting_worth(found: Insight) -> float:
@@ -87,8 +87,8 @@ def _bets(material: Material, backed: Counter[str]) -> list[Insight]:
 
     shared = [
         found
-        for found in material.of_type("opportunity")
-        if found.details["in_target"] and found.details["buyers"] > 1 and not material.is_general(found.categories)
+        for found in context.of_type("opportunity")
+        if found.details["in_target"] and found.details["buyers"] > 1 and not context.is_general(found.categories)
     ]
     return [
         found for found in sorted(shared, key=lasting_worth, reverse=True) if 100 * lasting_worth(found) >= LOWEST_SCORE
@@ -104,8 +104,8 @@ def _finding(bet: Insight, times_backed: int, weeks: int) -> Finding:
     return Finding(bet.id, f"{bet.details['supply']} {bet.details['reasons']['fit']}{backed}", bet.internal, bet.title)
 
 
-def _bet(material: Material, bet: Insight, why: str) -> Item:
-    evidence = citations.citations(material, bet.details["evidence"], most=2)
+def _bet(context: ReportContext, bet: Insight, why: str) -> Item:
+    evidence = citations.citations(context, bet.details["evidence"], most=2)
     return Item([citations.headline(bet), line(why), score_line(bet), *evidence], {bet.id: "bet"})
 
 
@@ -113,9 +113,9 @@ def _buyer_ids(opportunity: Insight) -> list[str]:
     return [cited["buyer_id"] for cited in opportunity.details["evidence"] if cited["buyer_id"]]
 
 
-def _predictions(material: Material) -> Section:
-    earlier = load_report(material.conn, "monthly", material.as_of.replace(day=1) - timedelta(days=1))
-    now, decided, items = {found.id: found for found in material.insights}, current_outcomes(material.conn), []
+def _predictions(context: ReportContext) -> Section:
+    earlier = load_report(context.conn, "monthly", context.as_of.replace(day=1) - timedelta(days=1))
+    now, decided, items = {found.id: found for found in context.insights}, current_outcomes(context.conn), []
     for bet in earlier.facts["bets"] if earlier else ():
         joined_since = set(_buyer_ids(now[bet["id"]])) - set(bet["buyer_ids"]) if bet["id"] in now else set()
         happened = (
@@ -137,7 +137,7 @@ def _predictions(material: Material) -> Section:
         )
     judged = {
         one.category: one
-        for one in judged_forecasts(material.conn, material.as_of)
+        for one in judged_forecasts(context.conn, context.as_of)
         if one.actual is not None and (one.last_week - one.first_week).days >= 21
     }
     for one in sorted(judged.values(), key=lambda one: -one.expected)[:MOST_FORECASTS]:
@@ -146,7 +146,7 @@ def _predictions(material: Material) -> Section:
             f"forecast {one.expected:.0f} signals ({one.low:.0f} to {one.high:.0f}), and {one.actual} came: "
             f"{_VERDICTS[one.verdict]}."
         )
-        items.append(Item([line(f"{material.category(one.category)}, {weeks}: {outcome}")]))
+        items.append(Item([line(f"{context.category(one.category)}, {weeks}: {outcome}")]))
     return Section(
         "Earlier predictions against what happened",
         items,
@@ -154,23 +154,23 @@ def _predictions(material: Material) -> Section:
     )
 
 
-def _outlook(material: Material) -> Section:
+def _outlook(context: ReportContext) -> Section:
     items = [
         Item(
             [
                 line(
-                    f"{material.category(one.category)}: about {one.expected:.0f} signals ({one.low:.0f} to "
+                    f"{context.category(one.category)}: about {one.expected:.0f} signals ({one.low:.0f} to "
                     f"{one.high:.0f})."
                 )
             ]
         )
-        for one in latest_forecasts(material.conn, material.as_of)[:MOST_FORECASTS]
+        for one in latest_forecasts(context.conn, context.as_of)[:MOST_FORECASTS]
     ]
     return Section("Forecast for the next four weeks", items)
 
 
-def _entrants(material: Material) -> list[Item]:
-    this_month = vendors.c.added_at.between(day_start(material.as_of.replace(day=1)), day_end(material.as_of))
+def _entrants(context: ReportContext) -> list[Item]:
+    this_month = vendors.c.added_at.between(day_start(context.as_of.replace(day=1)), day_end(context.as_of))
     is_news = ~vendors.c.portfolio & vendors.c.id.not_in([vendor.id for vendor in bundled_vendors()])
-    names = material.conn.scalars(select(vendors.c.name).where(this_month, is_news).order_by(vendors.c.name)).all()
+    names = context.conn.scalars(select(vendors.c.name).where(this_month, is_news).order_by(vendors.c.name)).all()
     return [Item([line(f"New in the registry: {listed(names, 8)}.")])] if names else []

@@ -6,8 +6,8 @@ from intel_pipeline.clock import week_start
 from intel_pipeline.insights.outcomes import open_follow_ups
 from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports import citations, coverage, market
+from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.introductions import LOWEST_SCORE, introductions, problems_to_back, score_line
-from intel_pipeline.reports.material import Material
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, command, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.store import report_link
@@ -17,13 +17,13 @@ MOST_LISTED = 4
 _NO_PORTFOLIO = "No known startup fits a need that is still open. Add your portfolio with "
 
 
-def write_weekly(material: Material) -> Report:
-    as_of, monday = material.as_of, week_start(material.as_of)
-    opportunities = [found for found in material.of_type("opportunity") if not material.is_general(found.categories)]
-    problems, meetings = problems_to_back(material), introductions(material)
-    others = problems_to_back(material, in_target=False, most=2 if problems else MOST_LISTED)
-    missing = coverage.missing_sources(material, monday)
-    has_portfolio = any(fit["portfolio"] for match in material.of_type("match") for fit in match.details["vendors"])
+def write_weekly(context: ReportContext) -> Report:
+    as_of, monday = context.as_of, week_start(context.as_of)
+    opportunities = [found for found in context.of_type("opportunity") if not context.is_general(found.categories)]
+    problems, meetings = problems_to_back(context), introductions(context)
+    others = problems_to_back(context, in_target=False, most=2 if problems else MOST_LISTED)
+    missing = coverage.missing_sources(context, monday)
+    has_portfolio = any(fit["portfolio"] for match in context.of_type("match") for fit in match.details["vendors"])
     hint = (
         line(_NO_PORTFOLIO, command("intel vendors import"), ".")
         if problems and not (meetings or has_portfolio)
@@ -32,15 +32,15 @@ def write_weekly(material: Material) -> Report:
     sections = without_empty(
         Section("Problems to back", problems, numbered=True),
         Section("Introductions to make", meetings, hint, numbered=True),
-        market.trends_section(material),
-        Section("New opportunity scores", _new_scores(material)),
-        market.heat_section(material),
-        market.gaps_section(material),
-        market.expiries_section(material),
-        Section("Competitor moves", move_items(material, 3, timedelta(days=7))),
+        market.trends_section(context),
+        Section("New opportunity scores", _new_scores(context)),
+        market.heat_section(context),
+        market.gaps_section(context),
+        market.expiries_section(context),
+        Section("Competitor moves", move_items(context, 3, timedelta(days=7))),
         Section("Outside our target governments", others),
-        Section("Follow-ups that are due", _follow_ups(material)),
-        coverage.coverage_section(material, missing),
+        Section("Follow-ups that are due", _follow_ups(context)),
+        coverage.coverage_section(context, missing),
     )
     return Report(
         kind="weekly",
@@ -48,19 +48,19 @@ def write_weekly(material: Material) -> Report:
         title=f"Weekly synthesis, {period(monday, as_of)}",
         summary=joined(_summary(len(problems), len(meetings), len(others)), coverage.missing_count(missing), by=" "),
         sections=sections,
-        footer=coverage.footer(material, report_link("weekly", as_of)),
-        facts={"problems": [id for item in problems for id in item.shown], "replaces": material.history.refused},
+        footer=coverage.footer(context, report_link("weekly", as_of)),
+        facts={"problems": [id for item in problems for id in item.shown], "replaces": context.history.refused},
         passed_over={found.id: f"{found.score:.0f}" for found in opportunities},
     )
 
 
-def _new_scores(material: Material) -> list[Item]:
+def _new_scores(context: ReportContext) -> list[Item]:
     new = [
         found
-        for found in material.of_type("opportunity")
+        for found in context.of_type("opportunity")
         if found.details["in_target"]
-        and found.id not in material.history.weighed
-        and not material.is_general(found.categories)
+        and found.id not in context.history.weighed
+        and not context.is_general(found.categories)
         and found.score >= LOWEST_SCORE / 2
     ]
     return [
@@ -69,7 +69,7 @@ def _new_scores(material: Material) -> list[Item]:
     ]
 
 
-def _follow_ups(material: Material) -> list[Item]:
+def _follow_ups(context: ReportContext) -> list[Item]:
     return [
         Item(
             [
@@ -79,7 +79,7 @@ def _follow_ups(material: Material) -> list[Item]:
                 )
             ]
         )
-        for due in open_follow_ups(material.conn, material.as_of)[:MOST_LISTED]
+        for due in open_follow_ups(context.conn, context.as_of)[:MOST_LISTED]
     ]
 
 

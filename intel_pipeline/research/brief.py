@@ -12,7 +12,7 @@ from intel_pipeline.days import today_in
 from intel_pipeline.insights.wording import counted, listed, shortened
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.reports import citations
-from intel_pipeline.reports.model import Item, Line, Page, Section, Span, joined, line, strong, without_empty
+from intel_pipeline.reports.model import Item, Line, Printable, Section, Span, joined, line, strong, without_empty
 from intel_pipeline.reports.narrative import Passage, is_supported
 from intel_pipeline.reports.wording import dollars, long_date, period, sentence
 from intel_pipeline.research.scope import Scope
@@ -26,7 +26,9 @@ _INSTRUCTIONS = (
 Signal = dict[str, Any]
 
 
-def write_brief(db: Engine, scope: Scope, signals: list[Signal], notes: list[str], requester: str, today: date) -> Page:
+def write_brief(
+    db: Engine, scope: Scope, signals: list[Signal], notes: list[str], requester: str, today: date
+) -> Printable:
     public = [signal for signal in signals if signal["side"] == "demand"]
     live = [signal for signal in public if signal["stage"] in ("rfi", "open", "standing")]
     ending = sorted(
@@ -52,7 +54,7 @@ def write_brief(db: Engine, scope: Scope, signals: list[Signal], notes: list[str
     sections = [_section(f"{name} ({len(found)})", found, today) for name, found in groups.items()]
     subject = " in ".join(filter(None, [scope.topic, scope.place])) or "open bids"
     covered = f"Covers what was published from {period(scope.first_day, scope.last_day)}"
-    return Page(
+    return Printable(
         title=f"Research brief: {subject}",
         summary=joined(_counts(public, live), _in_words(db, public, requester), by=" "),
         sections=without_empty(_amounts(public), *sections, _vendors(public)),

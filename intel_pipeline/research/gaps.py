@@ -27,10 +27,10 @@ MOST_SOURCES = 4
 MOST_REQUESTS = 40
 LONGEST_LOOK_BACK = timedelta(days=365)
 
-Span = tuple[date, date]
+DateRange = tuple[date, date]
 
 
-def collect_gaps(db: Engine, scope: Scope, period: Span) -> list[str]:
+def collect_gaps(db: Engine, scope: Scope, period: DateRange) -> list[str]:
     """Returns a note for whatever could not be read."""
     period = (max(period[0], period[1] - LONGEST_LOOK_BACK), period[1])
     with db.connect() as conn:
@@ -54,7 +54,7 @@ def collect_gaps(db: Engine, scope: Scope, period: Span) -> list[str]:
     return notes
 
 
-def uncovered(period: Span, covered: list[Span]) -> list[Span]:
+def uncovered(period: DateRange, covered: list[DateRange]) -> list[DateRange]:
     gaps, start = [], period[0]
     for first, last in sorted(covered):
         if start < first and start <= period[1]:
@@ -81,7 +81,7 @@ def _sources_for(conn: Connection, scope: Scope) -> Iterator[tuple[Source, str]]
             yield source, scope.search_words
 
 
-def _covered(conn: Connection, source: Source, keyword: str) -> list[Span]:
+def _covered(conn: Connection, source: Source, keyword: str) -> list[DateRange]:
     asked = select(*coverage.c["first_day", "last_day"]).where(
         coverage.c.source == source.slug, coverage.c.keyword == keyword
     )
@@ -92,7 +92,7 @@ def _covered(conn: Connection, source: Source, keyword: str) -> list[Span]:
     return spans
 
 
-def _collect(db: Engine, source: Source, keyword: str, gap: Span) -> bool:
+def _collect(db: Engine, source: Source, keyword: str, gap: DateRange) -> bool:
     """Whether the gap was read to its end."""
     connector, window = connector_for(source), Window(clock.day_start(gap[0]), clock.day_end(gap[1]), keyword or None)
     with PoliteClient(db, source) as client:

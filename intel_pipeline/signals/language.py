@@ -18,7 +18,7 @@ MODEL = "en_core_web_sm"
 _UNUSED_COMPONENTS = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
 
 
-class Mention(NamedTuple):
+class NamedEntity(NamedTuple):
     label: str
     text: str
     start: int
@@ -36,13 +36,13 @@ def spacy_model_path() -> Path:
     return next(folder.rglob(f"{MODEL}-*/config.cfg")).parent
 
 
-def find_mentions(passages: Iterable[str]) -> dict[str, list[Mention]]:
+def find_mentions(passages: Iterable[str]) -> dict[str, list[NamedEntity]]:
     """The named things in each distinct passage."""
     distinct = list(dict.fromkeys(passages))
     if not distinct:
         return {}
     return {
-        document.text: [Mention(span.label_, span.text, span.start_char, span.end_char) for span in document.ents]
+        document.text: [NamedEntity(span.label_, span.text, span.start_char, span.end_char) for span in document.ents]
         for document in _recogniser().pipe(distinct, batch_size=64)
     }
 

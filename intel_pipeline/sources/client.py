@@ -17,10 +17,10 @@ from intel_pipeline.logs import scrub
 from intel_pipeline.records import Source
 from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors import connector_classes
-from intel_pipeline.sources.manners import mailbox, pace, robots
-from intel_pipeline.sources.manners.addresses import Site, require_public, resolve, same_host, site_of
-from intel_pipeline.sources.manners.deadline import Deadline
-from intel_pipeline.sources.manners.failures import (
+from intel_pipeline.sources.fetching import mailbox, pace, robots
+from intel_pipeline.sources.fetching.addresses import Site, require_public, resolve, same_host, site_of
+from intel_pipeline.sources.fetching.deadline import Deadline
+from intel_pipeline.sources.fetching.failures import (
     Barred,
     Dropped,
     FetchError,
@@ -32,12 +32,12 @@ from intel_pipeline.sources.manners.failures import (
     TooSlow,
     Unreachable,
 )
-from intel_pipeline.sources.manners.transport import Transport
+from intel_pipeline.sources.fetching.transport import Transport
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, WrongShape
 from intel_pipeline.sources.switch import why_stopped
 
 if TYPE_CHECKING:
-    from intel_pipeline.sources.manners.browser import Browser
+    from intel_pipeline.sources.fetching.browser import Browser
 
 __all__ = ["Barred", "FetchError", "PoliteClient", "Stopped", "Throttled", "Unreachable"]
 
@@ -116,7 +116,7 @@ class PoliteClient:
         self._logged_in = True
 
     def _render(self, document: Reply) -> Reply:
-        from intel_pipeline.sources.manners.browser import Browser
+        from intel_pipeline.sources.fetching.browser import Browser
 
         self._browser = self._browser or Browser(self._transport, self.fetch, self._settings.timeout_seconds)
         self._rendering = deadline = Deadline(min(self._settings.request_seconds, self._seconds_left()))

@@ -17,7 +17,7 @@ from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, unr
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.crawl import SEEN_FOR, Crawl
-from intel_pipeline.sources.manners.failures import OutOfTime
+from intel_pipeline.sources.fetching.failures import OutOfTime
 from intel_pipeline.sources.messages import WrongShape
 from intel_pipeline.sources.registry import FILE_CONNECTOR, get_source
 from intel_pipeline.sources.result import CollectionFailed, CollectResult

@@ -15,9 +15,9 @@ from intel_pipeline.sources import replies
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, request_key
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled, Unreachable
 from intel_pipeline.sources.connectors.base import Connector
+from intel_pipeline.sources.fetching.addresses import same_host
+from intel_pipeline.sources.fetching.failures import Barred, Refused
 from intel_pipeline.sources.hashing import digest, map_strings, storable
-from intel_pipeline.sources.manners.addresses import same_host
-from intel_pipeline.sources.manners.failures import Barred, Refused
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 from intel_pipeline.sources.raw import store_body
 from intel_pipeline.sources.reshaping import in_known_shape

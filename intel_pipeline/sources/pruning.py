@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, delete, func, select, tuple_, update
 
-from intel_pipeline.sources.manners import robots
+from intel_pipeline.sources.fetching import robots
 from intel_pipeline.sources.raw import KEEP, expire_bodies
 from intel_pipeline.store.tables.sources import collections, crawl_steps, fetches, hosts, latest_replies, robots_files
 

@@ -21,7 +21,7 @@ from intel_pipeline.sources.client import PoliteClient
 from intel_pipeline.sources.connectors import connector_for
 from intel_pipeline.sources.connectors.base import Connector
 from intel_pipeline.sources.crawl import requests_after, rows_until_cut
-from intel_pipeline.sources.manners import failures
+from intel_pipeline.sources.fetching import failures
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 from intel_pipeline.sources.trial import readable_notices, recent_window
 

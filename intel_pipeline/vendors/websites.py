@@ -1,4 +1,4 @@
-"""Keeps a source for each watched website, so that it has the same manners and health audit as any other."""
+"""Keeps a source for each watched website, so that it has the same pacing and health audit as any other."""
 
 from sqlalchemy import Connection
 

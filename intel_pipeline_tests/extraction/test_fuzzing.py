@@ -89,8 +89,8 @@ def test_long_repeats_do_not_blow_up(unit):
 def test_the_learner_on_damaged_pages(data):
     page = LISTINGS[data.draw(st.sampled_from(sorted(LISTINGS)))](bids(4))
     cut = data.draw(st.integers(0, len(page)))
-    lesson = learner.learn(parse_page(page[:cut] + data.draw(TEXTS) + page[cut + 200 :], "https://example.org/"))
-    assert bool(lesson.records) != bool(lesson.refusal)
+    learned = learner.learn(parse_page(page[:cut] + data.draw(TEXTS) + page[cut + 200 :], "https://example.org/"))
+    assert bool(learned.records) != bool(learned.refusal)
 
 
 @given(st.sampled_from(sorted(connector_classes())), TEXTS)

@@ -100,7 +100,7 @@ def test_a_model_that_never_or_always_reasons_answers(db, openai_server, monkeyp
         "learning.leads:_Pages",
         "learning.naming:CategoryName",
         "reports.narrative:Brief",
-        "vendors.changes.record:_Reading",
+        "vendors.changes.record:_ChangeKind",
         "vendors.entrants:_Verdict",
     ],
 )

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from intel_pipeline.sources.client import PoliteClient
-from intel_pipeline.sources.manners.failures import TooSlow
+from intel_pipeline.sources.fetching.failures import TooSlow
 from intel_pipeline.sources.messages import Request
 from intel_pipeline_tests.loopback import register
 

@@ -109,7 +109,7 @@ def test_every_reader_gives_the_buyers_day(db, console, intel, tmp_path, monkeyp
         assert {urls[id]: tuple(parse_instant(day).date() for day in both) for id, *both in listed} == of_the_day
 
     # A digest that has room for every bid, however alike.
-    monkeypatch.setattr(daily, "choose", lambda material, bids, most, one_a_buyer=True: list(bids))
+    monkeypatch.setattr(daily, "choose", lambda context, bids, most, one_a_buyer=True: list(bids))
     for day in (clock_change + timedelta(offset) for offset in (-1, 0, 1, 2)):
         items = digest_items(db, day)
         assert items.keys() == {url for url, (_, due) in days.items() if due >= day}

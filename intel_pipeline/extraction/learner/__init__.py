@@ -8,16 +8,16 @@ from intel_pipeline.extraction.learner.fields import draft_rules
 from intel_pipeline.extraction.learner.gate import Candidate, judge
 from intel_pipeline.extraction.learner.regions import Regions
 from intel_pipeline.extraction.learner.rows import propose_rows
-from intel_pipeline.extraction.markup import Page
+from intel_pipeline.extraction.markup import HtmlPage
 from intel_pipeline.extraction.rules import Record, Rules, mentions_day
 
-__all__ = ["Earlier", "Lesson", "learn"]
+__all__ = ["Earlier", "LearnedRules", "learn"]
 
 _CLOSE_RIVAL = 0.9
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LearnedRules:
     """Rules that passed the gate with their records, or no rules and the reason."""
 
     rules: Rules | None = None
@@ -26,16 +26,16 @@ class Lesson:
     refusal: str | None = None
 
 
-def learn(page: Page, earlier: Earlier | None = None, proposals: Iterable[Rules] = ()) -> Lesson:
+def learn(page: HtmlPage, earlier: Earlier | None = None, proposals: Iterable[Rules] = ()) -> LearnedRules:
     """`proposals`, such as an LLM's, compete with the learner's own candidates on the same terms."""
     regions = Regions(page)
     candidates = rank_candidates(page, regions, earlier, proposals)
     if not candidates:
-        return Lesson(refusal="the page has no repeated rows")
+        return LearnedRules(refusal="the page has no repeated rows")
     passed = [candidate for candidate in candidates if not candidate.objection]
     # Where a far stronger list failed the gate, the one that passed is not what the page is about.
     if not passed or passed[0].strength < 0.6 * candidates[0].strength:
-        return Lesson(confidence=candidates[0].confidence, refusal=candidates[0].objection)
+        return LearnedRules(confidence=candidates[0].confidence, refusal=candidates[0].objection)
     best = passed[0]
     for other in passed[1:]:
         if _completes(other, best):
@@ -47,12 +47,12 @@ def learn(page: Page, earlier: Earlier | None = None, proposals: Iterable[Rules]
             if both and not both.objection and both.strength > best.strength:
                 best = both
     if any(other.strength > _CLOSE_RIVAL * best.strength and _is_apart(best, other) for other in passed):
-        return Lesson(confidence=best.confidence, refusal="two different lists are equally likely")
-    return Lesson(best.rules, best.records, best.confidence)
+        return LearnedRules(confidence=best.confidence, refusal="two different lists are equally likely")
+    return LearnedRules(best.rules, best.records, best.confidence)
 
 
 def rank_candidates(
-    page: Page, regions: Regions, earlier: Earlier | None, proposals: Iterable[Rules] = ()
+    page: HtmlPage, regions: Regions, earlier: Earlier | None, proposals: Iterable[Rules] = ()
 ) -> list[Candidate]:
     drafts = (draft_rules(selector, layout, page, earlier) for selector, layout in propose_rows(page, regions))
     judged = (judge(rules, page, regions, earlier) for rules in [*proposals, *drafts] if rules)
@@ -64,7 +64,7 @@ def _completes(whole: Candidate, part: Candidate) -> bool:
     known = {record.title for record in part.records}
     kept = known & {record.title for record in whole.records}
     more = [record for record in whole.records if record.title not in known]
-    if len(kept) < 0.9 * len(known) or len(more) < 2 or whole.evidence.alike < part.evidence.alike - 0.1:
+    if len(kept) < 0.9 * len(known) or len(more) < 2 or whole.quality.alike < part.quality.alike - 0.1:
         return False
     dated = sum(bool(record.main_date) or mentions_day(record.title) for record in more)
     return dated >= 0.8 * len(more) and whole.strength > 0.5 * part.strength

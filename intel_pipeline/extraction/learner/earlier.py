@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from intel_pipeline.extraction.learner.vocabulary import plain_words
-from intel_pipeline.extraction.markup import Page, lines_of
+from intel_pipeline.extraction.markup import HtmlPage, lines_of
 from intel_pipeline.extraction.rules import Record, mentions_day
 
 _FILLER = frozenset(["the", "and", "for", "of", "in", "with", "by", "is", "are", "new"])
@@ -17,7 +17,7 @@ def _words(texts: Iterable[str]) -> set[str]:
 class Earlier:
     """Few old records outlive a redesign, so this keeps their manner as well as their titles."""
 
-    def __init__(self, records: Sequence[Record], page: Page | None = None) -> None:
+    def __init__(self, records: Sequence[Record], page: HtmlPage | None = None) -> None:
         self.titles = {record.title for record in records}
         self.words = _words(self.titles)
         self.linked = fmean(bool(record.url) for record in records)

@@ -11,14 +11,14 @@ from intel_pipeline.extraction.dates_in_text import find_dates, shows_day_first
 from intel_pipeline.extraction.learner import vocabulary as words
 from intel_pipeline.extraction.learner.columns import Cell, Column, find_columns
 from intel_pipeline.extraction.learner.earlier import Earlier
-from intel_pipeline.extraction.markup import HEADINGS, Page, text_of
+from intel_pipeline.extraction.markup import HEADINGS, HtmlPage, text_of
 from intel_pipeline.extraction.rules import Field, Layout, Rules, find_rows, mentions_day
 
 SAMPLE_ROWS = 24
 _MONTH_FIRST_DOMAINS = frozenset({"us", "ph", "ca"})
 
 
-def draft_rules(selector: str, layout: Layout, page: Page, earlier: Earlier | None) -> Rules | None:
+def draft_rules(selector: str, layout: Layout, page: HtmlPage, earlier: Earlier | None) -> Rules | None:
     """The best reading of these rows, or None where they have no column that could be a title."""
     rows = [row for row in find_rows(selector, layout, page) if text_of(row)]
     marked = [row for row in rows if _is_marked(row, page)]
@@ -48,7 +48,7 @@ def draft_rules(selector: str, layout: Layout, page: Page, earlier: Earlier | No
     )
 
 
-def _is_marked(row: HtmlElement, page: Page) -> bool:
+def _is_marked(row: HtmlElement, page: HtmlPage) -> bool:
     text = text_of(row)
     return mentions_day(text) or any(map(page.link_of, row.iter("a"))) or bool(find_dates(text, False, page.language))
 
@@ -199,7 +199,7 @@ def _buyer_field(columns: list[Column], title: Column) -> Field | None:
     return None
 
 
-def _is_day_first(row_texts: list[str], page: Page) -> bool:
+def _is_day_first(row_texts: list[str], page: HtmlPage) -> bool:
     """By the rows' own dates, else by the page's, else by the custom of the site's country."""
     for texts in (row_texts, [text_of(page.root)]):
         if (shown := shows_day_first(texts)) is not None:

@@ -15,14 +15,14 @@ from intel_pipeline.extraction.learner.earlier import Earlier
 from intel_pipeline.extraction.learner.fields import title_quality
 from intel_pipeline.extraction.learner.lookalikes import lookalike
 from intel_pipeline.extraction.learner.regions import Regions, introduction_of
-from intel_pipeline.extraction.markup import Page, select_elements, text_of
+from intel_pipeline.extraction.markup import HtmlPage, select_elements, text_of
 from intel_pipeline.extraction.rules import Record, Rules, mentions_day, read_rows
 
 MIN_CONFIDENCE = 0.5
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ListQuality:
     """What one set of records shows. All but `count` run from 0 to 1."""
 
     count: int
@@ -47,45 +47,45 @@ class Candidate:
     rules: Rules
     records: list[Record]
     elements: list[HtmlElement]
-    evidence: Evidence
+    quality: ListQuality
     confidence: float
     strength: float
     objection: str | None
 
 
-def judge(rules: Rules, page: Page, regions: Regions, earlier: Earlier | None) -> Candidate | None:
+def judge(rules: Rules, page: HtmlPage, regions: Regions, earlier: Earlier | None) -> Candidate | None:
     """None where the rules give fewer than two records."""
     found = read_rows(rules, page)
     if len(found) < 2:
         return None
     records = [record for _, record in found]
     elements = select_elements(rules.rows, page.root)
-    evidence = _weigh([row for row, _ in found], records, elements, page, regions)
-    confidence = _confidence(evidence)
-    strength = confidence * (1 + 0.5 * evidence.linked) * (0.4 + evidence.titled) * (0.5 + evidence.dated)
-    strength *= math.log(evidence.count) * evidence.page_share**0.2 * evidence.alike
-    if evidence.is_side_list:
+    quality = _weigh([row for row, _ in found], records, elements, page, regions)
+    confidence = _confidence(quality)
+    strength = confidence * (1 + 0.5 * quality.linked) * (0.4 + quality.titled) * (0.5 + quality.dated)
+    strength *= math.log(quality.count) * quality.page_share**0.2 * quality.alike
+    if quality.is_side_list:
         strength *= 0.6
     if rules.layout != "element":
         strength *= 0.9
     if elements[0].tag in ("td", "dd", "span", "strong", "b") and rules.layout == "element":
         strength *= 0.5  # These are parts of a record far more often than whole ones.
     if earlier:
-        strength *= _kinship(evidence, records, earlier)
-    objection = _objection(evidence, confidence) or _running_text(rules, evidence, records)
+        strength *= _kinship(quality, records, earlier)
+    objection = _objection(quality, confidence) or _running_text(rules, quality, records)
     objection = objection or _mixed_tables(rules, [row for row, _ in found])
     objection = objection or lookalike(found, elements[0], page, regions)
-    objection = objection or (earlier and _unlike(evidence, records, earlier)) or None
-    return Candidate(rules, records, elements, evidence, confidence, strength, objection)
+    objection = objection or (earlier and _unlike(quality, records, earlier)) or None
+    return Candidate(rules, records, elements, quality, confidence, strength, objection)
 
 
 def _weigh(
-    rows: list[HtmlElement], records: list[Record], elements: list[HtmlElement], page: Page, regions: Regions
-) -> Evidence:
+    rows: list[HtmlElement], records: list[Record], elements: list[HtmlElement], page: HtmlPage, regions: Regions
+) -> ListQuality:
     count = len(records)
     introduction = introduction_of(elements[0])
     heading_on_topic = words.is_on_topic(f"{introduction} {regions.page_heading}")
-    return Evidence(
+    return ListQuality(
         count=count,
         dated=fmean(1 if r.main_date else 0.8 * mentions_day(r.text[:300]) for r in records),
         linked=fmean(bool(r.url) for r in records) * min(1, 3 * len({r.url for r in records}) / count),
@@ -107,7 +107,7 @@ def _weigh(
     )
 
 
-def _singleness(record: Record, page: Page) -> float:
+def _singleness(record: Record, page: HtmlPage) -> float:
     """Below 1 for a row so long, or with so many dates, that it is likelier a group of records."""
     days = {found.day for found in find_dates(record.text[:4000], language=page.language)}
     return min(1, 3.5 / max(1, len(days))) * min(1, 1500 / max(1, len(record.text))) ** 0.5
@@ -123,26 +123,26 @@ def _alikeness(rows: list[HtmlElement]) -> float:
     return fmean(len(shape & usual) / len(shape | usual) for shape in shapes)
 
 
-def _confidence(evidence: Evidence) -> float:
+def _confidence(quality: ListQuality) -> float:
     """Menus have links and titles too. What marks records is dates, or else the trade's own words."""
-    substance = max(evidence.dated, 0.8 * evidence.on_topic**1.5 * evidence.titled * evidence.linked)
-    titles = min(1, evidence.titled / 0.4)
-    return substance**0.7 * titles * evidence.distinct * evidence.single * (1 - evidence.in_frame)
+    substance = max(quality.dated, 0.8 * quality.on_topic**1.5 * quality.titled * quality.linked)
+    titles = min(1, quality.titled / 0.4)
+    return substance**0.7 * titles * quality.distinct * quality.single * (1 - quality.in_frame)
 
 
-def _objection(evidence: Evidence, confidence: float) -> str | None:
-    if evidence.in_frame > 0.3:
+def _objection(quality: ListQuality, confidence: float) -> str | None:
+    if quality.in_frame > 0.3:
         return "the list is part of a menu, sidebar or footer"
-    if evidence.field_names > 0.3:
+    if quality.field_names > 0.3:
         return "the rows are the fields of one record"
-    if evidence.is_on_detail_page and evidence.count < 15:
+    if quality.is_on_detail_page and quality.count < 15:
         return "the page describes one notice"
-    if evidence.count < 5 and (evidence.alike < 0.8 or (0 < evidence.dated < 0.6 and evidence.alike < 0.9)):
+    if quality.count < 5 and (quality.alike < 0.8 or (0 < quality.dated < 0.6 and quality.alike < 0.9)):
         return "the few rows are not built alike"
     if confidence < MIN_CONFIDENCE:
         return f"confidence is {confidence:.2f}, below {MIN_CONFIDENCE}: too few rows have a title and a date"
-    if evidence.page_share < _least_page_share(evidence):
-        return f"its {evidence.count} rows are only {evidence.page_share:.0%} of the page's content"
+    if quality.page_share < _least_page_share(quality):
+        return f"its {quality.count} rows are only {quality.page_share:.0%} of the page's content"
     return None
 
 
@@ -155,37 +155,37 @@ def _mixed_tables(rules: Rules, rows: list[HtmlElement]) -> str | None:
     return "the title's column holds titles in one table and numbers in another" if len(are_ids) > 1 else None
 
 
-def _running_text(rules: Rules, evidence: Evidence, records: list[Record]) -> str | None:
+def _running_text(rules: Rules, quality: ListQuality, records: list[Record]) -> str | None:
     """With no title element and no link, only the text marks a record, and "Label: value" is a record's part."""
     labelled = fmean(bool(re.match(r"[^\d:]{3,30}: ", record.title)) for record in records)
     is_prose = labelled > 0.15 or fmean(len(record.text) > 400 for record in records) > 0.5
-    if evidence.linked < 0.5 and rules.title.line is not None and is_prose:
+    if quality.linked < 0.5 and rules.title.line is not None and is_prose:
         return "the rows are stretches of running text"
     return None
 
 
-def _least_page_share(evidence: Evidence) -> float:
+def _least_page_share(quality: ListQuality) -> float:
     """A short list beside much other text is an aside: attachments, a history, the latest news."""
-    least = 0.4 if evidence.count < 3 else 0.1 if evidence.count < 5 else 0.03
-    if evidence.dated < 0.5 or evidence.is_side_list:
+    least = 0.4 if quality.count < 3 else 0.1 if quality.count < 5 else 0.03
+    if quality.dated < 0.5 or quality.is_side_list:
         return max(least, 0.4)
-    return least if evidence.on_topic >= 0.5 else max(least, 0.15)
+    return least if quality.on_topic >= 0.5 else max(least, 0.15)
 
 
-def _kinship(evidence: Evidence, records: list[Record], earlier: Earlier) -> float:
+def _kinship(quality: ListQuality, records: list[Record], earlier: Earlier) -> float:
     likeness = earlier.title_likeness([record.title for record in records])
-    lost_links = max(0, earlier.linked - evidence.linked)
+    lost_links = max(0, earlier.linked - quality.linked)
     return (1 + likeness) * (1 - 0.6 * lost_links) * (1 - 0.6 * earlier.were_not_records(records))
 
 
-def _unlike(evidence: Evidence, records: list[Record], earlier: Earlier) -> str | None:
+def _unlike(quality: ListQuality, records: list[Record], earlier: Earlier) -> str | None:
     """A repair must find the same kind of thing as before, not merely some list."""
     if earlier.title_likeness([record.title for record in records]) >= 0.5:
         return None
-    if earlier.dated > 0.8 and evidence.dated < 0.3:
+    if earlier.dated > 0.8 and quality.dated < 0.3:
         return "earlier records had dates and these have none"
     if earlier.were_not_records(records) > 0.7:
         return "this list was on the old page too, beside the real records"
-    if (evidence.on_topic < 0.5 or evidence.is_side_list) and earlier.shares_words(records) < 0.3:
+    if (quality.on_topic < 0.5 or quality.is_side_list) and earlier.shares_words(records) < 0.3:
         return "the rows have nothing in common with earlier records"
     return None

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.learner import vocabulary as words
 from intel_pipeline.extraction.learner.regions import Regions, heading_above, introduction_of, says_it_is_empty
-from intel_pipeline.extraction.markup import Page, text_of
+from intel_pipeline.extraction.markup import HtmlPage, text_of
 from intel_pipeline.extraction.rules import Record
 
 _DEAD_END = re.compile(
@@ -22,7 +22,7 @@ _TYPED_INTO = ".//input[not(@type) or @type='text' or @type='date' or @type='sea
 
 
 def lookalike(
-    found: Sequence[tuple[HtmlElement, Record]], first: HtmlElement, page: Page, regions: Regions
+    found: Sequence[tuple[HtmlElement, Record]], first: HtmlElement, page: HtmlPage, regions: Regions
 ) -> str | None:
     """What these rows are, if they are no records. `first` is where they start in the page."""
     records = [record for _, record in found]
@@ -51,7 +51,7 @@ def lookalike(
     return None
 
 
-def _beside_the_point(first: HtmlElement, page: Page, regions: Regions) -> str | None:
+def _beside_the_point(first: HtmlElement, page: HtmlPage, regions: Regions) -> str | None:
     """For rows with none of the trade's words, the page around them decides."""
     if len(regions.page_heading) < 60 and _DEAD_END.search(regions.page_heading):
         return "the page is an error or a sign-in"

@@ -6,7 +6,7 @@ from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.learner.vocabulary import NOTHING_LISTED
-from intel_pipeline.extraction.markup import HEADINGS, Page, lines_of, text_of
+from intel_pipeline.extraction.markup import HEADINGS, HtmlPage, lines_of, text_of
 
 _FRAME_TAGS = frozenset({"nav", "footer", "aside", "header"})
 _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "menu", "menubar"})
@@ -24,7 +24,7 @@ _STATED_DEADLINE = re.compile(
 class Regions:
     """Which elements of one page belong to its frame, and how much text the rest holds."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: HtmlPage) -> None:
         self._frame: set[HtmlElement] = set()
         page_prose = _prose_length(page.root)
         frame_length = 0
@@ -60,7 +60,7 @@ def _prose_length(element: HtmlElement) -> int:
     return len(text_of(element)) - sum(len(text_of(anchor)) for anchor in element.iter("a"))
 
 
-def says_it_is_empty(page: Page) -> bool:
+def says_it_is_empty(page: HtmlPage) -> bool:
     return any(NOTHING_LISTED.search(line) for line in lines_of(page.root) if len(line) < 300)
 
 

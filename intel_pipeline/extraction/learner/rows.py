@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.learner.paths import class_steps, named_steps, position_path, tag_of
 from intel_pipeline.extraction.learner.regions import Regions
-from intel_pipeline.extraction.markup import BLOCKS, HEADINGS, Page, select_elements, text_of
+from intel_pipeline.extraction.markup import BLOCKS, HEADINGS, HtmlPage, select_elements, text_of
 from intel_pipeline.extraction.rules import Layout, mentions_day
 
 MAX_ROW_SETS = 60
@@ -19,7 +19,7 @@ _BOLD_PARAGRAPH = "p[(strong | b) and normalize-space() = normalize-space(strong
 _RUN_HEADS = HEADINGS | {"dt", "tr", "p", "div", "a", "b", "strong", "table"}
 
 
-def propose_rows(page: Page, regions: Regions) -> Iterator[tuple[str, Layout]]:
+def propose_rows(page: HtmlPage, regions: Regions) -> Iterator[tuple[str, Layout]]:
     """Selectors and layouts, the likeliest first, with no two that match the same elements."""
     groups: dict[str, list[HtmlElement]] = defaultdict(list)
     promise: dict[HtmlElement, float] = {}
@@ -90,7 +90,7 @@ def _selectors(element: HtmlElement) -> Iterator[str]:
         path = f"{tag_of(ancestor)}/{path}"
 
 
-def _anchored_path(element: HtmlElement, page: Page) -> str:
+def _anchored_path(element: HtmlElement, page: HtmlPage) -> str:
     """A path to one element, from the nearest box that has an id."""
     for box in [element, *element.iterancestors()]:
         for step in named_steps(box):
@@ -99,7 +99,7 @@ def _anchored_path(element: HtmlElement, page: Page) -> str:
     return position_path(element, page.root)
 
 
-def _children_by_position(parent: HtmlElement | None, page: Page) -> Iterator[tuple[str, list[HtmlElement]]]:
+def _children_by_position(parent: HtmlElement | None, page: HtmlPage) -> Iterator[tuple[str, list[HtmlElement]]]:
     """For a list that nothing names, such as one of several plain tables."""
     by_step = defaultdict(list)
     for child in [] if parent is None else parent:
@@ -133,7 +133,7 @@ def _is_followed(head: HtmlElement, starts: set[HtmlElement]) -> bool:
     return False
 
 
-def _line_blocks(content: list[HtmlElement], page: Page) -> Iterator[tuple[str, Layout]]:
+def _line_blocks(content: list[HtmlElement], page: HtmlPage) -> Iterator[tuple[str, Layout]]:
     """Blocks that put a record on each line, alone and together with the blocks like them."""
     blocks = [element for element in content if len(element.findall("br")) >= 2]
     blocks.sort(key=lambda block: -len(block.findall("br")))

@@ -58,10 +58,10 @@ def group_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray], ea
 
 
 def _known_need(signal: Signal) -> KnownNeed | None:
-    reading = signal.reading
-    named = named_needs(reading.title_words, signal.categories)
+    gist = signal.gist
+    named = named_needs(gist.title_words, signal.categories)
     if not named and (signal.internal or len(subject_phrases(signal)) <= VAGUE_TITLE_PHRASES):
-        described = named_needs(reading.body_words[:OPENING_WORDS], signal.categories)
+        described = named_needs(gist.body_words[:OPENING_WORDS], signal.categories)
         named = [need for need in described if need.category in signal.categories]
     return named[0] if named else None
 

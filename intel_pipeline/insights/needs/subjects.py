@@ -22,19 +22,19 @@ _LEADING_JOINS = re.compile(rf"^(?:(?:{'|'.join(sorted(_JOINING_WORDS))}|no\.?)\
 def subject_phrases(signal: Signal) -> list[str]:
     """The title's telling words, and the pairs of words that hold one. A buyer's name tells nothing."""
     buyer = set(stems(signal.buyer or ""))
-    words = [word if word not in buyer and word not in _filler() else "" for word in signal.reading.title_words]
+    words = [word if word not in buyer and word not in _filler() else "" for word in signal.gist.title_words]
     telling = [word for word in words if len(word) > 2 and word.isalpha() and word not in _generic()]
     pairs = [f"{left} {right}" for left, right in pairwise(words) if left in telling and right in telling]
     return list(dict.fromkeys([*pairs, *telling]))
 
 
 def own_subject(signal: Signal) -> str:
-    return _OPEN_BRACKET.sub("", shortened(_LEADING_JOINS.sub("", signal.reading.title), _NAME_CHARACTERS))
+    return _OPEN_BRACKET.sub("", shortened(_LEADING_JOINS.sub("", signal.gist.title), _NAME_CHARACTERS))
 
 
 def shared_subject(signals: Sequence[Signal], phrase: str) -> str:
     """The phrase, grown by the neighbouring words that most of the titles share, and ending in a noun."""
-    titles = [WORD.findall(signal.reading.title) for signal in signals]
+    titles = [WORD.findall(signal.gist.title) for signal in signals]
     spellings = Counter(word for title in titles for word in title)
     stemmed = [[stem(word) for word in title] for title in titles]
     words = phrase.split()

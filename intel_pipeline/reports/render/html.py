@@ -6,7 +6,7 @@ from pathlib import Path
 
 from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.charts import to_svg
-from intel_pipeline.reports.model import Chart, Item, Line, Page, Section, Span, one_line
+from intel_pipeline.reports.model import Chart, Item, Line, Printable, Section, Span, one_line
 
 STYLE = Path(__file__).with_name("report.css").read_text()
 
@@ -19,7 +19,7 @@ _TAGS = {
 }
 
 
-def to_html(report: Page) -> str:
+def to_html(report: Printable) -> str:
     parts = [f"<h1>{escape(report.title)}</h1>", _paragraph(report.summary), *map(_section, report.sections)]
     footer = "".join(map(_paragraph, report.footer))
     return "\n".join(['<article class="report">', *parts, f"<footer>{footer}</footer>", "</article>"])

@@ -3,13 +3,13 @@
 import re
 
 from intel_pipeline.notify.mrkdwn import web_url
-from intel_pipeline.reports.model import Item, Line, Page, Section, Span, one_line
+from intel_pipeline.reports.model import Item, Line, Printable, Section, Span, one_line
 
 _MARKS = re.compile(r"[\\`*_\[\]>|~]|&(?=#?\w+;)|!$")
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#+=-]))")
 
 
-def to_markdown(report: Page) -> str:
+def to_markdown(report: Printable) -> str:
     parts = [f"# {_escape(report.title)}", line_markdown(report.summary)]
     parts += map(section_markdown, report.sections)
     parts += ["---", *map(line_markdown, report.footer)]

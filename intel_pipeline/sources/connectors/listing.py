@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction.fit import Misfit, fitting_records, says_it_is_empty
-from intel_pipeline.extraction.markup import Page, parse_page, select, text_of
+from intel_pipeline.extraction.markup import HtmlPage, parse_page, select, text_of
 from intel_pipeline.extraction.paging import find_next_page
 from intel_pipeline.extraction.rules import Rules, decode_page
 from intel_pipeline.extraction.text import main_text
@@ -77,7 +77,7 @@ class Listing(Connector):
     def to_notice(self, row: Row) -> RawNotice:
         return listed_notice(self.source, row)
 
-    def listed_rows(self, page: Page) -> list[Row]:
+    def listed_rows(self, page: HtmlPage) -> list[Row]:
         if self.rules is None:
             if says_it_is_empty(page):
                 return []
@@ -98,7 +98,7 @@ class Listing(Connector):
         return main_text(decode_page(reply.content(), reply.content_type))
 
 
-def read_page(reply: Reply) -> Page:
+def read_page(reply: Reply) -> HtmlPage:
     try:
         return parse_page(decode_page(reply.content(), reply.content_type), reply.url or reply.request.url)
     except UserError as error:

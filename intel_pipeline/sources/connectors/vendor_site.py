@@ -4,7 +4,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from bs4 import UnicodeDammit
 
-from intel_pipeline.extraction.markup import Page, lines_of, parse_page, text_of
+from intel_pipeline.extraction.markup import HtmlPage, lines_of, parse_page, text_of
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors.base import Connector, Row
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
@@ -66,12 +66,12 @@ class VendorSite(Connector):
         return bool(self.source.config.get("render"))
 
 
-def read_page(reply: Reply) -> Page:
+def read_page(reply: Reply) -> HtmlPage:
     markup = UnicodeDammit(reply.content(), user_encodings=["utf-8"], is_html=True).unicode_markup
     return parse_page(markup or "", reply.url or reply.request.url)
 
 
-def _links_to(kind: str, page: Page) -> list[str]:
+def _links_to(kind: str, page: HtmlPage) -> list[str]:
     """The site's own pages of a kind. The choice does not depend on the order of its menus."""
     name = re.compile(rf"(?:(?:our|the|all|see|view|meet).)*(?:{_PAGE_NAMES[kind]})(?:\.\w+)?", re.IGNORECASE)
     home = urlsplit(page.base_url)

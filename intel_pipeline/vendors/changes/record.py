@@ -37,7 +37,7 @@ _INSTRUCTIONS = (
 )
 
 
-class _Reading(BaseModel):
+class _ChangeKind(BaseModel):
     type: ChangeType | Literal["none"]
 
 
@@ -91,7 +91,7 @@ def _redacted(change: Change) -> Change:
 def _sharpened(db: Engine, change: Change) -> Change | None:
     if change.type == "leadership":  # With the names redacted, a reader would see no difference.
         return change
-    reading = ask(db, _Reading, _INSTRUCTIONS, {"before": change.before, "after": change.after}, module="vendors")
+    reading = ask(db, _ChangeKind, _INSTRUCTIONS, {"before": change.before, "after": change.after}, module="vendors")
     if reading is None:
         return change
     return None if reading.type == "none" else Change(reading.type, change.subject, change.before, change.after)

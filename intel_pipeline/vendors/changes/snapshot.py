@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from lxml import etree
 from lxml.html import HtmlElement
 
-from intel_pipeline.extraction.markup import BLOCKS, HEADINGS, Page, text_of
+from intel_pipeline.extraction.markup import BLOCKS, HEADINGS, HtmlPage, text_of
 
 _CONSENT = re.compile(r"cookie|consent|gdpr|onetrust|newsletter|subscribe", re.IGNORECASE)
 _ASIDE = re.compile(r"banner|promo|announce|notice|alert|ticker|top-?bar|popup|modal|toast", re.IGNORECASE)
@@ -33,7 +33,7 @@ class Statement:
     card: str = ""  # With its neighbours in the smallest box around it: a person's name and role.
 
 
-def statements(page: Page) -> list[Statement]:
+def statements(page: HtmlPage) -> list[Statement]:
     root = page.root
     for element in root.xpath("//*[@class or @id or @aria-label]"):
         if _is_marked(element, _CONSENT, _LONGEST_CONSENT) and element.getparent() is not None:
@@ -48,7 +48,7 @@ def _is_marked(element: HtmlElement, mark: re.Pattern[str], longest: int) -> boo
 
 
 class _Reader:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: HtmlPage) -> None:
         self.page = page
         self.outline: list[tuple[int, str, HtmlElement | None]] = []  # Rank, words, and the box it is the title of.
         self.boxes: list[HtmlElement] = [page.root]

@@ -17,10 +17,10 @@ from intel_pipeline_tests.extraction.learner.pages import (
 
 @pytest.mark.parametrize("layout", LISTINGS)
 def test_rules_learned_on_one_page_read_the_next(layout):
-    lesson = learner.learn(parse_page(LISTINGS[layout](bids()), URL))
+    learned = learner.learn(parse_page(LISTINGS[layout](bids()), URL))
     later = bids(6, start=3)
-    assert lesson.rules, lesson.refusal
-    records = [record for _, record in read_rows(lesson.rules, parse_page(LISTINGS[layout](later), URL))]
+    assert learned.rules, learned.refusal
+    records = [record for _, record in read_rows(learned.rules, parse_page(LISTINGS[layout](later), URL))]
     assert len(records) == len(later)
     assert all(any(bid.title in record.title for record in records) for bid in later)
 
@@ -31,8 +31,8 @@ def test_a_page_that_is_no_listing_is_refused(kind):
 
 
 def test_tables_with_different_columns_give_no_wrong_title():
-    lesson = learner.learn(parse_page(tables_with_different_columns(bids()), URL))
-    assert {record.title for record in lesson.records} == {bid.title for bid in bids(4)}
+    learned = learner.learn(parse_page(tables_with_different_columns(bids()), URL))
+    assert {record.title for record in learned.records} == {bid.title for bid in bids(4)}
 
 
 def test_the_real_pages(shared_data, intel, monkeypatch):

@@ -31,7 +31,7 @@ _FOREIGN = set(
 
 
 @dataclass(frozen=True)
-class Reading:
+class Gist:
     document: Document
     title: str
     body: str
@@ -42,7 +42,7 @@ class Reading:
     subject: str  # The text that is embedded.
 
 
-def read(document: Document) -> Reading:
+def gist_of(document: Document) -> Gist:
     written_title = unicodedata.normalize("NFKC", document.title[:TITLE_CHARACTERS])
     text = unicodedata.normalize("NFKC", document.text[:TEXT_CHARACTERS])
     title = _clean(written_title)
@@ -54,7 +54,7 @@ def read(document: Document) -> Reading:
     opening = "" if plainly_other else " ".join(body.split()[:SUBJECT_BODY_WORDS])
     subject = ". ".join(part for part in (title, opening) if part).lower() or written_title.lower()
     foreign = _is_foreign(document.language, f"{written_title} {text[:BODY_CHARACTERS]}")
-    return Reading(document, title, body, title_words, body_words, code_weight, foreign, subject)
+    return Gist(document, title, body, title_words, body_words, code_weight, foreign, subject)
 
 
 def sentences(text: str) -> list[str]:

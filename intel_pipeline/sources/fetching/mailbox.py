@@ -9,8 +9,8 @@ from datetime import date
 from urllib.parse import unquote, urlsplit
 
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.manners.deadline import Deadline
-from intel_pipeline.sources.manners.failures import FetchError, TooSlow, Unreachable
+from intel_pipeline.sources.fetching.deadline import Deadline
+from intel_pipeline.sources.fetching.failures import FetchError, TooSlow, Unreachable
 from intel_pipeline.sources.messages import Reply, Request
 
 SCHEMES = ("imap://", "imaps://")

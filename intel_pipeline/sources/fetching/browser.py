@@ -12,10 +12,10 @@ from playwright.sync_api import BrowserContext, Error, Route, sync_playwright
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.sources.manners.addresses import same_host
-from intel_pipeline.sources.manners.deadline import Deadline
-from intel_pipeline.sources.manners.failures import FetchError, Stopped, Throttled, TooSlow
-from intel_pipeline.sources.manners.transport import Transport
+from intel_pipeline.sources.fetching.addresses import same_host
+from intel_pipeline.sources.fetching.deadline import Deadline
+from intel_pipeline.sources.fetching.failures import FetchError, Stopped, Throttled, TooSlow
+from intel_pipeline.sources.fetching.transport import Transport
 from intel_pipeline.sources.messages import Reply, Request
 
 MAX_REQUESTS_A_PAGE = 60

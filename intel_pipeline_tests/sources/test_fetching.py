@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from intel_pipeline.sources import client as client_module
 from intel_pipeline.sources.client import Barred, FetchError, PoliteClient, Stopped, Throttled
-from intel_pipeline.sources.manners.addresses import is_public
+from intel_pipeline.sources.fetching.addresses import is_public
 from intel_pipeline.sources.messages import Request
 from intel_pipeline.sources.registry import set_status
 from intel_pipeline_tests.loopback import register

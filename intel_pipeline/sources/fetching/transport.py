@@ -11,10 +11,10 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from intel_pipeline import __version__
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.manners.addresses import Site, require_public
-from intel_pipeline.sources.manners.deadline import Deadline
-from intel_pipeline.sources.manners.failures import Barred, Dropped, FetchError, TooSlow, Unreachable
-from intel_pipeline.sources.manners.robots import PRODUCT
+from intel_pipeline.sources.fetching.addresses import Site, require_public
+from intel_pipeline.sources.fetching.deadline import Deadline
+from intel_pipeline.sources.fetching.failures import Barred, Dropped, FetchError, TooSlow, Unreachable
+from intel_pipeline.sources.fetching.robots import PRODUCT
 from intel_pipeline.sources.messages import Reply, Request
 from intel_pipeline.sources.raw import temporary_body
 

@@ -14,7 +14,7 @@ from intel_pipeline.vendors.profile import CompanyProfile, load_profile
 
 
 @dataclass
-class Material:
+class ReportContext:
     conn: Connection
     as_of: date
     analysed_on: date | None  # Before `as_of` when that day's analysis failed or has not run.
@@ -36,12 +36,12 @@ class Material:
         return next(iter(categories), None) in (None, *self.general_categories)
 
 
-def gather(conn: Connection, kind: str, as_of: date, sent_only: bool = False) -> Material:
+def gather(conn: Connection, kind: str, as_of: date, sent_only: bool = False) -> ReportContext:
     analysed_on = latest_day(conn, as_of)
     found = insights_on(conn, analysed_on) if analysed_on else []
     dismissed = dismissed_ids(conn)
     taxonomy = load_taxonomy(conn)
-    return Material(
+    return ReportContext(
         conn=conn,
         as_of=as_of,
         analysed_on=analysed_on,

@@ -8,9 +8,9 @@ from protego import Protego
 from sqlalchemy import Engine, func, select
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline.sources.fetching.addresses import Site
+from intel_pipeline.sources.fetching.failures import Barred, FetchError
 from intel_pipeline.sources.hashing import storable
-from intel_pipeline.sources.manners.addresses import Site
-from intel_pipeline.sources.manners.failures import Barred, FetchError
 from intel_pipeline.sources.messages import Reply
 from intel_pipeline.store.tables.sources import robots_files
 

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import Engine, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.sources.manners.deadline import Deadline
-from intel_pipeline.sources.manners.failures import OutOfTime, Throttled
+from intel_pipeline.sources.fetching.deadline import Deadline
+from intel_pipeline.sources.fetching.failures import OutOfTime, Throttled
 from intel_pipeline.store.tables.sources import hosts
 
 LONGEST_WAIT_SECONDS = 300  # A run that is asked for more ends, and a later one goes on.

@@ -5,7 +5,7 @@ import socket
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from intel_pipeline.sources.manners.failures import Barred, Unreachable
+from intel_pipeline.sources.fetching.failures import Barred, Unreachable
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 # IPv6 ranges whose last four bytes are an IPv4 address: mapped, compatible and NAT64.

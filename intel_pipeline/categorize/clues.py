@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from intel_pipeline.categorize.codes import named_functions
+from intel_pipeline.categorize.gist import Gist
 from intel_pipeline.categorize.lexicon import Phrases, phrases, stems, word_lists
 from intel_pipeline.categorize.model import Category
-from intel_pipeline.categorize.reading import Reading
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
 
 # Log-odds of relevance for each clue.
@@ -31,7 +31,7 @@ CATEGORY_WEIGHTS = {"title": 1.5, "body": 1.9, "product": 2.0, "buyer": 1.6, "co
 _SOLUTION_NOUNS = {"solution", "platform", "portal", "app", "technology"}  # A title's last noun is what is bought.
 
 
-class Evidence:
+class Clues:
     def __init__(self, taxonomy: Sequence[Category]) -> None:
         self._column = {category.slug: index for index, category in enumerate(taxonomy)}
         self._width = len(taxonomy) + 1
@@ -52,8 +52,8 @@ class Evidence:
         self._technology = Phrases([*word_lists()["technology"], *solutions])
         self._general = sorted({self._column_of(category.slug) for category in sources if category.general})
 
-    def gate_clues(self, reading: Reading) -> dict[str, float]:
-        title, body = reading.title_words, reading.body_words
+    def gate_clues(self, gist: Gist) -> dict[str, float]:
+        title, body = gist.title_words, gist.body_words
         product_in_title = bool(self._products.find(title))
         return {
             "always": 1,
@@ -66,26 +66,26 @@ class Evidence:
             "hints_in_title": _saturate(len(phrases("hints").find(title))),
             "hints_in_body": _saturate(len(phrases("hints").find(body)) / 2),
             "other_subject": bool(phrases("other_subjects").find(title)),
-            "codes": reading.code_weight,
+            "codes": gist.code_weight,
         }
 
-    def category_clues(self, reading: Reading) -> dict[str, np.ndarray]:
-        products = self._products.find(reading.title_words) | self._products.find(reading.body_words)
-        coded = [self._column[slug] for slug in named_functions(reading.document.codes) if slug in self._column]
+    def category_clues(self, gist: Gist) -> dict[str, np.ndarray]:
+        products = self._products.find(gist.title_words) | self._products.find(gist.body_words)
+        coded = [self._column[slug] for slug in named_functions(gist.document.codes) if slug in self._column]
         return {
-            "title": self._tally(self._terms.find(reading.title_words), self._term_columns),
-            "body": self._tally(self._terms.find(reading.body_words), self._term_columns),
+            "title": self._tally(self._terms.find(gist.title_words), self._term_columns),
+            "body": self._tally(self._terms.find(gist.body_words), self._term_columns),
             "product": self._tally(products, self._product_columns),
-            "buyer": self._tally(self._terms.find(stems(reading.document.buyer or "")), self._term_columns),
+            "buyer": self._tally(self._terms.find(stems(gist.document.buyer or "")), self._term_columns),
             "codes": np.bincount(coded, minlength=self._width).astype(float),
             "general": np.bincount(self._general, minlength=self._width).astype(float),
         }
 
-    def gate(self, reading: Reading) -> float:
-        return sum(GATE_WEIGHTS[name] * value for name, value in self.gate_clues(reading).items())
+    def gate(self, gist: Gist) -> float:
+        return sum(GATE_WEIGHTS[name] * value for name, value in self.gate_clues(gist).items())
 
-    def categories(self, reading: Reading) -> np.ndarray:
-        return np.sum([CATEGORY_WEIGHTS[name] * clue for name, clue in self.category_clues(reading).items()], axis=0)
+    def categories(self, gist: Gist) -> np.ndarray:
+        return np.sum([CATEGORY_WEIGHTS[name] * clue for name, clue in self.category_clues(gist).items()], axis=0)
 
     def _column_of(self, slug: str) -> int:
         return self._column.get(slug, self._width - 1)
