@@ -14,6 +14,7 @@ from sqlalchemy import NullPool, create_engine
 from typer.testing import CliRunner
 
 from intel_pipeline.cli.main import app
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.schema import require_current_schema
@@ -117,10 +118,21 @@ def postgres(tmp_path_factory):
     running.server.stop()
 
 
+class CurrentSettings:
+    """Settings that follow the environment, so that a test may set a variable after its database is open."""
+
+    _variables = _settings = None
+
+    def __getattr__(self, name):
+        if (variables := dict(os.environ)) != self._variables:
+            self._settings, self._variables = Settings(), variables
+        return getattr(self._settings, name)
+
+
 @pytest.fixture
 def db(postgres, monkeypatch):
     monkeypatch.setenv("INTEL_DATABASE_URL", postgres.new_database())
-    engine = open_database()
+    engine = open_database(Settings()).execution_options(settings=CurrentSettings())
     yield engine
     engine.dispose()
     postgres.drop(engine.url.database)

@@ -1,24 +1,20 @@
 """All settings classes, for the settings page and for keeping secrets out of logs."""
 
-import importlib
 import os
-import pkgutil
 from typing import get_args
 from urllib.parse import urlsplit
 
 from pydantic import AliasChoices, SecretStr
 from pydantic.fields import FieldInfo
 
-from intel_pipeline import settings
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.base import PREFIX, EnvironmentSettings
 
 _SHORTEST_SECRET = 6
 
 
 def settings_classes() -> list[type[EnvironmentSettings]]:
-    for module in pkgutil.iter_modules(settings.__path__):
-        importlib.import_module(f"{settings.__name__}.{module.name}")
-    return sorted(EnvironmentSettings.__subclasses__(), key=lambda cls: (cls.__module__, cls.__name__))
+    return list(Settings.__bases__)
 
 
 def variable_names(name: str, field: FieldInfo) -> list[str]:

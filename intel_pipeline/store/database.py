@@ -3,10 +3,11 @@
 import json
 from functools import cache, partial
 
-from sqlalchemy import URL, Engine, NullPool, create_engine, make_url, text
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, OperationalError, ProgrammingError
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.locks import lock_transaction
@@ -35,17 +36,24 @@ def dagster_database_url() -> URL:
     return url.set(database=f"{url.database}_dagster")
 
 
-def open_database() -> Engine:
-    """The shared engine, on a running server and a schema that matches the code."""
+def open_database(settings: Settings | None = None) -> Engine:
+    """The shared engine, on a running server and a schema that matches the code. It carries the settings."""
+    settings = settings or Settings()
     _start_local_server()
-    return _checked_engine(database_url())
+    return _checked_engine(database_url()).execution_options(settings=settings)
+
+
+def settings_of(handle: Engine | Connection) -> Settings:
+    """The settings that this database was opened with."""
+    settings: Settings = handle.get_execution_options()["settings"]
+    return settings
 
 
 def open_unchecked() -> Engine:
     """An engine on whatever schema is there, for migrating, backing up and restoring."""
     _start_local_server()
     create_database(database_url())
-    return _engine(database_url())
+    return _engine(database_url()).execution_options(settings=Settings())
 
 
 def create_database(url: URL) -> None:
