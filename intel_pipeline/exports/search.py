@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Select, Subquery, func, select
 
 from intel_pipeline.categorize import embedder
-from intel_pipeline.exports.signals import SignalFilter, select_signals, signal_record
+from intel_pipeline.exports.signals import SignalFilter, is_ahead, select_signals, signal_record
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.signals import ENGLISH, notice_versions
 from intel_pipeline.store.views import current_signals
@@ -33,6 +33,13 @@ class Search:
             query = query.where(signal.c.version_id.in_(select(notice_versions.c.id).where(holds_words)))
         return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
 
+    def in_parts(self, signal: Subquery, query: Select) -> list[Select]:
+        """The matches, with those dated in the future last. One ordering of both could not use the date's index."""
+        query = self.matching(signal, query)
+        if self.words and self.mode == "meaning":
+            return [query]
+        return [query.where(~is_ahead(signal)), query.where(is_ahead(signal))]
+
 
 SEARCH_AS_JSON = TypeAdapter(Search)
 
@@ -40,7 +47,13 @@ SEARCH_AS_JSON = TypeAdapter(Search)
 def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) -> list[dict[str, Any]]:
     signal = current_signals()
     # Ids first, so that the wide columns are read for one page alone.
-    ids = conn.scalars(search.matching(signal, select(signal.c.id)).limit(limit).offset(offset)).all()
+    ids: list[str] = []
+    for part in search.in_parts(signal, select(signal.c.id)):
+        ids += conn.scalars(part.limit(limit - len(ids)).offset(offset))
+        if len(ids) == limit:
+            break
+        if offset:
+            offset = 0 if ids else offset - conn.execute(select(func.count()).select_from(part.subquery())).scalar_one()
     found = {row.id: signal_record(row) for row in conn.execute(select_signals(signal).where(signal.c.id.in_(ids)))}
     return [found[id] for id in ids if id in found]
 
@@ -48,6 +61,5 @@ def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) 
 def all_matching(conn: Connection, search: Search) -> Iterator[dict[str, Any]]:
     """Every match, streamed."""
     signal = current_signals()
-    return map(
-        signal_record, conn.execute(search.matching(signal, select_signals(signal)).execution_options(yield_per=1000))
-    )
+    for part in search.in_parts(signal, select_signals(signal)):
+        yield from map(signal_record, conn.execute(part.execution_options(yield_per=1000)))

@@ -81,10 +81,14 @@ def signal_record(row: Row) -> dict[str, Any]:
     return record | {"stage": stage_on(row.stage, row.due_on, today_in(row.timezone), row.published_on)}
 
 
+def is_ahead(signal: Subquery) -> ColumnElement[bool]:
+    """Whether it is dated after its buyer's today."""
+    return (signal.c.published_on > local_day(func.now(), signal)).is_(True)
+
+
 def signal_records(conn: Connection, wanted: SignalFilter) -> Iterator[dict[str, Any]]:
     """Newest first. A signal dated in the future is no news yet, and comes last."""
     signal = current_signals()
-    is_ahead = (signal.c.published_on > local_day(func.now(), signal)).is_(True)
     query = select_signals(signal).where(*wanted.conditions(signal))
-    query = query.order_by(is_ahead, signal.c.published_at.desc().nulls_last(), signal.c.id)
+    query = query.order_by(is_ahead(signal), signal.c.published_at.desc().nulls_last(), signal.c.id)
     return map(signal_record, conn.execute(query.execution_options(yield_per=1000)))
