@@ -7,9 +7,11 @@ from functools import cached_property
 from intel_pipeline.signals.known_names import LEGAL_FORM, KnownNames
 from intel_pipeline.signals.lexicon import ORGANISATION_WORDS, word_kind
 from intel_pipeline.signals.people import Person, find_candidates, find_people
+from intel_pipeline.signals.places import state_code, towns_named
 
 _COMPANY_CHARACTERS = 80
 _MOST_COMPANIES = 100
+_CITY_PEOPLE = 50_000  # Smaller towns, such as Glen Allen, share their names with too many people.
 
 
 class Spared:
@@ -33,6 +35,8 @@ class Spared:
             return None
         if person.cue == "honorific":
             return person
+        if _is_city_or_state(name):
+            return None
         known = self._known.around(text, person.start, person.end)
         if name.lower() in self._companies or any(_is_whole_name(text, person, *span) for span in known):
             return None
@@ -64,6 +68,11 @@ class Spared:
         people = {person.start for person in find_people(self._title)}
         named = (found for found in find_candidates(self._title) if found.start not in people)
         return {self._title[found.start : found.end].lower() for found in named}
+
+
+def _is_city_or_state(name: str) -> bool:
+    """Of two words or more, since "Austin" and "Virginia" are first names too."""
+    return " " in name and bool(state_code(name) or any(town.population >= _CITY_PEOPLE for town in towns_named(name)))
 
 
 def _is_whole_name(text: str, person: Person, start: int, end: int) -> bool:

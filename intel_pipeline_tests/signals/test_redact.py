@@ -53,6 +53,8 @@ def known():
         ("Contact Tyler Lawson or Maria Bentley", "Contact [name] or [name]"),
         ("Contact John Hyland at 503-555-0134", "Contact [name] at [phone]"),
         ("Contact Maria at 503-555-0134", "Contact [name] at [phone]"),
+        ("Contact: Los Angeles, 213-555-0134", "Contact: Los Angeles, [phone]"),
+        ("Call Santa Ana or Glen Allen at 503-555-0134", "Call Santa Ana or [name] at [phone]"),
         ("Ask Mr. Munis", "Ask Mr. [name]"),
     ],
 )
