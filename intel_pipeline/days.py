@@ -5,13 +5,19 @@ from zoneinfo import ZoneInfo
 
 from intel_pipeline import clock
 
-NO_ZONE = "UTC"  # A source's zone until one is given. "Etc/UTC" says that its times really are UTC.
+NO_ZONE = "UTC"  # A source's zone until one is given.
+REAL_UTC = "Etc/UTC"  # Its times really are UTC.
 FURTHEST_AHEAD = timedelta(days=366)
 _HOUR = timedelta(hours=1)
 
 
 class WallClock(ZoneInfo):
     """The stand-in zone of a bare date, or of a time whose zone nobody named, until its buyer is known."""
+
+
+def typed_zone(name: str | None) -> str | None:
+    """The zone to store for one that a person gave, who means it when they say UTC."""
+    return REAL_UTC if name and name.strip().upper() == NO_ZONE else name
 
 
 def in_zone(instant: datetime, zone: str) -> datetime:

@@ -6,6 +6,7 @@ import typer
 
 from intel_pipeline.cli.common import before_each_command, operator, print_table, say
 from intel_pipeline.cli.healing import COMMANDS, Slug
+from intel_pipeline.days import typed_zone
 from intel_pipeline.errors import UserError
 from intel_pipeline.sources import registry, switch
 from intel_pipeline.sources.catalogue import install_catalogue
@@ -85,7 +86,7 @@ def add(
     """Add a source. The next run includes it. A `listing` learns its own selectors."""
     from intel_pipeline.learning.new_sources import add_new_source
 
-    places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": timezone}
+    places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": typed_zone(timezone)}
     timing = {"frequency": frequency, "priority": priority, "keywords": tuple(keywords or ())}
     source = new_source(
         slug, connector, url, name=name, side=side, config=with_options({}, options or []), **places, **timing
@@ -113,7 +114,7 @@ def set_fields(
     options: Options = None,
 ) -> None:
     """Change a source. `--option NAME=` removes an option."""
-    places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": timezone}
+    places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": typed_zone(timezone)}
     changes = stated({"url": url, "name": name, "frequency": frequency, "priority": priority, **places})
     with open_database().begin() as conn:
         config = with_options(registry.get_source(conn, slug).config, options or [])

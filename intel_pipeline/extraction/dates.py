@@ -9,11 +9,13 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
-from intel_pipeline.days import NO_ZONE, WallClock, offset_zone
+from intel_pipeline.days import NO_ZONE, REAL_UTC, WallClock, offset_zone
 
 END_OF_DAY = time(23, 59, 59)
 MAX_LENGTH = 80
 YEARS = range(1900, 2200)  # Outside it lie placeholders such as 0001-01-01 and 9999-12-31.
+# How many systems write a bare date.
+UTC_MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)")
 
 _OFFSET_HOURS = {
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
@@ -48,7 +50,8 @@ def parse_instant(
 
     `zone`, the source's, serves values that name none; without it they are UTC. A bare date, and a time from a source
     with no zone, keep their day and hour when they are stored in the buyer's zone.
-    `end_of_day` makes a bare date last to 23:59:59, as a deadline does.
+    `end_of_day` makes a bare date last to 23:59:59, as a deadline does. Midnight UTC is then a bare date too, unless
+    the source keeps its times in UTC.
     Without `day_first`, 01/02/2026 is month first and 01.02.2026 day first. Numbers are epoch seconds or milliseconds.
     """
     hour, other_hour = (END_OF_DAY, time.min) if end_of_day else (time.min, END_OF_DAY)
@@ -58,6 +61,8 @@ def parse_instant(
     elif isinstance(value, date):
         instant, is_bare = datetime.combine(value, hour), True
     elif isinstance(value, str | int | float) and len(text := str(value).strip()) <= MAX_LENGTH:
+        if end_of_day and zone != REAL_UTC and (day := UTC_MIDNIGHT.fullmatch(text)):
+            text = day[1]
         instant = _parse_text(text, day_first, hour)
         is_bare = bool(instant and instant.time() == hour and instant != _parse_text(text, day_first, other_hour))
     else:

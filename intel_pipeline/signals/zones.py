@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from intel_pipeline.days import NO_ZONE, in_zone, is_far_ahead, local_day, offset_zone
+from intel_pipeline.days import NO_ZONE, REAL_UTC, in_zone, is_far_ahead, local_day, offset_zone
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.buyers import Buyer, Setting
 from intel_pipeline.signals.places import country_zone, find_place, state_zone
@@ -16,7 +16,7 @@ _KIND = re.compile(r"^(?:city and county|\w+) of ", re.IGNORECASE)
 
 def zone_for(notice: RawNotice, source: Source, buyer: Buyer | None, setting: Setting) -> str:
     """The source's zone, else that of the buyer's town, state or country, else the offset that the notice states."""
-    named = None if source.timezone in (NO_ZONE, "Etc/UTC") else source.timezone
+    named = None if source.timezone in (NO_ZONE, REAL_UTC) else source.timezone
     level, state = (buyer and buyer.level) or setting.level, (buyer and buyer.state) or setting.state
     if level == "federal" and setting.country in (None, "US"):
         return _unless_contradicted(named or FEDERAL_ZONE, notice.deadline)

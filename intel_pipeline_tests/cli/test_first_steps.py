@@ -138,3 +138,11 @@ def test_a_database_that_stops_gives_one_message(home, site, slack, intel, tmp_p
     *progress, last = result.stderr.splitlines()
     assert (result.returncode, last.startswith("Error: The database failed")) == (1, True), result.stderr
     assert all(line.startswith(("Normalising", "Analysing")) for line in progress), result.stderr
+
+
+def test_a_source_given_utc_keeps_its_times_in_utc(db, site, intel):
+    intel("sources", "add", "bids", "--connector", "rss", "--url", site.url, "--timezone", "UTC")
+    intel("sources", "add", "news", "--connector", "rss", "--url", f"{site.url}/news")
+    intel("sources", "set", "news", "--timezone", "utc")
+    with db.connect() as conn:
+        assert list(conn.exec_driver_sql("SELECT timezone FROM sources").scalars()) == ["Etc/UTC"] * 2

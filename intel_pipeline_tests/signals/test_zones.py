@@ -8,6 +8,7 @@ from alembic.config import Config
 from sqlalchemy import NullPool, create_engine, select
 
 from intel_pipeline import clock
+from intel_pipeline.exports.search import Search, all_matching, find_signals
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import Source
 from intel_pipeline.signals.intake import InternalSignal, take_in
@@ -29,6 +30,8 @@ DEADLINES = [
     ({"timezone": "America/Chicago"}, "City of Miami, FL", "2026-01-29 17:00", "2026-01-29T17:00:00-06:00"),
     ({"timezone": "Etc/UTC"}, "City of Salem, OR", "2026-01-30 01:00", "2026-01-29T17:00:00-08:00"),
     ({"timezone": "Etc/UTC"}, "City of Salem, OR", "2026-01-29", "2026-01-29T23:59:59-08:00"),
+    ({}, "City of Austin, TX", "2026-01-29T00:00:00.000Z", "2026-01-29T23:59:59-06:00"),
+    ({"timezone": "Etc/UTC"}, "City of Salem, OR", "2026-01-30T00:00:00Z", "2026-01-29T16:00:00-08:00"),
     ({"level": "federal"}, "Forest Service", "2026-01-29", "2026-01-29T23:59:59-05:00"),
     ({"level": "federal"}, "Forest Service", "2026-01-29T22:00-08:00", "2026-01-29T22:00:00-08:00"),
     ({"country": "EE"}, "Tartu Linnavalitsus", "2026-01-29+01:00", "2026-01-29T23:59:59+02:00"),
@@ -112,6 +115,15 @@ def test_a_date_in_the_future_never_leads_and_its_correction_is_taken(db):
     ]
     write(db, "bids", notice(1, "Road salt", published_at=parse_instant("2026-01-05")))
     assert [one["title"] for one in stored(db, since=date(2026, 1, 5), until=date(2026, 1, 5))] == ["Road salt"]
+
+
+def test_every_page_of_a_search_puts_future_dates_last(db):
+    days = {"Sand": -1, "Road salt": -2, "Gravel": 200, "Asphalt": 100}
+    write(db, "bids", *(notice(n, title, published_at=clock.now() + timedelta(n)) for title, n in days.items()))
+    with db.connect() as conn:
+        assert [one["title"] for one in all_matching(conn, Search())] == list(days)
+        for offset in range(6):
+            assert [one["title"] for one in find_signals(conn, Search(), 2, offset)] == list(days)[offset : offset + 2]
 
 
 def test_the_migration_gives_old_rows_a_zone_and_keeps_their_days(postgres):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import get_args
 from zoneinfo import ZoneInfo
 
-from intel_pipeline.days import NO_ZONE
+from intel_pipeline.days import typed_zone
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import Level, Side, SignalType
 
@@ -49,7 +49,7 @@ class ImportOptions:
             if self.side not in (None, side):
                 raise UserError(f"--kind {self.kind} makes {side} signals, so it cannot go with another --side.")
             self.side = side
-        self.timezone = "Etc/UTC" if self.timezone == NO_ZONE else self.timezone
+        self.timezone = typed_zone(self.timezone)
         try:
             ZoneInfo(self.timezone or "UTC")
         except (LookupError, ValueError, OSError) as error:

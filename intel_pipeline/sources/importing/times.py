@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from intel_pipeline.days import NO_ZONE, WallClock
-from intel_pipeline.extraction.dates import END_OF_DAY, parse_clock, parse_instant
+from intel_pipeline.days import NO_ZONE, REAL_UTC, WallClock
+from intel_pipeline.extraction.dates import END_OF_DAY, UTC_MIDNIGHT, parse_clock, parse_instant
 from intel_pipeline.sources.importing.cells import is_blank, plain
 from intel_pipeline.sources.importing.grid import Table, TableRow
 from intel_pipeline.sources.importing.headers import key
@@ -14,9 +14,7 @@ from intel_pipeline.sources.importing.spelling import read_date
 MEETING_HOURS = range(7, 21)
 NIGHT_HOURS = (21, 22, 23, 0, 1, 2, 3, 4)
 US_HOURS_BEHIND_UTC = range(4, 9)
-DEADLINES_TO_TELL = 10  # Midnight UTC is also 5 pm in California, so a few such deadlines prove nothing.
 
-_UTC_MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)")
 _UTC_STAMP = re.compile(r"(?:Z|\+00:?00)$")
 _UTC_HEADER = re.compile(r"(?i:(?<![a-z])(?:utc|gmt)(?![a-z]))|Utc$|UTC$")
 
@@ -32,10 +30,13 @@ class DateColumn:
 
     def read(self, row: TableRow, zone: str) -> datetime | None:
         cell = row.cells[self.header]
-        if self.midnight_is_a_day and (day := _UTC_MIDNIGHT.fullmatch(cell)):
-            cell = day[1]
+        if day := UTC_MIDNIGHT.fullmatch(cell):
+            if self.midnight_is_a_day and not (self.is_deadline and zone == REAL_UTC):
+                cell = day[1]
+            else:  # It is also 5 pm in California.
+                zone = REAL_UTC
         clock = "" if is_blank(clock := row.cells.get(self.clock_header or "", "")) else clock
-        zone = "Etc/UTC" if self.is_utc and (clock or ":" in cell) else zone
+        zone = REAL_UTC if self.is_utc and (clock or ":" in cell) else zone
         instant = read_date(cell, zone, self.day_first, self.is_deadline)
         if instant and clock and instant.time() in (time.min, END_OF_DAY):
             return _at_clock(instant, clock, zone) or instant
@@ -48,15 +49,14 @@ class DateColumn:
 
 def date_column(table: Table, header: str, field: str, day_first: bool | None) -> DateColumn:
     stamped = {cell for cell in table.column(header) if _UTC_STAMP.search(cell[-6:])}
-    all_midnight = all(map(_UTC_MIDNIGHT.fullmatch, stamped))
+    all_midnight = all(map(UTC_MIDNIGHT.fullmatch, stamped))
     return DateColumn(
         header,
         day_first,
         is_deadline=field == "deadline",
         clock_header=_clock_header(table, header),
         is_utc=bool(_UTC_HEADER.search(header)),
-        midnight_is_a_day=field.startswith("contract_")
-        or (all_midnight and (field != "deadline" or len(stamped) >= DEADLINES_TO_TELL)),
+        midnight_is_a_day=field.startswith("contract_") or all_midnight,
     )
 
 

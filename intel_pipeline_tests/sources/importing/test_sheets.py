@@ -135,3 +135,9 @@ def test_text_that_would_be_scanned_again_and_again(tmp_path):
     path.write_text("id,title\n" + 'a","b\n' * 100_000)
     with pytest.raises(UserError, match="never close"):
         read_table(path)
+
+
+@pytest.mark.parametrize(("other", "due"), [("T00:00:00Z", "29 23:59"), ("T22:00:00Z", "29 00:00")])
+def test_a_deadline_at_midnight_utc_is_a_day_unless_its_column_has_times(typed, other, due):
+    first, _ = typed(f"Title,Due Date\nRoad salt,2027-01-29T00:00:00Z\nPermit software,2027-01-30{other}\n")
+    assert f"{first.deadline:%d %R}" == due
