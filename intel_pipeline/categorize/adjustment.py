@@ -15,7 +15,10 @@ MAX_ITERATIONS = 100
 def fit_adjustment(
     gists: Sequence[Gist], vectors: np.ndarray, scores: np.ndarray, columns: Sequence[int | None]
 ) -> Arrays:
-    """Kernel logistic regression on top of `scores`. A column is the right category; None is not relevant."""
+    """Kernel logistic regression on top of `scores`. A column is the right category; None is not relevant.
+
+    scikit-learn's logistic regression cannot start from given scores, so the loss is written out.
+    """
     from scipy.optimize import minimize
 
     kernel = Kernel(gists, vectors)

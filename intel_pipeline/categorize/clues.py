@@ -8,9 +8,10 @@ import numpy as np
 
 from intel_pipeline.categorize.codes import named_functions
 from intel_pipeline.categorize.gist import Gist
-from intel_pipeline.categorize.lexicon import Phrases, phrases, stems, word_lists
+from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
+from intel_pipeline.text.words import Phrases, stems
 
 # Log-odds of relevance for each clue.
 GATE_WEIGHTS = {

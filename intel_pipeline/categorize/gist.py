@@ -5,8 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from intel_pipeline.categorize.codes import technology_weight
-from intel_pipeline.categorize.lexicon import WORD, phrases, stems
+from intel_pipeline.categorize.lexicon import phrases
 from intel_pipeline.categorize.model import Document
+from intel_pipeline.text.words import WORD, stems
 
 TITLE_CHARACTERS = 400
 TEXT_CHARACTERS = 1500

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -41,8 +40,11 @@ class Kernel:
     """The resemblance of every example to every other. `head` makes a model of coefficients fitted on it."""
 
     def __init__(self, gists: Sequence[Gist], vectors: np.ndarray) -> None:
-        self._vectors = vectors
-        self._words, self._features = _feature_matrix(gists)
+        from sklearn.feature_extraction import DictVectorizer  # Slow to import, and scoring does without it.
+
+        vectorizer = DictVectorizer(dtype=np.float32)
+        self._vectors, self._features = vectors, vectorizer.fit_transform(map(_features, gists))
+        self._words = vectorizer.feature_names_
         self.matrix = _resemblance(vectors, vectors)
         self.matrix += WORD_SHARE * (self._features @ self._features.T).toarray()
 
@@ -78,16 +80,3 @@ def _features(gist: Gist) -> dict[str, float]:
         features |= dict.fromkeys([*words, *prefixes, *map(" ".join, pairwise(words))], weight)
     length = sum(value**2 for value in features.values()) ** 0.5
     return {feature: value / length for feature, value in features.items()}
-
-
-def _feature_matrix(gists: Sequence[Gist]) -> tuple[list[str], Any]:
-    from scipy.sparse import csr_array
-
-    index: dict[str, int] = {}
-    rows, columns, values = [], [], []
-    for row, gist in enumerate(gists):
-        for feature, value in _features(gist).items():
-            rows.append(row)
-            columns.append(index.setdefault(feature, len(index)))
-            values.append(value)
-    return list(index), csr_array((values, (rows, columns)), shape=(len(gists), len(index)), dtype=np.float32)

@@ -6,9 +6,10 @@ from functools import cache
 
 from intel_pipeline.categorize.embedder import sentence_transformer
 from intel_pipeline.categorize.gist import sentences, without_references
-from intel_pipeline.categorize.lexicon import phrases, stem, stems, word_lists
+from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.settings.models import ModelSettings
+from intel_pipeline.text.words import stem, stems
 
 TEXT_CHARACTERS = 4000  # Acronyms and problems are looked for this far.
 OPENING_WORDS = 60  # Phrases come from the title and this much of the description.

@@ -20,7 +20,15 @@ logger = logging.getLogger(__name__)
 RIDGE = 0.3
 ADOPTED_ABOVE = 0.62  # The cosine at which a bundled example passes to a category that is not bundled.
 
-_FITTING_CODE = ("examples.py", "head.py", "lexicon.py", "gist.py", "training.py")
+_FITTING_CODE = (
+    "examples.py",
+    "head.py",
+    "lexicon.py",
+    "gist.py",
+    "training.py",
+    "../text/words.py",
+    "../text/sentences.py",
+)
 
 
 def head_key(taxonomy: Sequence[Category]) -> str:
@@ -102,7 +110,6 @@ def _centre(vectors: np.ndarray) -> np.ndarray:
 
 
 def _ridge(matrix: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    from scipy.linalg import solve
+    from sklearn.kernel_ridge import KernelRidge  # Slow to import, and needed only when the cache is cold.
 
-    regularised = matrix + RIDGE * np.eye(len(matrix), dtype=np.float32)
-    return solve(regularised, targets.astype(np.float32), assume_a="pos", overwrite_a=True)
+    return KernelRidge(alpha=RIDGE, kernel="precomputed").fit(matrix, targets.astype(np.float32)).dual_coef_

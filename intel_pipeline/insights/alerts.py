@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from intel_pipeline.insights.model import AlertDetails, Insight, insight_id
-from intel_pipeline.insights.wording import counted, shortened
+from intel_pipeline.text.wording import counted, shortened
 
 LAST_DAYS = 5
 LOWEST_SCORE = 20

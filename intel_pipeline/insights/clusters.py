@@ -16,7 +16,8 @@ from intel_pipeline.insights.model import (
 )
 from intel_pipeline.insights.needs.grouping import Need
 from intel_pipeline.insights.supply import MOST_FITS
-from intel_pipeline.insights.wording import buyers_in_words, counted, listed
+from intel_pipeline.insights.wording import buyers_in_words
+from intel_pipeline.text.wording import counted, listed
 
 FEWEST_BUYERS = 2
 HALFWAY_DEMAND = 1.5

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, func, or_, select
 
 from intel_pipeline.clock import day_end
 from intel_pipeline.insights.model import CompetitorMoveDetails, Insight, insight_id
-from intel_pipeline.insights.wording import capitalised, listed
 from intel_pipeline.store.tables.vendors import vendor_changes, vendors
+from intel_pipeline.text.wording import capitalised, listed
 
 WINDOW_DAYS = 30
 

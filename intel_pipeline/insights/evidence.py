@@ -5,10 +5,10 @@ from datetime import date
 from statistics import median
 
 from intel_pipeline.categorize.gist import sentences
-from intel_pipeline.categorize.lexicon import stems
 from intel_pipeline.insights.demand import Signal, one_per_buyer
 from intel_pipeline.insights.model import Amounts, Evidence
-from intel_pipeline.insights.wording import shortened
+from intel_pipeline.text.wording import shortened
+from intel_pipeline.text.words import stems
 
 MOST_EVIDENCE = 100
 _PASSAGE_CHARACTERS = 300

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, and_, or_
 from intel_pipeline.insights.demand import Signal, load_signals
 from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.model import ExpiryDetails, Insight, insight_id
-from intel_pipeline.insights.wording import counted, shortened
 from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.text.wording import counted, shortened
 from intel_pipeline.vendors.profile import CompanyProfile
 
 SOONEST, LATEST = relativedelta(months=6), relativedelta(months=12)

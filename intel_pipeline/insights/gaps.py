@@ -12,7 +12,7 @@ from intel_pipeline.insights.evidence import cite_buyers
 from intel_pipeline.insights.model import GapDetails, Insight, insight_id
 from intel_pipeline.insights.supply import Vendor, sellers_in
 from intel_pipeline.insights.trends.history import History
-from intel_pipeline.insights.wording import counted, listed
+from intel_pipeline.text.wording import counted, listed
 
 FEWEST_BUYERS = 3
 HALF_DAYS = 45

@@ -10,7 +10,7 @@ from intel_pipeline.insights.evidence import amounts_of, iso_day
 from intel_pipeline.insights.model import Insight, NeedDetails, OpportunityDetails, VendorFit
 from intel_pipeline.insights.needs.grouping import Need
 from intel_pipeline.insights.supply import MOST_FITS
-from intel_pipeline.insights.wording import counted, listed
+from intel_pipeline.text.wording import counted, listed
 from intel_pipeline.vendors.profile import CompanyProfile
 
 URGENCY_BY_DAYS_LEFT = ((14, 1.0), (30, 0.9), (60, 0.8))

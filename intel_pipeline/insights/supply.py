@@ -10,13 +10,13 @@ from sqlalchemy import Connection, Engine, select
 
 from intel_pipeline.categorize.embedder import model_name
 from intel_pipeline.categorize.embeddings import embed_stored
-from intel_pipeline.categorize.lexicon import stems
 from intel_pipeline.insights.model import VendorFit
 from intel_pipeline.insights.needs.grouping import Need
 from intel_pipeline.insights.needs.vocabulary import named_needs
-from intel_pipeline.insights.wording import shortened
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.vendors import vendors
+from intel_pipeline.text.wording import shortened
+from intel_pipeline.text.words import stems
 
 NEAREST_VENDORS = 25
 MOST_FITS = 5

@@ -8,10 +8,10 @@ from itertools import pairwise
 from sqlalchemy import Connection, and_, func, select
 
 from intel_pipeline.categorize.keywords import is_boilerplate
-from intel_pipeline.categorize.lexicon import WORD
 from intel_pipeline.learning.mentions import RECENT_DAYS, Mention, contains, density, overlap, plain, signals_by_buyer
 from intel_pipeline.signals.lexicon import is_dictionary_word, word_kind
 from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.text.words import WORD
 
 LEAST_BUYERS = 3
 LEAST_SOURCES = 2

@@ -11,11 +11,12 @@ from sqlalchemy import Connection, func, select
 
 from intel_pipeline.categorize.embeddings import load_vectors
 from intel_pipeline.categorize.keywords import is_boilerplate
-from intel_pipeline.categorize.lexicon import WORD, stems, word_lists
+from intel_pipeline.categorize.lexicon import word_lists
 from intel_pipeline.clock import today
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.text.words import WORD, stems
 
 RECENT_DAYS = 30
 TEXT_CHARACTERS = 4000

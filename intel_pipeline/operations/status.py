@@ -8,7 +8,6 @@ from sqlalchemy import Connection, Row, select, true
 from intel_pipeline import clock
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.insights.queries import latest_day
-from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.notify import ledger
 from intel_pipeline.operations.metrics import queues
 from intel_pipeline.operations.watch import open_troubles
@@ -16,6 +15,7 @@ from intel_pipeline.reports.store import list_reports
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.tables.sources import collections, sources
+from intel_pipeline.text.wording import counted, listed
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """A bid as an item: at length with the reasons that it matters, or in brief."""
 
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.insights.wording import counted, listed, shortened
 from intel_pipeline.reports.bids import Bid
 from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, insight_url, quote, signal_url, status
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
 from intel_pipeline.reports.wording import dollars, short_date
+from intel_pipeline.text.wording import counted, listed, shortened
 
 MOST_REASONS = 3
 

@@ -5,12 +5,12 @@ from datetime import date
 from typing import Any
 
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.insights.wording import counted, shortened
 from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Line, Span, badge, joined, line, strong
 from intel_pipeline.reports.wording import STAGE_NAMES, short_date, time_left
 from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.text.wording import counted, shortened
 
 TITLE_LENGTH = 110
 QUOTE_LENGTH = 220

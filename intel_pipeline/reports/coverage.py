@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from sqlalchemy import Row, func, select
 
 from intel_pipeline.clock import day_end
-from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
@@ -15,6 +14,7 @@ from intel_pipeline.sources.registry import FILE_CONNECTOR
 from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.sources import collections, sources
 from intel_pipeline.store.views import local_day, signals_as_of
+from intel_pipeline.text.wording import counted, listed
 
 MOST_NAMED = 15
 WEEK = timedelta(days=7)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports import coverage
 from intel_pipeline.reports.bid_items import brief_item, full_item
 from intel_pipeline.reports.bids import LIVE_STAGES, Bid, bids_by_id, choose, interest, live_bids
@@ -14,6 +13,7 @@ from intel_pipeline.reports.model import Item, Line, Report, Section, joined, li
 from intel_pipeline.reports.moves import alert_item, move_items, untold_alerts
 from intel_pipeline.reports.store import report_link
 from intel_pipeline.reports.wording import STAGE_NAMES, long_date, period, sentence, short_date
+from intel_pipeline.text.wording import counted, listed
 
 TOP = 3
 MOST_DEADLINES = 5

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.weights import PARTS
-from intel_pipeline.insights.wording import counted
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
 from intel_pipeline.reports.wording import dollars
+from intel_pipeline.text.wording import counted
 
 MOST = 5
 LOWEST_SCORE = 8

@@ -6,11 +6,11 @@ from datetime import timedelta
 from intel_pipeline.clock import week_start
 from intel_pipeline.insights.queries import analysis_notes
 from intel_pipeline.insights.snapshots import weekly_counts
-from intel_pipeline.insights.wording import counted
 from intel_pipeline.reports import charts, citations
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Section, badge, joined, line
 from intel_pipeline.reports.wording import short_date
+from intel_pipeline.text.wording import counted
 
 HEAT_WEEKS = 8
 MOST_TRENDS = 4

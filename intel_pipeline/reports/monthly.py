@@ -9,7 +9,6 @@ from intel_pipeline.clock import day_end, day_start
 from intel_pipeline.insights.forecasts import judged_forecasts, latest_forecasts
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.outcomes import current_outcomes
-from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports import citations, coverage, market
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.introductions import LOWEST_SCORE, problems_to_back, score_line
@@ -19,6 +18,7 @@ from intel_pipeline.reports.narrative import OPENING, Finding, narrate
 from intel_pipeline.reports.store import load_report, report_link, reports_between
 from intel_pipeline.reports.wording import period
 from intel_pipeline.store.tables.vendors import vendors
+from intel_pipeline.text.wording import counted, listed
 from intel_pipeline.vendors.registry import bundled_vendors
 
 MOST_BETS = 3

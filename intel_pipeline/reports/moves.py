@@ -3,12 +3,12 @@
 from datetime import timedelta
 
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.insights.wording import shortened
 from intel_pipeline.reports.citations import citations, day_of, headline, quote
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Span, badge, joined, line
 from intel_pipeline.reports.wording import sentence, short_date
+from intel_pipeline.text.wording import shortened
 
 
 def move_items(context: ReportContext, most: int, within: timedelta) -> list[Item]:

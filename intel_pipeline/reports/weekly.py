@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from intel_pipeline.clock import week_start
 from intel_pipeline.insights.outcomes import open_follow_ups
-from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.reports import citations, coverage, market
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.introductions import LOWEST_SCORE, introductions, problems_to_back, score_line
@@ -12,6 +11,7 @@ from intel_pipeline.reports.model import Item, Line, Report, Section, Span, comm
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.store import report_link
 from intel_pipeline.reports.wording import period, sentence
+from intel_pipeline.text.wording import counted, listed
 
 MOST_LISTED = 4
 _NO_PORTFOLIO = "No known startup fits a need that is still open. Add your portfolio with "

@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from intel_pipeline.insights.wording import counted
+from intel_pipeline.text.wording import counted
 
 STAGE_NAMES = {
     "rfi": "RFI",

@@ -9,13 +9,13 @@ from sqlalchemy import Engine
 
 from intel_pipeline import clock
 from intel_pipeline.days import today_in
-from intel_pipeline.insights.wording import counted, listed, shortened
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.model import Item, Line, Printable, Section, Span, joined, line, strong, without_empty
 from intel_pipeline.reports.narrative import Passage, is_supported
 from intel_pipeline.reports.wording import dollars, long_date, period, sentence
 from intel_pipeline.research.scope import Scope
+from intel_pipeline.text.wording import counted, listed, shortened
 
 MOST_LISTED = 8
 _INSTRUCTIONS = (

@@ -8,11 +8,11 @@ from typing import Literal
 from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
-from intel_pipeline.categorize.lexicon import stem
 from intel_pipeline.errors import UserError
 from intel_pipeline.research.periods import take_period
 from intel_pipeline.research.places import take_place
 from intel_pipeline.sources.hashing import digest
+from intel_pipeline.text.words import stem
 
 MAX_QUESTION = 500
 LIFETIMES = {"bids": timedelta(days=1), "pricing": timedelta(days=30), "general": timedelta(days=7)}

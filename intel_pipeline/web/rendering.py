@@ -13,11 +13,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from intel_pipeline import clock
 from intel_pipeline.categorize.taxonomy import file_taxonomy
 from intel_pipeline.extraction.text import web_url
-from intel_pipeline.insights.wording import counted, shortened
 from intel_pipeline.notify.inbox import unread_count
 from intel_pipeline.reports import wording
 from intel_pipeline.review.queue import open_counts
 from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.text.wording import counted, shortened
 from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
 
 PAGE_SIZE = 50

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 import pytest
 
 from intel_pipeline import clock
-from intel_pipeline.categorize.lexicon import stems
 from intel_pipeline.insights import outcomes, weights
 from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.insights.needs.vocabulary import named_needs
+from intel_pipeline.text.words import stems
 from intel_pipeline_tests import market
 from intel_pipeline_tests.factories import add_signal
 from intel_pipeline_tests.market import CITIES, bid, publish

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from intel_pipeline.categorize.lexicon import WORD, stem, stems, word_lists
+from intel_pipeline.categorize.lexicon import word_lists
 from intel_pipeline.insights.demand import Signal
-from intel_pipeline.insights.wording import shortened
+from intel_pipeline.text.wording import shortened
+from intel_pipeline.text.words import WORD, stem, stems
 
 _NAME_CHARACTERS = 80
 _NAME_WORDS = 5

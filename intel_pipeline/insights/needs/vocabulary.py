@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from intel_pipeline.categorize.lexicon import Phrases, stems
+from intel_pipeline.text.words import Phrases, stems
 
 _VOCABULARY_FILE = Path(__file__).with_name("vocabulary.yaml")
 

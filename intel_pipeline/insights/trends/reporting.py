@@ -17,8 +17,8 @@ from intel_pipeline.insights.trends.comparison import SHORTEST_BASELINE_DAYS, co
 from intel_pipeline.insights.trends.detection import Trend, detect_trends
 from intel_pipeline.insights.trends.history import History, Stream, Topic, by_week
 from intel_pipeline.insights.trends.measures import mean_sentiment, measure_topics, signals_by_topic, weekly_velocity
-from intel_pipeline.insights.wording import counted, listed
 from intel_pipeline.llm.gateway import ask
+from intel_pipeline.text.wording import counted, listed
 
 SAME_STORY_SHARE = 0.6
 EXPLAINED_BY_LLM = 10

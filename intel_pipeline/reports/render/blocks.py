@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from intel_pipeline.insights.wording import counted
 from intel_pipeline.notify import mrkdwn
 from intel_pipeline.notify.mrkdwn import MAX_BLOCKS, MAX_MESSAGE, MAX_SECTION, Block
 from intel_pipeline.notify.paging import into_messages, size
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, one_line
+from intel_pipeline.text.wording import counted
 
 _STYLES = {"plain": "{}", "strong": "*{}*", "badge": "`{}`", "graphic": "`{}`", "code": "`{}`"}
 
