@@ -10,7 +10,7 @@ from intel_pipeline import clock
 from intel_pipeline.categorize.model import UNFIT_BELOW
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.review.queue import open_items, propose, withdraw
-from intel_pipeline.settings.models import ModelSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.review import review_items
@@ -29,7 +29,7 @@ def refresh_review(conn: Connection) -> None:
     lock_transaction(conn, "doubtful signals")
     this_week = _ITEMS.decided_at >= clock.day_start(clock.week_start(clock.today()))
     decided = conn.execute(select(func.count()).where(*_DECIDED, this_week)).scalar_one()
-    chosen = _most_useful(conn, max(ModelSettings().review_signals_per_week - decided, 0))
+    chosen = _most_useful(conn, max(settings_of(conn).review_signals_per_week - decided, 0))
     withdraw(conn, "signal", {item.key for item in open_items(conn, "signal")} - {row.id for row in chosen})
     for row in chosen:
         evidence = {

@@ -20,12 +20,12 @@ from intel_pipeline.healing.versions import NewRules, install, repair, was_rolle
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.records import Source
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources.client import FetchError, PoliteClient
 from intel_pipeline.sources.connectors.listing import Listing, read_page
 from intel_pipeline.sources.messages import Request, WrongShape
 from intel_pipeline.sources.registry import add_source, get_source, validate
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.health import relearn_requests
 from intel_pipeline.store.tables.sources import fetches
@@ -67,7 +67,7 @@ def run_request(db: Engine, request_id: int) -> RelearnResult:
                 f"{outcome.detail}\nNext step: look at the page, then give selectors with `intel sources set "
                 f"{source.slug} --option`."
             )
-            link = CoreSettings().console_link(f"/sources/{source.slug}")
+            link = settings_of(db).console_link(f"/sources/{source.slug}")
             alert(db, f"relearn:{request_id}", f"{source.slug} could not be repaired", body, link=link, email=True)
         with db.begin() as conn:
             requests.finish(conn, request_id, *outcome)

@@ -13,6 +13,7 @@ from intel_pipeline.learning.suggestions import Suggestion, judge_concepts, sett
 from intel_pipeline.learning.watchlist import Cause, Writer
 from intel_pipeline.review.queue import ReviewItem, open_items, propose, withdraw
 from intel_pipeline.settings.learning import LearningSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.learning import keyword_suggestions
@@ -37,7 +38,7 @@ class FeedbackResult:
 
 
 def run_feedback(db: Engine, week: date, write: Writer | None = None) -> FeedbackResult:
-    settings = LearningSettings()
+    settings = settings_of(db)
     result = FeedbackResult(settings.keyword_feedback)
     with advisory_lock(db, "keyword-feedback"):
         with db.connect() as conn:

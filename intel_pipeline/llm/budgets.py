@@ -9,8 +9,8 @@ from sqlalchemy import Connection, Engine, select
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.notify.alerts import alert
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.llm import LLMSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.llm import llm_budgets
 
@@ -104,5 +104,5 @@ def warn(db: Engine, budget: Budget, percent: int) -> None:
         f"LLM spend is at {percent}% of the ${budget.cap_usd:,.2f} {budget}",
         f"{when}; collection and reports carry on with local models. "
         f"`intel costs` shows where the money went. To raise the cap, set {budget.setting}.",
-        link=CoreSettings().console_link("/costs"),
+        link=settings_of(db).console_link("/costs"),
     )

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select
 
 from intel_pipeline import clock
 from intel_pipeline.llm import budgets
-from intel_pipeline.settings.llm import LLMSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.llm import llm_budgets, llm_calls
 
 Grouping = Literal["day", "module", "source", "keyword", "requester", "model"]
@@ -74,7 +74,7 @@ def spend(
 
 def cap_usage(conn: Connection, day: date) -> list[tuple[budgets.Budget, Decimal]]:
     """The monthly cap, then each daily cap that was drawn on that day, with the dollars spent under it."""
-    settings = LLMSettings()
+    settings = settings_of(conn)
     daily = {"module": budgets.module_budget, "requester": budgets.requester_budget}
     drawn_on = select(llm_budgets.c.scope, llm_budgets.c.name).where(
         llm_budgets.c.period == day, llm_budgets.c.scope.in_(daily)

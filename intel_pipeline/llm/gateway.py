@@ -18,6 +18,7 @@ from intel_pipeline.llm.routes import Price, Route, how_to_price, price_of, rout
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.llm import LLMSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.llm import llm_calls
 
 logger = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def ask(
 
     `data` is outside text and must be redacted already. OpenAI's strict schemas allow no `dict` field.
     """
-    settings = LLMSettings()
+    settings = settings_of(db)
     candidates = routes(settings, strong)
     if not candidates or (internal and not settings.llm_send_internal):
         return None

@@ -7,12 +7,12 @@ from sqlalchemy import Connection, Engine
 from intel_pipeline.notify import ledger, mrkdwn
 from intel_pipeline.notify.inbox import notify
 from intel_pipeline.notify.mail import addresses
-from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.store.database import settings_of
 
 
 def alert(db: Engine, key: str, title: str, body: str, *, link: str | None = None, email: bool = False) -> bool:
     """Tell the operator, once for each key. False if this key was raised before. Title and body are plain text."""
-    settings = DeliverySettings()
+    settings = settings_of(db)
     key = f"alert:{key}"
     queued = []
     with db.begin() as conn:
@@ -34,7 +34,7 @@ def queue_link_mail(conn: Connection, key: str, recipients: Iterable[str], subje
 
 
 def _queue_mail(conn: Connection, key: str, recipients: Iterable[str], subject: str, body: str) -> list[int]:
-    if not DeliverySettings().smtp_host:
+    if not settings_of(conn).smtp_host:
         return []
     return [
         ledger.enqueue(conn, "email", f"{key}:{to}", subject, {"to": to, "subject": subject, "body": body})

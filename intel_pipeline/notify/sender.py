@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, FromClause, Row, case,
 from intel_pipeline.notify.deadline import finish_within
 from intel_pipeline.notify.outcomes import OutcomeUnknown, Payload, Receipt, Rejected, TryLater
 from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.deliveries import deliveries
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ def its_turn() -> ColumnElement[bool]:
 
 def attempt(db: Engine, delivery_id: int, allowed: Collection[str], by: str | None = None) -> None:
     """Send the row if its status is among `allowed`. Of two senders, the second finds it locked and leaves."""
-    settings = DeliverySettings()
+    settings = settings_of(db)
     with db.connect().execution_options(isolation_level="AUTOCOMMIT") as conn, _lock(conn, delivery_id) as mine:
         if not mine:
             return

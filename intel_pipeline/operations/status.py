@@ -12,8 +12,8 @@ from intel_pipeline.notify import ledger
 from intel_pipeline.operations.metrics import queues
 from intel_pipeline.operations.watch import open_troubles
 from intel_pipeline.reports.store import list_reports
-from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.sources.switch import why_all_stopped
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import collections, sources
 from intel_pipeline.text.wording import counted, listed
 
@@ -38,7 +38,7 @@ def last_night(conn: Connection) -> Night:
     ).all()
     incidents, stuck = list_incidents(conn, only_open=True), ledger.list_deliveries(conn, ledger.STUCK)
     # Before the report's hour, yesterday's is the newest that is owed.
-    owed = (clock.now() - timedelta(hours=DeliverySettings().report_hour, minutes=30)).date()
+    owed = (clock.now() - timedelta(hours=settings_of(conn).report_hour, minutes=30)).date()
     digests, analysed, stopped = list_reports(conn, "daily", 1), latest_day(conn), why_all_stopped(conn)
     unwell = [row.slug for row in rows if row.status == "disabled" or (row.status == "active" and _is_behind(row))]
     problems = [

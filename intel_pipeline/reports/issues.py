@@ -17,6 +17,7 @@ from intel_pipeline.reports.model import Item, Section, Span, line, strong
 from intel_pipeline.reports.render.markdown import line_markdown, section_markdown
 from intel_pipeline.reports.wording import long_date
 from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.deliveries import deliveries
@@ -38,7 +39,7 @@ def file_opportunity(db: Engine, insight_id: str) -> Delivery | None:
         opportunity = get_insight(conn, insight_id)
         if opportunity is None or opportunity.type != "opportunity":
             raise UserError(f"There is no opportunity '{insight_id}'. `intel opportunities list` shows their ids.")
-        if not _may_file(DeliverySettings(), opportunity):
+        if not _may_file(settings_of(db), opportunity):
             return None
         queued = _queue(conn, opportunity)
     return ledger.send(db, [queued])[0]
@@ -46,7 +47,7 @@ def file_opportunity(db: Engine, insight_id: str) -> Delivery | None:
 
 def queue_issues(conn: Connection, day: date) -> list[int]:
     """The best of that day's opportunities that have no issue yet, as far as today's cap allows."""
-    settings = DeliverySettings()
+    settings = settings_of(conn)
     lock_transaction(conn, _FILED_TODAY)
     filed = get_state(conn, _FILED_TODAY, {}).get(today().isoformat(), 0)
     settled = {id for id, outcome in current_outcomes(conn).items() if outcome.status in ("dismissed", "deferred")}

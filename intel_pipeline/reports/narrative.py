@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Engine
 
 from intel_pipeline.llm.gateway import ask
-from intel_pipeline.settings.llm import LLMSettings
+from intel_pipeline.store.database import settings_of
 
 OPENING = ""
 _NUMBER = re.compile(
@@ -44,7 +44,7 @@ class Brief(BaseModel):
 def narrate(db: Engine, findings: Sequence[Finding]) -> dict[str, str]:
     """Text by the id of its first citation, and the opening under OPENING. Empty if any check fails."""
     shareable = {
-        one.id: f"{one.title}. {one.text}" for one in findings if not one.internal or LLMSettings().llm_send_internal
+        one.id: f"{one.title}. {one.text}" for one in findings if not one.internal or settings_of(db).llm_send_internal
     }
     brief = (
         ask(db, Brief, _INSTRUCTIONS, shareable, module="reports", strong=True, max_output_tokens=1200)

@@ -8,7 +8,7 @@ from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.exports.search import SEARCH_AS_JSON, Search
 from intel_pipeline.notify import inbox
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.access import saved_searches
 from intel_pipeline.store.views import current_signals
 
@@ -47,7 +47,7 @@ def notify_matches(db: Engine) -> int:
                 signal, select(signal.c.id, signal.c.title).where(is_new)
             )
             for signal_id, title in conn.execute(query.limit(MOST_AT_ONCE)).all():
-                link = CoreSettings().console_link(f"/signals/{signal_id}")
+                link = settings_of(db).console_link(f"/signals/{signal_id}")
                 told += inbox.notify(
                     conn, f"search:{signal_id}", title, link, f"New for your search “{saved.name}”.", saved.owner
                 )

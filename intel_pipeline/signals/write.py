@@ -12,7 +12,6 @@ from intel_pipeline.days import is_far_ahead
 from intel_pipeline.llm.costs import record_saving
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
 from intel_pipeline.signals.continuity import in_continuity
 from intel_pipeline.signals.known_names import KnownNames, load_known_names
@@ -25,6 +24,7 @@ from intel_pipeline.signals.versions import Arrival, stored_versions
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.staging import SHAPE_ERRORS, reason_for, set_row_aside, staged_notice
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
@@ -142,7 +142,7 @@ def _store(conn: Connection, source: Source, kept: Kept, result: WriteResult) ->
         row.update(notice_id=stored[arrival.notice.native_id].id, text=strip_boilerplate(row["text"], boilerplate))
     conn.execute(insert(notice_versions), versions)
     refresh_signals(conn, [notice.signal_id for notice in stored.values()])
-    if source.side == "demand" and Switches().content_dedup_enabled:
+    if source.side == "demand" and settings_of(conn).content_dedup_enabled:
         notice_ids = [notice.id for notice in stored.values()]
         result.merged += merge_notices(conn, source.slug, notice_ids) + join_matters(conn, source.slug, notice_ids)
     shown = ("title", "buyer", "published_at", "stage", "intent")

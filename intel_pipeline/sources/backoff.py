@@ -7,8 +7,8 @@ from sqlalchemy import Connection, Engine, func, select, update
 
 from intel_pipeline import clock
 from intel_pipeline.notify.alerts import alert
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.hashing import storable
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import sources
 
 FIRST_REST = timedelta(minutes=15)
@@ -58,7 +58,7 @@ def alert_failing_sources(db: Engine) -> int:
             f"{state.slug} has failed {state.failures} times in a row since {state.failing_since:%Y-%m-%d %H:%M} UTC.\n"
             f"Last cause: {state.last_error}\n"
             f"The next try is at {state.retry_at:%Y-%m-%d %H:%M} UTC. To try now, run: intel sources test {state.slug}",
-            link=CoreSettings().console_link(f"/sources/{state.slug}"),
+            link=settings_of(db).console_link(f"/sources/{state.slug}"),
         )
         for state in states
     )

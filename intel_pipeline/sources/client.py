@@ -15,7 +15,6 @@ from intel_pipeline import clock
 from intel_pipeline.extraction.text import to_line
 from intel_pipeline.logs import scrub
 from intel_pipeline.records import Source
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.fetching import mailbox, pace, robots
 from intel_pipeline.sources.fetching.addresses import Site, require_public, resolve, same_host, site_of
@@ -35,6 +34,7 @@ from intel_pipeline.sources.fetching.failures import (
 from intel_pipeline.sources.fetching.transport import Transport
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, WrongShape
 from intel_pipeline.sources.switch import why_stopped
+from intel_pipeline.store.database import settings_of
 
 if TYPE_CHECKING:
     from intel_pipeline.sources.fetching.browser import Browser
@@ -63,7 +63,7 @@ class PoliteClient:
         self._source = source
         self._patient = patient
         self._connector = connector_class(source) if connector_class else None
-        self._settings = CollectionSettings()
+        self._settings = settings_of(db)
         self._transport = Transport(self._settings, bool(self._connector and self._connector.full_file))
         self._browser: Browser | None = None
         self._logged_in = False

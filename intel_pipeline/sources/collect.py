@@ -8,9 +8,8 @@ from sqlalchemy import Connection, Engine, Row
 
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
-from intel_pipeline.logs import progress, scrub
+from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources import backoff
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, unread_in
@@ -24,6 +23,7 @@ from intel_pipeline.sources.result import CollectionFailed, CollectResult
 from intel_pipeline.sources.switch import describe_status, why_stopped
 from intel_pipeline.sources.trial import try_source
 from intel_pipeline.sources.windows import windows_for
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 
 __all__ = ["CollectResult", "CollectionFailed", "collect_day", "try_source"]
@@ -107,7 +107,7 @@ def _start(conn: Connection, source: Source, checkpoint: Checkpoint, run_id: str
 def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool) -> CollectResult:
     connector = connector_for(source)
     result = CollectResult(keyword_runs_saved=0 if connector.searches_by_keyword else len(source.keywords[1:]))
-    max_pages = CollectionSettings().max_pages
+    max_pages = settings_of(db).max_pages
     with PoliteClient(db, source, patient) as client:
         crawl = Crawl(db, connector, client, checkpoint, result)
         try:
@@ -166,7 +166,7 @@ def _finish(conn: Connection, checkpoint: Checkpoint, stored: Row, result: Colle
 
 
 def _failed(db: Engine, checkpoint: Checkpoint, error: Exception) -> CollectionFailed:
-    cause = scrub(" ".join(str(error).split()))
+    cause = settings_of(db).scrub(" ".join(str(error).split()))
     with db.begin() as conn:
         checkpoint.finish(conn, "failed", cause)
         backoff.note_failure(conn, checkpoint.slug, checkpoint.day, cause)

@@ -10,7 +10,6 @@ from sqlalchemy import Connection, Engine, Row, insert, select
 
 from intel_pipeline import clock
 from intel_pipeline.logs import scrub
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources import replies
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, request_key
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled, Unreachable
@@ -25,6 +24,7 @@ from intel_pipeline.sources.result import CollectResult
 from intel_pipeline.sources.skipping import page_after, page_name
 from intel_pipeline.sources.staging import PREVIEW_ROWS, StagedCounts, read_rows, reason_for, stage_rows
 from intel_pipeline.sources.withdrawals import stage_withdrawals
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches
 
@@ -50,7 +50,7 @@ class Crawl:
         self._client = client
         self._checkpoint = checkpoint
         self._result = result
-        self._deduplicate = Switches().page_dedup_enabled
+        self._deduplicate = settings_of(db).page_dedup_enabled
         self._bad_in_a_row = 0
         self.first_error: Exception | None = None  # Of a list, not of a detail page.
         self.stalled: PagingStalled | None = None

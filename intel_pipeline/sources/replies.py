@@ -8,11 +8,11 @@ from sqlalchemy import Connection, Engine, Row, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.client import NOT_MODIFIED, FetchError, PoliteClient
 from intel_pipeline.sources.hashing import digest, storable
 from intel_pipeline.sources.messages import Reply, Request
 from intel_pipeline.sources.raw import open_body
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import latest_replies
 
 SHARE_API_REPLY = timedelta(minutes=15)
@@ -29,7 +29,7 @@ def obtain(db: Engine, client: PoliteClient, request: Request, file_covers: date
     """`file_covers` is given for a full-file feed: any copy fetched after that instant will do."""
     with db.connect() as conn:
         latest = None
-        if Switches().page_dedup_enabled and not request.render:
+        if settings_of(db).page_dedup_enabled and not request.render:
             latest = conn.execute(select(latest_replies).where(latest_replies.c.request_key == _key(request))).first()
         if latest and _shareable(latest, file_covers) and (reply := _stored(conn, request, latest)):
             return Obtained(reply, "shared")

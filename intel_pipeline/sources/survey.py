@@ -24,6 +24,7 @@ from intel_pipeline.sources.crawl import requests_after, rows_until_cut
 from intel_pipeline.sources.fetching import failures
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 from intel_pipeline.sources.trial import readable_notices, recent_window
+from intel_pipeline.store.database import settings_of
 
 HOSTS_AT_ONCE = 8
 LONGEST_WAIT_SECONDS = 30  # For a host that asked for a pause while another of its sources was tried.
@@ -88,7 +89,9 @@ def _ask(db: Engine, source: Source) -> Finding:
         window = recent_window(connector)
         if (request := next(iter(connector.first_requests(window)), None)) is None:
             return Finding(source, "", "it has nothing to ask for")
-        asked = scrub(f"{request.method} {request.full_url} {request.data or request.json or ''}".strip())
+        asked = settings_of(db).scrub(
+            f"{request.method} {request.full_url} {request.data or request.json or ''}".strip()
+        )
         reply = _fetch(db, source, request)
         return Finding(source, asked, _read(connector, window, reply), reply.status)
     except SQLAlchemyError:
@@ -97,7 +100,9 @@ def _ask(db: Engine, source: Source) -> Finding:
         reply = reply or getattr(error, "reply", None)
         status = reply.status if reply else 429 if isinstance(error, failures.Throttled) else None
         said = f"{error}{_opening(reply)}" if reply and reply.status < 300 else str(error)
-        return Finding(source, asked, scrub(" ".join(said.split())), status, _likely_cause(error, status))
+        return Finding(
+            source, asked, settings_of(db).scrub(" ".join(said.split())), status, _likely_cause(error, status)
+        )
     finally:
         if reply:
             reply.body.close()

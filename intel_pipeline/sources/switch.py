@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, select
 
 from intel_pipeline.records import Source
-from intel_pipeline.settings.switches import Switches
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.sources import sources
 
@@ -22,7 +22,7 @@ def why_stopped(conn: Connection, source: Source) -> str | None:
 
 
 def why_all_stopped(conn: Connection) -> str | None:
-    if not Switches().collecting:
+    if not settings_of(conn).collecting:
         return "collection is switched off (set INTEL_COLLECTION_ENABLED=true to switch it on)"
     if reason := get_state(conn, _ALL_PAUSED):
         return f"all sources are paused: {reason}"

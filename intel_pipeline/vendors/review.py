@@ -4,7 +4,7 @@ from sqlalchemy import Connection, Engine, update
 
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.review.queue import ReviewItem
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.vendors import vendor_changes
 from intel_pipeline.vendors.registry import new_vendor, vendor_names
 from intel_pipeline.vendors.websites import watch_if_catalogued
@@ -21,7 +21,7 @@ def approve_change(db: Engine, item: ReviewItem) -> None:
     with db.begin() as conn:
         _set_status(conn, item, "confirmed")
     lines = [f"{label}: {item.evidence[label.lower()] or 'nothing'}" for label in ("Before", "After")]
-    link = item.evidence["url"] or CoreSettings().console_link(f"/vendors/{item.payload['vendor_id']}")
+    link = item.evidence["url"] or settings_of(db).console_link(f"/vendors/{item.payload['vendor_id']}")
     alert(db, f"vendor-change:{item.key}", item.title, "\n".join([*lines, *item.evidence["flags"]]), link=link)
 
 

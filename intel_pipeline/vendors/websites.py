@@ -3,9 +3,9 @@
 from sqlalchemy import Connection
 
 from intel_pipeline.records import Source
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.connectors.vendor_site import VendorSite
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.model import Vendor
 
 _GONE = "The vendor is no longer active."
@@ -31,7 +31,7 @@ def watch(conn: Connection, vendor: Vendor) -> None:
 
 def watch_if_catalogued(conn: Connection, vendor: Vendor) -> None:
     """For a vendor that no person named: a home without the catalogue contacts only the sites it is given."""
-    if CoreSettings().catalogue == "bundled":
+    if settings_of(conn).catalogue == "bundled":
         watch(conn, vendor)
 
 

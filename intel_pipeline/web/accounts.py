@@ -15,7 +15,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.access import change_log, credentials, saved_searches, sign_in_attempts, users
 
@@ -74,7 +74,7 @@ def set_password(conn: Connection, name: str, password: str, keep_session: str =
 
 
 def sign_in_link(conn: Connection, name: str) -> str:
-    return CoreSettings().console_link(
+    return settings_of(conn).console_link(
         f"/sign-in/link?token={_issue(conn, 'link', _known_user(conn, name), LINK_LIFE)}"
     )
 

@@ -10,6 +10,7 @@ from intel_pipeline.records import Source
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.catalogue.corrections import correct_sources
 from intel_pipeline.sources.registry import add_if_new
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.state import get_state
 from intel_pipeline.store.tables.sources import sources
 
@@ -19,7 +20,7 @@ FURTHER = "further"
 
 def install_catalogue(conn: Connection) -> int:
     """Add the entries that this home lacks, and return how many. What people have changed stays as it is."""
-    if CoreSettings().catalogue == "none" or get_state(conn, IS_DEMO):
+    if settings_of(conn).catalogue == "none" or get_state(conn, IS_DEMO):
         return 0
     correct_sources(conn, catalogue_sources())
     known = set(conn.scalars(select(sources.c.slug)))
