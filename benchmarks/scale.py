@@ -16,6 +16,7 @@ from support import SAM_FILE, intel, new_home, report
 from intel_pipeline import clock
 from intel_pipeline.categorize.examples import bundled_examples
 from intel_pipeline.operations.processes import Service
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.database import open_database
 from intel_pipeline.web.accounts import create_token
 
@@ -77,7 +78,7 @@ def console_speed():
     os.environ["INTEL_CONSOLE_PORT"] = str(PORT)
     with open_database().begin() as conn:
         headers = {"Authorization": f"Bearer {create_token(conn, 'benchmark', 'admin')}"}
-    console = Service("console", port=PORT, health_path="/healthz")
+    console = Service(Settings().home, "console", port=PORT, health_path="/healthz")
     console.start()
     console.wait_until_ready()
 

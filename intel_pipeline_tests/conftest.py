@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 from intel_pipeline.cli.main import app
 from intel_pipeline.settings import Settings
+from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.schema import require_current_schema
@@ -32,6 +33,7 @@ settings.load_profile("seeded")
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 OUTSIDE_SETTINGS = ("INTEL_", "OPENAI_", "GEMINI_", "GOOGLE_", "DAGSTER_HOME")
+CACHE = CoreSettings().cache
 MODEL_HUBS = ("huggingface.co", "hf.co")
 
 
@@ -50,6 +52,10 @@ def _refuse_outside_hosts(event, arguments):
 
 
 sys.addaudithook(_refuse_outside_hosts)
+
+
+def local_server(home):
+    return LocalServer(CoreSettings.model_construct(home=home, cache=CACHE))
 
 
 def free_port():
@@ -75,8 +81,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("INTEL_HOME", str(folder))
     yield folder
-    if LocalServer(folder).exists():
-        LocalServer(folder).stop()
+    if local_server(folder).exists():
+        local_server(folder).stop()
 
 
 @pytest.fixture(scope="session")
@@ -90,7 +96,7 @@ class Postgres:
     """One real server for the test run, which hands out fresh databases."""
 
     def __init__(self, folder):
-        self.server = LocalServer(folder)
+        self.server = local_server(folder)
         self.server.start()
         self.admin = create_engine(self.server.url("postgres"), poolclass=NullPool, isolation_level="AUTOCOMMIT")
         self.execute("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()", "CREATE DATABASE migrated")

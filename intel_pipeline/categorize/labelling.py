@@ -21,6 +21,7 @@ from intel_pipeline.categorize.second_opinion import Opinion, second_opinion, wo
 from intel_pipeline.categorize.taxonomy import file_taxonomy
 from intel_pipeline.llm.gateway import llm_available
 from intel_pipeline.signals.entities import model_entities
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 
@@ -62,7 +63,7 @@ class Labeller:
             Label(version, gist, self._as_corrected(corrected.get(version.signal_id), prediction))
             for version, gist, prediction in zip(versions, gists, predictions, strict=True)
         ]
-        if llm_available():
+        if llm_available(settings_of(self._db)):
             self._ask(batch)
         self._add_keywords([label for label in batch if label.prediction.relevant])
         unread = [label.version for label in batch if _lacks_entities(label)]

@@ -14,6 +14,7 @@ from intel_pipeline import clock
 from intel_pipeline.cli.common import DayOption, parse_day, print_table, say
 from intel_pipeline.errors import UserError
 from intel_pipeline.operations.processes import stop_services
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.demo import enter_demo_home
 from intel_pipeline.sources.catalogue import IS_DEMO
 from intel_pipeline.sources.switch import pause_all
@@ -47,7 +48,7 @@ def demo(
     try:
         _run(data, as_of)
     finally:
-        LocalServer(home).stop()
+        LocalServer(Settings()).stop()
     intel = shlex.quote(sys.argv[0]) if Path(sys.argv[0]).name == "intel" else "intel"
     typer.echo(f"\nTo see these runs in Dagster's UI, and the console:  INTEL_HOME={shlex.quote(str(home))} {intel} up")
     typer.echo(f"To collect live data into your own home:  {intel} run  (once), or  {intel} up  (every day)")
@@ -60,8 +61,8 @@ def _fresh_home() -> Path:
             raise UserError(
                 f"The demo wants the folder {home}, which holds something else. Move it, or set INTEL_HOME."
             )
-        stop_services()
-        LocalServer(home).stop()
+        stop_services(home)
+        LocalServer(Settings()).stop()
         shutil.rmtree(home)
     home.mkdir(parents=True, exist_ok=True)
     (home / _MARK).touch()

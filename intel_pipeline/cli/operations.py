@@ -8,6 +8,7 @@ import typer
 from intel_pipeline import clock
 from intel_pipeline.cli.common import say
 from intel_pipeline.operations.processes import stop_services
+from intel_pipeline.settings import Settings
 from intel_pipeline.store import schema
 from intel_pipeline.store.database import open_database, open_unchecked
 
@@ -21,7 +22,7 @@ def backup(file: Annotated[Path | None, typer.Argument(help="Default: intel-<tim
 
     name = f"intel-{clock.now():%Y%m%d-%H%M%S}.backup"
     target = file / name if file and file.is_dir() else file or Path(name)
-    back_up(target)
+    back_up(Settings(), target)
     typer.echo(target)
 
 
@@ -33,16 +34,17 @@ def restore(
     """Put a backup back. Sending stays off until `intel deliveries resume`."""
     from intel_pipeline.operations import backup
 
-    backup.restore(file, replace)
+    backup.restore(Settings(), file, replace)
     typer.echo("Restored. Sending is off until you run `intel deliveries resume`.")
 
 
 @app.command("migrate")
 def migrate() -> None:
     """Bring the database, and Dagster's own, up to this version. Stops this home's services first."""
-    if stop_services():
+    settings = Settings()
+    if stop_services(settings.home):
         say("Stopped the services. `intel up` starts them again.")
-    before = schema.migrate(open_unchecked())
+    before = schema.migrate(open_unchecked(settings))
     from intel_pipeline.orchestration.instance import open_instance
     from intel_pipeline.orchestration.launch import prepare_home
 

@@ -1,13 +1,14 @@
 """`intel up`, `intel down` and `intel serve`."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
 from intel_pipeline.cli.common import say
 from intel_pipeline.operations.processes import Service, stop_services
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 
@@ -20,11 +21,14 @@ def up() -> None:
     from intel_pipeline.orchestration.launch import prepare_home
     from intel_pipeline.web.accounts import first_sign_in_link
 
-    settings = CoreSettings()
+    settings = Settings()
+    service_of = partial(Service, settings.home)
     services = [
-        Service("webserver", port=settings.dagster_port, port_setting="INTEL_DAGSTER_PORT", health_path="/server_info"),
-        Service("daemon"),
-        Service("console", settings.console_host, settings.console_port, "INTEL_CONSOLE_PORT", "/healthz"),
+        service_of(
+            "webserver", port=settings.dagster_port, port_setting="INTEL_DAGSTER_PORT", health_path="/server_info"
+        ),
+        service_of("daemon"),
+        service_of("console", settings.console_host, settings.console_port, "INTEL_CONSOLE_PORT", "/healthz"),
     ]
     stopped = [service for service in services if not service.is_running()]
     for service in stopped:
@@ -36,19 +40,20 @@ def up() -> None:
     for service in services:
         service.wait_until_ready()
     typer.echo(f"Dagster: {settings.dagster_link()}\nConsole: {settings.console_link()}")
-    with open_database().begin() as conn:
+    with open_database(settings).begin() as conn:
         if link := first_sign_in_link(conn):
             typer.echo(f"Sign in once with: {link}")
-    if not Switches().scheduling:
+    if not settings.scheduling:
         say("The scheduler is off: nothing runs by itself until INTEL_SCHEDULER_ENABLED=true.")
-    if not Switches().collecting:
+    if not settings.collecting:
         say("Collection is off: no source is contacted until INTEL_COLLECTION_ENABLED=true.")
 
 
 @app.command("down")
 def down() -> None:
     """Stop Dagster, the console and the local database of this home."""
-    stopped = [stop_services(), LocalServer(CoreSettings().home).stop()]
+    settings = CoreSettings()  # A wrong setting of another area must not keep the services up.
+    stopped = [stop_services(settings.home), LocalServer(settings).stop()]
     say("Stopped." if any(stopped) else "Nothing was running.")
 
 
@@ -58,10 +63,11 @@ def serve(
     host: Annotated[str | None, typer.Option(help="Where to listen. Default: loopback, or INTEL_CONSOLE_HOST.")] = None,
 ) -> None:
     """Run one service in the foreground, for compose or a service manager. `daemon-check` probes the daemon."""
+    settings = Settings()
     if service == "console":
         from intel_pipeline.web.app import serve_console
 
-        serve_console(host or CoreSettings().console_host)
+        serve_console(open_database(settings), host or settings.console_host)
     else:
         from intel_pipeline.orchestration import serving
 

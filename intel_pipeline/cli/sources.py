@@ -8,6 +8,7 @@ from intel_pipeline.cli.common import before_each_command, operator, print_table
 from intel_pipeline.cli.healing import COMMANDS, Slug
 from intel_pipeline.days import typed_zone
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources import registry, switch
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.describing import new_source, stated, with_options
@@ -157,7 +158,7 @@ def _test_all() -> None:
             for one in found
         ],
     )
-    typer.echo(f"\nSummary, safe to paste into a bug report:\n{summarise(found)}")
+    typer.echo(f"\nSummary, safe to paste into a bug report:\n{summarise(found, Settings())}")
     if any(one.cause for one in found):
         raise typer.Exit(1)
 

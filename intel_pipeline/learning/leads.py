@@ -16,6 +16,7 @@ from intel_pipeline.llm.gateway import ask
 from intel_pipeline.records import Source
 from intel_pipeline.signals.buyers import Setting, resolve_buyer
 from intel_pipeline.sources.catalogue import further_sources
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import sources
 from intel_pipeline.store.views import current_signals
 
@@ -62,7 +63,7 @@ def find_leads(db: Engine, known: list[Source]) -> Iterator[Lead]:
     with db.connect() as conn:
         linked, buyers = _from_signals(conn)
     yield from linked
-    further = [(source, buyers[_buyer_name(source)]) for source in further_sources()]
+    further = [(source, buyers[_buyer_name(source)]) for source in further_sources(settings_of(db))]
     for source, seen in sorted(further, key=lambda pair: -pair[1]):
         yield Lead(source, f"its government appears in {seen} recent signals" if seen else "it is in the catalogue")
     covered = {_buyer_name(source) for source in known}

@@ -16,7 +16,6 @@ from intel_pipeline.llm.providers import ProviderFailure, Stop, complete
 from intel_pipeline.llm.reasoning import thought_tokens
 from intel_pipeline.llm.routes import Price, Route, how_to_price, price_of, routes
 from intel_pipeline.notify.alerts import alert
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.llm import llm_calls
@@ -37,9 +36,9 @@ class Caller:
     requester: str | None
 
 
-def llm_available() -> bool:
+def llm_available(settings: LLMSettings) -> bool:
     """Whether a provider is set up. `ask` may still return None."""
-    return bool(routes(LLMSettings()))
+    return bool(routes(settings))
 
 
 def ask(
@@ -185,7 +184,7 @@ class _Question:
 
     def _alert(self, problem: str, route: Route, title: str, body: str) -> None:
         key = f"llm-{problem}:{route}:{clock.today()}"
-        alert(self.db, key, f"The model {title}", body, link=CoreSettings().console_link("/costs"))
+        alert(self.db, key, f"The model {title}", body, link=settings_of(self.db).console_link("/costs"))
 
     def _log(self, conn: Connection, route: Route, outcome: str, **figures: Any) -> int:
         row = {**asdict(self.caller), **asdict(route), "outcome": outcome, "called_at": clock.now(), **figures}

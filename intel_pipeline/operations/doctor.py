@@ -1,16 +1,13 @@
 """Checks what the product needs, and says how to mend each thing that is missing."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sqlalchemy import text
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.settings.delivery import DeliverySettings
-from intel_pipeline.settings.inventory import settings_classes
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.store.database import open_database
 
@@ -25,71 +22,63 @@ class Check(NamedTuple):
     detail: str
 
 
-def run_checks() -> Iterator[Check]:
+def run_checks(settings: Settings) -> Iterator[Check]:
     for check in (_settings, _database, _disk, _models, _profile, _programs, _contact, _keys, _switches):
-        yield from _guarded(check)
+        try:
+            yield from check(settings)
+        except (UserError, OSError) as error:
+            yield Check("problem", check.__name__.strip("_"), settings.scrub(str(error)))
 
 
-def _guarded(check: Callable[[], Iterator[Check]]) -> Iterator[Check]:
-    try:
-        yield from check()
-    except (UserError, OSError) as error:
-        yield Check("problem", check.__name__.strip("_"), str(error))
+def _settings(settings: Settings) -> Iterator[Check]:
+    yield Check("ok", "settings", f"The home is {settings.home}.")
 
 
-def _settings() -> Iterator[Check]:
-    for settings in settings_classes():
-        settings()
-    yield Check("ok", "settings", f"The home is {CoreSettings().home}.")
-
-
-def _database() -> Iterator[Check]:
+def _database(settings: Settings) -> Iterator[Check]:
     from intel_pipeline.notify import ledger
     from intel_pipeline.sources.switch import why_all_stopped
 
-    with open_database().connect() as conn:
+    with open_database(settings).connect() as conn:
         server = conn.scalar(text("SHOW server_version"))
         vector = conn.scalar(text("SELECT extversion FROM pg_extension WHERE extname = 'vector'"))
         yield Check("ok", "database", f"PostgreSQL {server} with pgvector {vector}; the schema is current.")
         if ledger.sending_suspended(conn):
             yield Check("note", "sending", ledger.SUSPENDED)
-        if Switches().collecting and (reason := why_all_stopped(conn)):
+        if settings.collecting and (reason := why_all_stopped(conn)):
             yield Check("note", "sources", f"{reason.capitalize()}. Run `intel sources resume --all`.")
 
 
-def _disk() -> Iterator[Check]:
-    home = CoreSettings().home
+def _disk(settings: Settings) -> Iterator[Check]:
+    home = settings.home
     free = shutil.disk_usage(next(path for path in (home, *home.parents) if path.exists())).free / 1e9
     advice = "" if free >= LEAST_FREE_GB else " Free some space, or move INTEL_HOME."
     yield Check("problem" if advice else "ok", "disk", f"{free:,.0f} GB are free.{advice}")
 
 
-def _models() -> Iterator[Check]:
+def _models(settings: Settings) -> Iterator[Check]:
     from intel_pipeline.categorize import embedder
     from intel_pipeline.categorize.taxonomy import file_taxonomy
-    from intel_pipeline.settings.models import ModelSettings
     from intel_pipeline.signals.language import spacy_model_path
 
     embedder.embed(["permit software"])
-    embedder.sentence_transformer(ModelSettings().keyword_model, "INTEL_KEYWORD_MODEL")
+    embedder.sentence_transformer(settings.keyword_model, "INTEL_KEYWORD_MODEL")
     yield Check(
         "ok", "models", f"{embedder.model_name()}, {spacy_model_path().name}; {len(file_taxonomy())} categories."
     )
 
 
-def _profile() -> Iterator[Check]:
+def _profile(settings: Settings) -> Iterator[Check]:
     from intel_pipeline.vendors.profile import EXAMPLE_PROFILE, load_profile
 
     profile = load_profile()
     advice = (
-        f"Reports are ranked for an example. Copy {EXAMPLE_PROFILE} to "
-        f"{CoreSettings().home / 'profile.yaml'} and edit it."
+        f"Reports are ranked for an example. Copy {EXAMPLE_PROFILE} to {settings.home / 'profile.yaml'} and edit it."
     )
     yield Check("note", "profile", advice) if profile.is_example else Check("ok", "profile", profile.name)
 
 
-def _programs() -> Iterator[Check]:
-    browser = shutil.which(CoreSettings().chromium or "chromium") or shutil.which("chromium-browser")
+def _programs(settings: Settings) -> Iterator[Check]:
+    browser = shutil.which(settings.chromium or "chromium") or shutil.which("chromium-browser")
     yield _optional(
         "browser", browser, "Sources with render=true need Chromium: `apt install chromium`, or set INTEL_CHROMIUM."
     )
@@ -98,48 +87,45 @@ def _programs() -> Iterator[Check]:
     )
 
 
-def _contact() -> Iterator[Check]:
-    contact = CollectionSettings().contact
+def _contact(settings: Settings) -> Iterator[Check]:
+    contact = settings.contact
     seen = f"Sites see {contact}" if contact else "Requests name no one, so a site's owner cannot reach you"
     advice = f"{seen}. The SEC demands an e-mail address, and is not asked. Set INTEL_CONTACT to yours."
     yield _optional("contact", f"{seen}." if "@" in contact else None, advice)
 
 
-def _keys() -> Iterator[Check]:
+def _keys(settings: Settings) -> Iterator[Check]:
     from intel_pipeline.llm.gateway import llm_available
     from intel_pipeline.llm.routes import how_to_price, unpriced_models
-    from intel_pipeline.settings.llm import LLMSettings
 
-    delivery, is_set = DeliverySettings(), "Set up. It was not contacted."
+    is_set = "Set up. It was not contacted."
     yield _optional(
         "llm",
-        is_set * llm_available(),
+        is_set * llm_available(settings),
         "No key, so local models and templates do it all. Set OPENAI_API_KEY or GEMINI_API_KEY.",
     )
     yield from (
-        Check("problem", "llm", f"{model} has no price. {how_to_price(model)}")
-        for model in unpriced_models(LLMSettings())
+        Check("problem", "llm", f"{model} has no price. {how_to_price(model)}") for model in unpriced_models(settings)
     )
-    yield _optional("slack", is_set * delivery.has_slack, "Reports stay in the console. Set INTEL_SLACK_WEBHOOK_URL.")
-    if delivery.slack_bot_token and not delivery.slack_channel:
+    yield _optional("slack", is_set * settings.has_slack, "Reports stay in the console. Set INTEL_SLACK_WEBHOOK_URL.")
+    if settings.slack_bot_token and not settings.slack_channel:
         yield Check("problem", "slack", "The bot has no channel. Set INTEL_SLACK_CHANNEL.")
     yield _optional(
         "linear",
-        is_set * delivery.has_linear,
+        is_set * settings.has_linear,
         "No issues are filed. Set INTEL_LINEAR_API_KEY and INTEL_LINEAR_TEAM_ID.",
     )
     yield _optional(
         "e-mail",
-        is_set * bool(delivery.smtp_host),
+        is_set * bool(settings.smtp_host),
         "No runbooks are mailed. Set INTEL_SMTP_HOST and INTEL_OPERATOR_EMAIL.",
     )
 
 
-def _switches() -> Iterator[Check]:
-    switches = Switches()
-    states = switches.model_dump(exclude={"env"}) | {
-        "scheduler_enabled": switches.scheduling,
-        "collection_enabled": switches.collecting,
+def _switches(settings: Settings) -> Iterator[Check]:
+    states = settings.model_dump(include=set(Switches.model_fields) - {"env"}) | {
+        "scheduler_enabled": settings.scheduling,
+        "collection_enabled": settings.collecting,
     }
     off = [f"INTEL_{name.upper()}" for name, is_on in states.items() if not is_on]
     yield _optional(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import (
     ARRAY,
+    URL,
     Column,
     Connection,
     Engine,
@@ -25,7 +26,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from intel_pipeline.logs import progress
 from intel_pipeline.sources.hashing import map_strings
 from intel_pipeline.sources.raw import erase_in_body
-from intel_pipeline.store.database import create_database, dagster_database_url
+from intel_pipeline.store.database import create_database, dagster_database_url, settings_of
 from intel_pipeline.store.erasure import Eraser, load_eraser, remember_terms, words_of
 from intel_pipeline.store.tables import all_tables
 from intel_pipeline.store.tables.labels import embeddings, labels
@@ -60,7 +61,7 @@ def erase(db: Engine, terms: Sequence[str]) -> Erased:
     for body_hash in progress(bodies, "Searching raw bodies", len(bodies)):
         with db.begin() as conn:
             erased.bodies += erase_in_body(conn, body_hash, eraser)
-    erased.rows += _erase_in_dagster(words, eraser)
+    erased.rows += _erase_in_dagster(dagster_database_url(settings_of(db)), words, eraser)
     return erased
 
 
@@ -89,10 +90,10 @@ def _holds_words(column: Column[object]) -> bool:
     return isinstance(kind, Text | JSONB) and not is_key
 
 
-def _erase_in_dagster(words: list[list[str]], eraser: Eraser) -> int:
+def _erase_in_dagster(url: URL, words: list[list[str]], eraser: Eraser) -> int:
     """Its event log holds previews and reports."""
-    create_database(dagster_database_url())
-    with create_engine(dagster_database_url(), poolclass=NullPool).begin() as conn:
+    create_database(url)
+    with create_engine(url, poolclass=NullPool).begin() as conn:
         tables = MetaData()
         tables.reflect(conn, only=lambda name, _: name in ("event_logs", "asset_keys", "asset_check_executions"))
         return sum(len(_erase_in(conn, table, words, eraser)) for table in tables.tables.values())

@@ -13,7 +13,6 @@ import psutil
 import requests
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.core import CoreSettings
 
 _START_SECONDS = 300
 _STOP_SECONDS = 20
@@ -22,6 +21,7 @@ _MARK = "INTEL_SERVICE_HOME"  # Inherited by every child, so that orphaned runs 
 
 @dataclass
 class Service:
+    home: Path
     name: str
     host: str = "127.0.0.1"
     port: int | None = None
@@ -31,18 +31,18 @@ class Service:
 
     @property
     def log_file(self) -> Path:
-        return CoreSettings().home / "logs" / f"{self.name}.log"
+        return self.home / "logs" / f"{self.name}.log"
 
     @property
     def _record(self) -> Path:
-        return CoreSettings().home / f"{self.name}.pid"
+        return self.home / f"{self.name}.pid"
 
     def is_running(self) -> bool:
         if self._child:  # A process shows no environment while it replaces itself, as a starting service does.
             return self._child.poll() is None
         try:
             process = psutil.Process(int(self._record.read_text()))
-            return process.status() != psutil.STATUS_ZOMBIE and _belongs_to_home(process)
+            return process.status() != psutil.STATUS_ZOMBIE and _belongs_to(self.home, process)
         except (OSError, ValueError, psutil.Error):
             return False
 
@@ -57,7 +57,6 @@ class Service:
             raise UserError(f"Cannot listen on {self.host}:{self.port}: {problem}. Set {self.port_setting}.") from None
 
     def start(self) -> None:
-        home = CoreSettings().home
         self.log_file.parent.mkdir(parents=True, exist_ok=True)
         with self.log_file.open("ab") as output:
             self._child = subprocess.Popen(
@@ -65,8 +64,8 @@ class Service:
                 env={
                     "INTEL_LOG_FORMAT": "json",
                     **os.environ,
-                    "INTEL_HOME": str(home),
-                    _MARK: str(home),
+                    "INTEL_HOME": str(self.home),
+                    _MARK: str(self.home),
                 },
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -93,21 +92,21 @@ class Service:
         return False
 
 
-def stop_services() -> bool:
+def stop_services(home: Path) -> bool:
     """Returns whether there was anything to stop."""
-    ours = [process for process in psutil.process_iter() if _belongs_to_home(process)]
+    ours = [process for process in psutil.process_iter() if _belongs_to(home, process)]
     for stop in (psutil.Process.terminate, psutil.Process.kill):
         for process in ours:
             with suppress(psutil.NoSuchProcess):
                 stop(process)
         give_up_at = time.monotonic() + _STOP_SECONDS
-        while any(map(_belongs_to_home, ours)) and time.monotonic() < give_up_at:
+        while any(_belongs_to(home, process) for process in ours) and time.monotonic() < give_up_at:
             time.sleep(0.2)
     return bool(ours)
 
 
-def _belongs_to_home(process: psutil.Process) -> bool:
+def _belongs_to(home: Path, process: psutil.Process) -> bool:
     try:
-        return process.environ().get(_MARK) == str(CoreSettings().home)
+        return process.environ().get(_MARK) == str(home)
     except (psutil.Error, OSError):
         return False

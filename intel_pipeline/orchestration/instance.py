@@ -11,6 +11,7 @@ from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock
 from sqlalchemy import URL
 
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.cluster import ClusterSettings
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.database import create_database, dagster_database_url, open_database
@@ -32,7 +33,7 @@ def dagster_home() -> Path:
 
 def open_instance() -> dg.DagsterInstance:
     open_database()
-    return _open(dagster_home(), dagster_database_url())
+    return _open(dagster_home(), dagster_database_url(Settings()))
 
 
 @cache

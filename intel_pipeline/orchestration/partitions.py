@@ -7,6 +7,7 @@ import dagster as dg
 
 from intel_pipeline.clock import today
 from intel_pipeline.records import Source
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.database import database_exists, open_database
 from intel_pipeline.store.state import get_state, set_state
 
@@ -25,7 +26,7 @@ _FIRST_DAY_KEY = "first_source_day"
 def first_source_day(at_latest: date | None = None) -> date:
     """The day this home's source partitions start on. It moves back, for good, to include `at_latest`."""
     default = today() - _BACKFILL_ROOM
-    if not database_exists():
+    if not database_exists(Settings()):
         return default
     with open_database().begin() as conn:
         stored = get_state(conn, _FIRST_DAY_KEY)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.conda import conda_environment
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def spacy_model_path() -> Path:
     """The model's folder: from its Python package if that is installed, else conda-forge, else `spacy download`."""
     folder = (
         _installed_package()
-        or conda_environment("spacy-model", [f"spacy-model-{MODEL}=3.8"], no_deps=True)
+        or conda_environment(CoreSettings().cache / "spacy-model", [f"spacy-model-{MODEL}=3.8"], no_deps=True)
         or _downloaded_package()
     )
     return next(folder.rglob(f"{MODEL}-*/config.cfg")).parent

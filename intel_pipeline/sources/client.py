@@ -13,8 +13,8 @@ from sqlalchemy import Engine
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.text import to_line
-from intel_pipeline.logs import scrub
 from intel_pipeline.records import Source
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.fetching import mailbox, pace, robots
 from intel_pipeline.sources.fetching.addresses import Site, require_public, resolve, same_host, site_of
@@ -62,8 +62,8 @@ class PoliteClient:
         self._db = db
         self._source = source
         self._patient = patient
-        self._connector = connector_class(source) if connector_class else None
         self._settings = settings_of(db)
+        self._connector = connector_class(source) if connector_class else None
         self._transport = Transport(self._settings, bool(self._connector and self._connector.full_file))
         self._browser: Browser | None = None
         self._logged_in = False
@@ -82,8 +82,10 @@ class PoliteClient:
         """A 2xx reply, a 304, or a status by which this service says "no rows". Anything else raises FetchError."""
         try:
             return self._fetch(request)
-        except (TooSlow, Unreachable):
-            self.require_time_left()  # The server is not to blame if the run's deadline cut it off.
+        except FetchError as error:
+            error.args = (self._settings.scrub(str(error)),)
+            if isinstance(error, TooSlow | Unreachable):
+                self.require_time_left()  # The server is not to blame if the run's deadline cut it off.
             raise
 
     def require_time_left(self) -> None:
@@ -118,7 +120,7 @@ class PoliteClient:
     def _render(self, document: Reply) -> Reply:
         from intel_pipeline.sources.fetching.browser import Browser
 
-        self._browser = self._browser or Browser(self._transport, self.fetch, self._settings.timeout_seconds)
+        self._browser = self._browser or Browser(self._transport, self.fetch, self._settings)
         self._rendering = deadline = Deadline(min(self._settings.request_seconds, self._seconds_left()))
         try:
             return self._browser.render(document, deadline)
@@ -141,7 +143,7 @@ class PoliteClient:
         for _ in range(MAX_REDIRECTS + 1):
             reply = ask(hop, self._admit(hop.url))
             if reply.status not in _REDIRECTS:
-                return replace(reply, request=request, url=scrub(hop.full_url))
+                return replace(reply, request=request, url=self._settings.scrub(hop.full_url))
             reply.body.close()
             hop = _redirected(hop, reply)
         raise FetchError(f"the address redirects more than {MAX_REDIRECTS} times")
@@ -160,7 +162,7 @@ class PoliteClient:
         reply = self._retrying(site, lambda: self._checked(request, site, crawl_delay))
         accepted = (*_REDIRECTS, NOT_MODIFIED, *(self._connector.empty_statuses if self._connector else ()))
         if reply.status >= 300 and reply.status not in accepted:
-            raise FetchError(f"{site.host} answered HTTP {reply.status}{_quoted(reply)}", reply)
+            raise FetchError(f"{site.host} answered HTTP {reply.status}{_quoted(reply, self._settings)}", reply)
         return reply
 
     def _download_robots(self, url: str) -> Reply:
@@ -266,6 +268,6 @@ def _remove_echoed_keys(reply: Reply, keys: list[str]) -> None:
     reply.body = io.BytesIO(content)
 
 
-def _quoted(reply: Reply) -> str:
-    words = scrub(to_line(reply.stream().read(_QUOTED_BYTES).decode(errors="replace")))
+def _quoted(reply: Reply, settings: Settings) -> str:
+    words = settings.scrub(to_line(reply.stream().read(_QUOTED_BYTES).decode(errors="replace")))
     return f" ({words[:150]})" if words else ""

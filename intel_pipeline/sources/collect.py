@@ -10,7 +10,6 @@ from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources import backoff
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, unread_in
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled
@@ -40,7 +39,7 @@ def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, pat
                 checkpoint.skip(conn, reason, run_id)
                 return CollectResult("skipped", reason)
             earlier = _earlier_with_same_options(conn, source, checkpoint)
-            if earlier and _just_finished(earlier):
+            if earlier and _just_finished(conn, earlier):
                 detail = "this day was collected in full within the last 24 hours, so it was not asked for again"
                 return CollectResult("complete", detail, earlier.records)
             if earlier and _lacks_only_details(earlier) and checkpoint.has_steps(conn):
@@ -71,11 +70,11 @@ def _earlier_with_same_options(conn: Connection, source: Source, checkpoint: Che
     return earlier if earlier and (earlier.checkpoint or {}).get("options") == options_key(source) else None
 
 
-def _just_finished(earlier: Row) -> bool:
+def _just_finished(conn: Connection, earlier: Row) -> bool:
     """A backfill that is started again does not ask for its finished days again."""
     whole_day = earlier.status == "complete" and earlier.started_at >= clock.day_end(earlier.day)
     recent = whole_day and clock.now() - earlier.finished_at < SEEN_FOR
-    return bool(recent and earlier.records and Switches().page_dedup_enabled)
+    return bool(recent and earlier.records and settings_of(conn).page_dedup_enabled)
 
 
 def _lacks_only_details(earlier: Row) -> bool:

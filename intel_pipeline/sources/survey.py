@@ -15,7 +15,6 @@ from sqlalchemy.exc import SQLAlchemyError
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction.text import to_line
-from intel_pipeline.logs import scrub
 from intel_pipeline.records import Source
 from intel_pipeline.sources.client import PoliteClient
 from intel_pipeline.sources.connectors import connector_for
@@ -99,7 +98,7 @@ def _ask(db: Engine, source: Source) -> Finding:
     except Exception as error:  # One connector's fault must not hide the other sources.
         reply = reply or getattr(error, "reply", None)
         status = reply.status if reply else 429 if isinstance(error, failures.Throttled) else None
-        said = f"{error}{_opening(reply)}" if reply and reply.status < 300 else str(error)
+        said = f"{error}{_opening(db, reply)}" if reply and reply.status < 300 else str(error)
         return Finding(
             source, asked, settings_of(db).scrub(" ".join(said.split())), status, _likely_cause(error, status)
         )
@@ -132,9 +131,9 @@ def _read(connector: Connector, window: Window, reply: Reply) -> str:
     return f"leads to {len(details):,} further pages" if details else "its first page lists nothing recent"
 
 
-def _opening(reply: Reply) -> str:
+def _opening(db: Engine, reply: Reply) -> str:
     words = to_line(reply.stream().read(_QUOTED_BYTES).decode(errors="replace"))
-    return f" (HTTP {reply.status}: {re.sub(r'[^ -~]', '?', scrub(words))[:150]})"
+    return f" (HTTP {reply.status}: {re.sub(r'[^ -~]', '?', settings_of(db).scrub(words))[:150]})"
 
 
 def _likely_cause(error: Exception, status: int | None) -> str:

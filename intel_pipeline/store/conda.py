@@ -8,14 +8,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.core import CoreSettings
 
 log = logging.getLogger(__name__)
 
 
-def conda_environment(name: str, packages: list[str], no_deps: bool = False) -> Path | None:
+def conda_environment(prefix: Path, packages: list[str], no_deps: bool = False) -> Path | None:
     """The folder that holds these packages, or None where they are not installed and no conda tool is on PATH."""
-    prefix = CoreSettings().cache / name
     finished = prefix / ".installed"
     if finished.exists():
         return prefix

@@ -16,31 +16,29 @@ from intel_pipeline.store.schema import require_current_schema
 _LOCAL_DATABASE = "intel"
 
 
-def database_exists() -> bool:
+def database_exists(settings: CoreSettings) -> bool:
     """Whether this home has a database, without starting or creating one."""
-    settings = CoreSettings()
-    return settings.database_url is not None or LocalServer(settings.home).exists()
+    return settings.database_url is not None or LocalServer(settings).exists()
 
 
-def database_url() -> URL:
-    settings = CoreSettings()
+def database_url(settings: CoreSettings) -> URL:
     if settings.database_url:
         return _parse(settings.database_url.get_secret_value(), "INTEL_DATABASE_URL")
-    return LocalServer(settings.home).url(_LOCAL_DATABASE)
+    return LocalServer(settings).url(_LOCAL_DATABASE)
 
 
-def dagster_database_url() -> URL:
-    if configured := CoreSettings().dagster_database_url:
+def dagster_database_url(settings: CoreSettings) -> URL:
+    if configured := settings.dagster_database_url:
         return _parse(configured.get_secret_value(), "INTEL_DAGSTER_DATABASE_URL")
-    url = database_url()
+    url = database_url(settings)
     return url.set(database=f"{url.database}_dagster")
 
 
 def open_database(settings: Settings | None = None) -> Engine:
     """The shared engine, on a running server and a schema that matches the code. It carries the settings."""
     settings = settings or Settings()
-    _start_local_server()
-    return _checked_engine(database_url()).execution_options(settings=settings)
+    _start_local_server(settings)
+    return _checked_engine(database_url(settings)).execution_options(settings=settings)
 
 
 def settings_of(handle: Engine | Connection) -> Settings:
@@ -49,11 +47,11 @@ def settings_of(handle: Engine | Connection) -> Settings:
     return settings
 
 
-def open_unchecked() -> Engine:
+def open_unchecked(settings: Settings) -> Engine:
     """An engine on whatever schema is there, for migrating, backing up and restoring."""
-    _start_local_server()
-    create_database(database_url())
-    return _engine(database_url()).execution_options(settings=Settings())
+    _start_local_server(settings)
+    create_database(database_url(settings))
+    return _engine(database_url(settings)).execution_options(settings=settings)
 
 
 def create_database(url: URL) -> None:
@@ -79,10 +77,9 @@ def _create_missing(url: URL) -> None:
             raise UserError(f"Database {url.database} is missing, and {url.username} may not create it.") from None
 
 
-def _start_local_server() -> None:
-    settings = CoreSettings()
+def _start_local_server(settings: CoreSettings) -> None:
     if settings.database_url is None:
-        LocalServer(settings.home).start()
+        LocalServer(settings).start()
 
 
 @cache

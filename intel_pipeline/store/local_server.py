@@ -13,7 +13,7 @@ from filelock import FileLock
 from sqlalchemy import URL
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.core import running_as_root
+from intel_pipeline.settings.core import CoreSettings, running_as_root
 from intel_pipeline.store.binaries import postgres_programs
 
 log = logging.getLogger(__name__)
@@ -34,8 +34,9 @@ _SERVER_OPTIONS = {
 
 
 class LocalServer:
-    def __init__(self, home: Path) -> None:
-        self.home = home
+    def __init__(self, settings: CoreSettings) -> None:
+        self.home = home = settings.home
+        self._cache = settings.cache
         self.data = home / "postgres"
         self.log_file = home / "logs" / "postgres.log"
         # A socket's path may have about 100 characters, which a home's own path can pass.
@@ -114,7 +115,7 @@ class LocalServer:
         data_path = "/proc/self/cwd" if as_root else str(data)
         with self.log_file.open("ab") as output:
             done = subprocess.run(
-                [postgres_programs() / program, "--pgdata", data_path, *arguments],
+                [postgres_programs(self._cache) / program, "--pgdata", data_path, *arguments],
                 cwd=data,
                 env={"PATH": os.defpath, "LC_ALL": "C"},
                 stdin=subprocess.DEVNULL,

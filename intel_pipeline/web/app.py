@@ -17,14 +17,12 @@ from starlette.exceptions import HTTPException
 from intel_pipeline import __version__
 from intel_pipeline.categorize import embedder
 from intel_pipeline.errors import UserError
-from intel_pipeline.logs import scrub
 from intel_pipeline.operations.metrics import for_prometheus
 from intel_pipeline.reports.render.html import STYLE
 from intel_pipeline.research.queue import OverCap
-from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.store.database import open_database
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.web import api
-from intel_pipeline.web.access import Db, gate, signed_in
+from intel_pipeline.web.access import Db, database, gate, signed_in
 from intel_pipeline.web.accounts import TooManyAttempts
 from intel_pipeline.web.pages import (
     account,
@@ -78,12 +76,10 @@ def create_app(db: Engine) -> FastAPI:
     return app
 
 
-def serve_console(host: str) -> None:
+def serve_console(db: Engine, host: str) -> None:
     threading.Thread(target=_load_model, daemon=True).start()
     # No access log: a sign-in link's token is in its address.
-    uvicorn.run(
-        create_app(open_database()), host=host, port=CoreSettings().console_port, access_log=False, log_level="warning"
-    )
+    uvicorn.run(create_app(db), host=host, port=settings_of(db).console_port, access_log=False, log_level="warning")
 
 
 def _load_model() -> None:
@@ -94,6 +90,7 @@ def _load_model() -> None:
 
 def _explain(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
+    message = settings_of(database(request)).scrub(message)
     if request.scope["path"].startswith(("/api/", "/healthz", "/metrics")):
         return JSONResponse({"detail": message}, status)
     return render(request, "problem", status, message=message)
@@ -109,7 +106,7 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
     if isinstance(error, OverCap | TooManyAttempts):
         return 429, str(error)
     if isinstance(error, UserError):
-        return 404 if str(error).startswith("There is no ") else 400, scrub(str(error))
+        return 404 if str(error).startswith("There is no ") else 400, str(error)
     if isinstance(error, OperationalError):
         return 503, "The database cannot be reached. Try again in a moment."
     if isinstance(error, DataError) or "NUL" in str(error):

@@ -16,7 +16,7 @@ from intel_pipeline.extraction.text import web_url
 from intel_pipeline.notify.inbox import unread_count
 from intel_pipeline.reports import wording
 from intel_pipeline.review.queue import open_counts
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.text.wording import counted, shortened
 from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
 
@@ -80,7 +80,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "category_names": category_names,
         "csrf": csrf_token(request.cookies.get(SESSION_COOKIE, "")),
         "notice": _read_notice(request),
-        "dagster": CoreSettings().dagster_link,
+        "dagster": settings_of(database(request)).dagster_link,
         "today": clock.today(),
     }
     response = HTMLResponse(templates.get_template(f"{template}.html").render(shared | values), status)

@@ -9,12 +9,12 @@ from werkzeug import Response
 from intel_pipeline import __version__
 from intel_pipeline.cli.main import app
 from intel_pipeline.operations import doctor
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources.bug_report import summarise
 from intel_pipeline.sources.catalogue import catalogue_sources
 from intel_pipeline.sources.survey import Finding
-from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.tables.sources import fetches, staged_notices
-from intel_pipeline_tests.conftest import free_port
+from intel_pipeline_tests.conftest import free_port, local_server
 from intel_pipeline_tests.loopback import Site, count, register
 
 FEED = "<rss version='2.0'><channel><item><title>Cities buy software</title><guid>1</guid></item></channel></rss>"
@@ -83,7 +83,7 @@ def test_a_bundled_sources_reply_is_quoted_without_what_it_echoes(monkeypatch):
         "http://intranet/",
         "a" * 40,
     ]
-    summary = summarise([Finding(source, "", f"bad column {' '.join(echoed)}", 400, "A cause.")])
+    summary = summarise([Finding(source, "", f"bad column {' '.join(echoed)}", 400, "A cause.")], Settings())
     assert summary.endswith(f"[bad column {' '.join(['[removed]'] * len(echoed))}]")
 
 
@@ -93,7 +93,7 @@ def test_without_a_contact_no_one_is_named_and_the_sec_is_not_asked(db, site, in
     register(db, "filings", "sec_form_d", site.url)
     assert "Set INTEL_CONTACT" in intel("sources", "test", "--all").stdout
     assert [seen.headers["User-Agent"] for seen in site.requests] == [f"intel-pipeline/{__version__}"]
-    (check,) = doctor._contact()
+    (check,) = doctor._contact(Settings())
     assert (check.state, "INTEL_CONTACT" in check.detail) == ("note", True)
 
 
@@ -132,7 +132,7 @@ def test_a_database_that_stops_gives_one_message(home, site, slack, intel, tmp_p
     site.always(FEED)
     (tmp_path / "bids.csv").write_text("id,title,posted\n1,Road salt,2026-03-02\n")
     intel("sources", "add", "news", "--connector", "rss", "--url", site.url)
-    assert LocalServer(home).exists()
+    assert local_server(home).exists()
     arguments = command.format(file=tmp_path / "bids.csv").split()
     result = subprocess.run([sys.executable, "-c", STOPPING, during, *arguments], capture_output=True, text=True)
     *progress, last = result.stderr.splitlines()

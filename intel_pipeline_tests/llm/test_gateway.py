@@ -17,6 +17,7 @@ from intel_pipeline.llm.prompts import build_prompt
 from intel_pipeline.llm.providers import complete
 from intel_pipeline.llm.reasoning import THOUGHT_TOKENS
 from intel_pipeline.llm.routes import routes
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.tables.llm import llm_cache, llm_pacing
 from intel_pipeline_tests.conftest import free_port
@@ -33,7 +34,7 @@ def server(request):
 
 
 def test_without_a_provider_nothing_is_asked(db):
-    assert not llm_available()
+    assert not llm_available(Settings())
     assert judge(db) is None
     assert calls(db) == []
 
@@ -191,7 +192,7 @@ def test_the_operator_orders_the_providers(db, openai_server, gemini_server, mon
     gemini_server.answer(ELECTIONS)
     assert judge(db) and not openai_server.requests
     monkeypatch.setenv("INTEL_LLM_PROVIDERS", "none")
-    assert not llm_available()
+    assert not llm_available(Settings())
 
 
 def test_a_busy_provider_is_tried_again_after_the_wait_it_asks_for(db, server):

@@ -18,6 +18,7 @@ import yaml
 
 from intel_pipeline import clock
 from intel_pipeline.orchestration.instance import open_instance
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.conda import conda_environment
 from intel_pipeline_tests.conftest import free_port
 from intel_pipeline_tests.loopback import register, socrata, socrata_row, stored, until
@@ -31,7 +32,7 @@ LAUNCH = """mutation($params: ExecutionParams!) {
 def program(name):
     if found := shutil.which(name):
         return Path(found)
-    prefix = conda_environment(name, [name])
+    prefix = conda_environment(Settings().cache / name, [name])
     if prefix is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             f"{name} needs to be on PATH, or micromamba to install it"

@@ -10,9 +10,9 @@ from sqlalchemy import update
 
 from intel_pipeline import clock
 from intel_pipeline.store.database import open_database
-from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline.store.tables.sources import sources
+from intel_pipeline_tests.conftest import local_server
 from intel_pipeline_tests.loopback import collect, count, register, socrata, socrata_row, stored
 
 ROWS = [socrata_row(number) for number in range(7)]
@@ -61,8 +61,8 @@ def test_a_database_restart_in_mid_run(home, site, intel):
 
     def restart_once(request):
         if len(site.requests) == 2:
-            LocalServer(home).stop()
-            LocalServer(home).start()
+            local_server(home).stop()
+            local_server(home).start()
         return socrata(ROWS)(request)
 
     site.answer = restart_once

@@ -31,9 +31,9 @@ def catalogue_sources() -> list[Source]:
     return [source for name, group in catalogue_groups().items() if name != FURTHER for source in group]
 
 
-def further_sources() -> list[Source]:
+def further_sources(settings: CoreSettings) -> list[Source]:
     """Those that source discovery may suggest, and that no home starts with."""
-    return [] if CoreSettings().catalogue == "none" else catalogue_groups()[FURTHER]
+    return [] if settings.catalogue == "none" else catalogue_groups()[FURTHER]
 
 
 @cache

@@ -6,12 +6,13 @@ import shutil
 import signal
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Error, Route, sync_playwright
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources.fetching.addresses import same_host
 from intel_pipeline.sources.fetching.deadline import Deadline
 from intel_pipeline.sources.fetching.failures import FetchError, Stopped, Throttled, TooSlow
@@ -28,13 +29,13 @@ _WIRE_HEADERS = ("content-encoding", "content-length", "transfer-encoding", "set
 class Browser:
     """One Chromium session, whose cookies are the client's own."""
 
-    def __init__(self, transport: Transport, fetch: Callable[[Request], Reply], timeout_seconds: float) -> None:
+    def __init__(self, transport: Transport, fetch: Callable[[Request], Reply], settings: Settings) -> None:
         self._cookies = transport.cookies
         self._fetch = fetch
         self._scripts: dict[str, dict[str, Any]] = {}
         self._closing = ExitStack()
-        self._context = self._launch(transport.user_agent)
-        self._context.set_default_timeout(timeout_seconds * 3000)  # Each of a page's requests waits its turn.
+        self._context = self._launch(transport.user_agent, settings.chromium)
+        self._context.set_default_timeout(settings.timeout_seconds * 3000)  # Each of a page's requests waits its turn.
         self._context.route("**/*", self._answer)
         self._document: Reply | None = None
         self._failures: list[FetchError] = []
@@ -69,8 +70,8 @@ class Browser:
         body = io.BytesIO(markup.encode(errors="replace"))
         return Reply(document.request, body, url, document.status, "text/html; charset=utf-8")
 
-    def _launch(self, user_agent: str) -> BrowserContext:
-        program = CoreSettings().chromium or shutil.which("chromium") or shutil.which("chromium-browser")
+    def _launch(self, user_agent: str, chromium: Path | None) -> BrowserContext:
+        program = chromium or shutil.which("chromium") or shutil.which("chromium-browser")
         try:
             playwright = self._closing.enter_context(sync_playwright())
             browser = self._closing.enter_context(playwright.chromium.launch(executable_path=program, args=_NO_NETWORK))

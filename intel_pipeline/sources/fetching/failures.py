@@ -2,15 +2,14 @@
 
 from datetime import datetime
 
-from intel_pipeline.logs import scrub
 from intel_pipeline.sources.messages import Reply
 
 
 class FetchError(Exception):
-    """Its message is one line, with no key in it. `reply` is the server's answer, if there was one."""
+    """Its message is one line; the client removes keys. `reply` is the server's answer, if there was one."""
 
     def __init__(self, message: str, reply: Reply | None = None) -> None:
-        super().__init__(scrub(" ".join(message.split())))
+        super().__init__(" ".join(message.split()))
         self.reply = reply
         self.status = reply.status if reply else None
 

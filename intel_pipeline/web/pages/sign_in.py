@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.web import accounts
-from intel_pipeline.web.access import SESSION_COOKIE, Db, csrf_token, require_csrf
+from intel_pipeline.web.access import SESSION_COOKIE, Db, csrf_token, database, require_csrf
 from intel_pipeline.web.rendering import render
 
 router = APIRouter()
@@ -59,7 +59,7 @@ def _form(request: Request, next: str, problem: str = "") -> Response:
 def _enter(request: Request, session: str, next: str) -> Response:
     is_our_page = re.fullmatch(r"/(?![/\\])[!-~]*", next)
     response = RedirectResponse(next if is_our_page else "/", 303)
-    secure = request.url.scheme == "https" or CoreSettings().console_link().startswith("https:")
+    secure = request.url.scheme == "https" or settings_of(database(request)).console_link().startswith("https:")
     response.set_cookie(
         SESSION_COOKIE,
         session,
