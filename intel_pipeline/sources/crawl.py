@@ -21,7 +21,7 @@ from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, Wr
 from intel_pipeline.sources.raw import store_body
 from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.result import CollectResult
-from intel_pipeline.sources.skipping import page_after, page_name
+from intel_pipeline.sources.skipping import page_name
 from intel_pipeline.sources.staging import PREVIEW_ROWS, StagedCounts, read_rows, reason_for, stage_rows
 from intel_pipeline.sources.withdrawals import stage_withdrawals
 from intel_pipeline.store.database import settings_of
@@ -109,7 +109,7 @@ class Crawl:
         )
         following = None
         if may_go_on and is_this_page:
-            following = page_after(step.request, before[0].request if before else None)
+            following = self._connector.page_after(step.request, before[0].request if before else None)
         self._checkpoint.queue(conn, step.window, [following] if following else [], step.chain)
         lost = "was not read" if following else "was not read, nor any page after it"
         self._checkpoint.note_unread(conn, step, _gap(step, lost, error))

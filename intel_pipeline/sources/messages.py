@@ -32,6 +32,10 @@ class Window:
     end: datetime
     keyword: str | None = None
 
+    def halves(self) -> tuple["Window", "Window"]:
+        middle = (self.start + (self.end - self.start) / 2).replace(microsecond=0)
+        return replace(self, end=middle), replace(self, start=middle)
+
     def to_json(self) -> dict[str, Any]:
         return {"start": self.start.isoformat(), "end": self.end.isoformat(), "keyword": self.keyword}
 
@@ -54,6 +58,10 @@ class Request:
     context: dict[str, Any] = field(default_factory=dict)  # The connector's notes to itself; never sent.
     data: str | None = None  # A body that is not JSON, such as an encoded form.
     new_query: bool = False  # Not the next page of the reply that led to it, so it may repeat that reply's rows.
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.params | (self.json if isinstance(self.json, dict) else {})
 
     @property
     def full_url(self) -> str:

@@ -1,4 +1,4 @@
-"""The page after one that could not be read, where paging goes by a number and not by a cursor in the reply."""
+"""Guesses the page after a bad one from the usual names of paging fields, for a connector that does not say."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,7 @@ _SIZE = re.compile(r"(?i)\$?(limit|top)|rows|size|count|take|per_?page|page_?siz
 _IN_TEXT = re.compile(r"(?<![^?&/])([$A-Za-z_]+)[=/-]([0-9]{1,9})(?![^&/.#])")
 
 
-def page_after(unread: Request, before: Request | None) -> Request | None:
+def guess_page_after(unread: Request, before: Request | None) -> Request | None:
     """`before` is the same query's previous page, if there was one."""
     numbers, earlier = _numbers(unread), _numbers(before) if before else {}
     names = _paging_names(numbers)
@@ -34,7 +34,7 @@ def page_after(unread: Request, before: Request | None) -> Request | None:
 def page_name(request: Request) -> str:
     """Short enough for a line of output, and exact enough to find the page."""
     numbers = _numbers(request)
-    places = [f"{name}={numbers[name]}" for name in _paging_names(numbers) if name in _fields(request)]
+    places = [f"{name}={numbers[name]}" for name in _paging_names(numbers) if name in request.fields]
     return f"{request.url} ({', '.join(places)})" if places else request.full_url[:300]
 
 
@@ -42,18 +42,14 @@ def _paging_names(numbers: dict[str, int]) -> list[str]:
     return [name for name in numbers if _PAGE.fullmatch(name) or _OFFSET.fullmatch(name)]
 
 
-def _fields(request: Request) -> dict[str, Any]:
-    return request.params | (request.json if isinstance(request.json, dict) else {})
-
-
 def _numbers(request: Request) -> dict[str, int]:
-    named = dict(_IN_TEXT.findall(f"{request.url}&{request.data or ''}")) | _fields(request)
+    named = dict(_IN_TEXT.findall(f"{request.url}&{request.data or ''}")) | request.fields
     return {name: int(value) for name, value in named.items() if re.fullmatch("[0-9]{1,9}", str(value))}
 
 
 def _has_cursor(request: Request, before: Request, paging_name: str) -> bool:
-    earlier = _fields(before)
-    return any(earlier.get(name) != value for name, value in _fields(request).items() if name != paging_name)
+    earlier = before.fields
+    return any(earlier.get(name) != value for name, value in request.fields.items() if name != paging_name)
 
 
 def _with_number(request: Request, name: str, number: int) -> Request:

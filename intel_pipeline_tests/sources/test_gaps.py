@@ -7,14 +7,15 @@ from werkzeug import Response
 
 from intel_pipeline import clock
 from intel_pipeline.orchestration.instance import open_instance
-from intel_pipeline.records import RawNotice
+from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.sources.collect import CollectionFailed, collect_day
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.connectors.base import Connector
+from intel_pipeline.sources.connectors.paging import NumberPaged
 from intel_pipeline.sources.connectors.reading import rows_at, with_params
 from intel_pipeline.sources.due import due_partitions
-from intel_pipeline.sources.messages import Request
-from intel_pipeline.sources.skipping import page_after
+from intel_pipeline.sources.messages import Request, Window
+from intel_pipeline.sources.skipping import guess_page_after
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline_tests.loopback import register
 
@@ -150,4 +151,39 @@ def test_a_run_stops_at_its_deadline_and_the_next_goes_on(db, site, pages, monke
     ],
 )
 def test_the_page_after_is_known_only_where_a_number_pages(before, unread, after):
-    assert page_after(unread, before) == after
+    assert guess_page_after(unread, before) == after
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("sam_api", {"offset": 1}),  # It counts pages, whatever its name suggests.
+        ("socrata", {"$offset": 1000}),
+        ("legistar", {"$skip": 1000}),
+        ("grants_gov", {"startRecordNum": 100}),
+        ("usaspending", {"page": 2}),
+        ("sec_form_d", None),  # The service chooses the size of a page.
+        ("ted", None),
+    ],
+)
+def test_a_paging_base_says_what_follows_a_bad_first_page(name, changes):
+    connector = connector_classes()[name](Source(name, name, "http://127.0.0.1/bids"))
+    (first,) = connector.first_requests(Window(clock.now() - timedelta(days=1), clock.now()))
+    following = connector.page_after(first, None)
+    assert (following and following.fields) == (changes and first.fields | changes)
+
+
+def test_a_paging_base_gets_past_a_bad_page_whatever_its_field_is_called(db, site, monkeypatch):
+    class Leaves(NumberPaged):
+        name, page_field = "leaves", "leaf"
+        rows, to_notice = Board.rows, Board.to_notice
+
+        def first_requests(self, window):
+            return [Request(self.source.url, params={"leaf": 1, "limit": 1})]
+
+    monkeypatch.setitem(connector_classes(), "leaves", Leaves)
+    served = {"1": {"bids": ["1"]}, "2": "<html>", "3": {"bids": ["3"]}, "4": {"bids": []}}
+    site.answer = lambda request: served[request.args["leaf"]]
+    register(db, "leaves", "leaves", site.url)
+    result = collect_day(db, "leaves", TODAY)
+    assert (result.status, result.records, "leaf=2" in result.detail) == ("incomplete", 2, True)

@@ -5,9 +5,19 @@ import inspect
 import pkgutil
 from functools import cache
 
+from sqlalchemy import Row
+
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors.base import Connector
+
+
+class Imported(Connector):
+    """Stands for a connector in a source whose notices come in by `intel import` or the API."""
+
+    name = "file"
+    fetches = False
+    row_traits = ("company", "links_out")
 
 
 @cache
@@ -23,3 +33,12 @@ def connector_for(source: Source) -> Connector:
     if source.connector not in classes:
         raise UserError(f"There is no connector {source.connector!r}. Choose from: {', '.join(classes)}.")
     return classes[source.connector](source)
+
+
+def declared_by(source: Source | Row) -> type[Connector]:
+    """The class that declares how a source differs. A connector that is no longer installed declares nothing."""
+    return (connector_classes() | {Imported.name: Imported}).get(source.connector, Connector)
+
+
+def is_fetched(source: Source | Row) -> bool:
+    return bool(source.url) and declared_by(source).fetches

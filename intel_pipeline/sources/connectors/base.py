@@ -2,13 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from intel_pipeline.records import RawNotice, Side, Source
 from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.messages import Reply, Request, Window
+from intel_pipeline.sources.skipping import guess_page_after
 
 Row = dict[str, Any]
+# What a row of the supply or news side is. Without a trait it is news, which may name a vendor.
+RowTrait = Literal[
+    "company",  # An entry in a directory.
+    "links_out",  # Its link may be the company's own site.
+    "launch",  # A new product, if it names a vendor.
+    "funding",  # Its amount is what a company raised.
+    "own_site",  # A page of a vendor's site.
+    "not_news",
+]
 
 
 class Connector(ABC):
@@ -17,6 +27,10 @@ class Connector(ABC):
     name: ClassVar[str]
     side: ClassVar[Side] = "demand"
     default_timezone: ClassVar[str] = "UTC"
+    row_traits: ClassVar[tuple[RowTrait, ...]] = ()
+    fetches: ClassVar[bool] = True
+    learns_selectors: ClassVar[bool] = False
+    serves_one_buyer: ClassVar[bool] = False  # Its replies name no government, so the source's name stands in.
     searches_by_keyword: ClassVar[bool] = False
     only_shows_now: ClassVar[bool] = False
     full_file: ClassVar[bool] = False
@@ -39,6 +53,10 @@ class Connector(ABC):
     def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
         """The next page, and the detail pages that this reply leads to."""
         return ()
+
+    def page_after(self, unread: Request, before: Request | None) -> Request | None:
+        """The page after one that could not be read, if that can be known. The bases in `paging` know it."""
+        return guess_page_after(unread, before)
 
     @abstractmethod
     def rows(self, reply: Reply) -> Iterable[Row]:

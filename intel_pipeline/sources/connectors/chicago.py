@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from urllib.parse import quote, urlsplit
 
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.meetings import MeetingConnector, listed, meeting_range, pdf_in, pdf_item_rows
+from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 MEETING_PAGE = "https://chicityclerkelms.chicago.gov/Meeting/?meetingId="
 RECORD_NUMBER = re.compile(r"\b[A-Z][A-Za-z]{0,2}20\d\d-\d{4,7}\b")
 
 
-class Chicago(MeetingConnector):
+class Chicago(OffsetPaged, MeetingConnector):
     """Agenda items from the Chicago City Clerk's API, or from a meeting's PDF where it lists none."""
 
     name = "chicago"
+    page_field, size_field = "skip", "top"
     default_timezone = "America/Chicago"
     page_size = 500
 
@@ -30,25 +31,26 @@ class Chicago(MeetingConnector):
         params = {"filter": f"date ge {start} and date lt {end}", "sort": "date asc", "top": self.page_size, "skip": 0}
         return [Request(self.base_url, params=params)]
 
+    def listed(self, reply: Reply) -> list[Row]:
+        return listed(reply, "data")
+
     def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        request = reply.request
-        if "meeting" in request.context:
-            if not request.context.get("is_file"):
-                yield from _file_requests(reply)
-            return
-        events = list(self.calendar(reply))
-        ids = [event["id"] for event in events]
-        if ids and ids[-1] == request.context.get("last_id"):
-            raise WrongShape("the API sent the same page twice")
-        for meeting in events:
+        if "meeting" in reply.request.context and not reply.request.context.get("is_file"):
+            yield from _file_requests(reply)
+        yield from super().next_requests(window, reply)
+
+    def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        for meeting in self.calendar(reply):
             if not meeting["off"]:
                 yield Request(f"{self.base_url}/{meeting['id']}", detail=True, context={"meeting": meeting})
-        read = request.params["skip"] + len(events)
-        total = (reply.json().get("meta") or {}).get("count")
-        if (read < total) if isinstance(total, int) else len(events) >= self.page_size:
-            if not events:
-                raise WrongShape(f"the API counts {total} meetings and sent {read}")
-            yield replace(request, params=request.params | {"skip": read}, context={"last_id": ids[-1]})
+
+    def has_more(self, window: Window, reply: Reply) -> bool:
+        total, read = (reply.json().get("meta") or {}).get("count"), self.next_place(reply)
+        if not isinstance(total, int):
+            return super().has_more(window, reply)
+        if read < total and not self.listed(reply):
+            raise WrongShape(f"the API counts {total} meetings and sent {read}")
+        return read < total
 
     def rows(self, reply: Reply) -> Iterator[Row]:
         meeting = reply.request.context.get("meeting")

@@ -4,16 +4,18 @@ from dataclasses import replace
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.vendors import VendorSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import CursorPaged
 from intel_pipeline.sources.messages import Reply, Request, Window
 
 _FIELDS = ["identifier", "short_description", "website_url", "funding_total", "operating_status", "created_at"]
 
 
-class Crunchbase(Connector):
+class Crunchbase(CursorPaged):
     """Companies whose Crunchbase description holds a keyword. Needs a paid licence."""
 
     name = "crunchbase"
+    row_traits = ("company", "not_news")
     side = "supply"
     searches_by_keyword = True
 
@@ -29,10 +31,9 @@ class Crunchbase(Connector):
         body = {"field_ids": _FIELDS, "query": query, "limit": self.source.config.get("page_size", 1000)}
         return [Request(f"{self.source.url.rstrip('/')}/searches/organizations", "POST", json=body)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        entities, body = reply.json()["entities"], reply.request.json
-        is_full = len(entities) >= body["limit"]
-        return [replace(reply.request, json=body | {"after_id": entities[-1]["uuid"]})] if is_full else []
+    def next_page(self, window: Window, reply: Reply) -> Row | None:
+        entities = reply.json()["entities"]
+        return {"after_id": entities[-1]["uuid"]} if len(entities) >= reply.request.json["limit"] else None
 
     def rows(self, reply: Reply) -> Iterable[Row]:
         return list(reply.json()["entities"])

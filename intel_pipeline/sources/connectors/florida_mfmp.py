@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice, Stage
-from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at, text, with_json
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import NumberPaged
+from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at, text
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, Window
 
 _TYPES = {
@@ -27,10 +28,11 @@ _EVERY_KEY = {
 }
 
 
-class FloridaMfmp(Connector):
+class FloridaMfmp(NumberPaged):
     """Open solicitations of Florida's agencies, and those that were withdrawn before their deadline."""
 
     name = "florida_mfmp"
+    size_field = "pageSize"
     default_timezone = "America/New_York"
     only_shows_now = True
     details_change = False
@@ -43,17 +45,14 @@ class FloridaMfmp(Connector):
             for status in ("OPEN", "WITHDRAWN")
         ]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        request = reply.request
-        if request.detail:
-            return
-        rows = rows_at(reply)
-        for row in rows:
+    def listed(self, reply: Reply) -> list[Row]:
+        return rows_at(reply)
+
+    def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        for row in self.listed(reply):
             if dig(row, "advertisementId") and self.in_window(row, window):
                 address, query = f"{self.source.url}/detail", {"id": row["advertisementId"]}
                 yield Request(address, params=query, headers=_JSON, detail=True, context={"row": row})
-        if len(rows) >= request.json["pageSize"]:
-            yield with_json(request, {"page": request.json["page"] + 1})
 
     def in_window(self, row: Row, window: Window) -> bool:
         """Withdrawn notices stay listed for years. Only one that could still pass for open matters."""

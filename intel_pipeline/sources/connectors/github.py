@@ -1,6 +1,6 @@
 """GitHub's repository search."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,17 +8,19 @@ from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.connectors.reading import is_json_with, last_instant, required, rows_at, with_params
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import NumberPaged
+from intel_pipeline.sources.connectors.reading import is_json_with, last_instant, required, rows_at
 from intel_pipeline.sources.messages import CutShort, Reply, Request, SlowDown, Window
 
 _MOST_RESULTS = 1000
 
 
-class Github(Connector):
+class Github(NumberPaged):
     """New civic-tech repositories. Option: `query`, by default `topic:civic-tech`."""
 
     name = "github"
+    row_traits = ("not_news",)
     side = "supply"
     searches_by_keyword = True
     tried_on_recorded_replies = True
@@ -27,17 +29,18 @@ class Github(Connector):
     def first_requests(self, window: Window) -> Iterable[Request]:
         return [self._search(window)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        body, query = reply.json(), reply.request.params
+    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
         span = Window.from_json(reply.request.context["span"])
-        if body["total_count"] > _MOST_RESULTS and span.end - span.start > timedelta(minutes=1):
-            middle = (span.start + (span.end - span.start) / 2).replace(microsecond=0)
-            return [self._search(replace(span, end=middle)), self._search(replace(span, start=middle))]
+        is_too_many = reply.json()["total_count"] > _MOST_RESULTS and span.end - span.start > timedelta(minutes=1)
+        return map(self._search, span.halves()) if is_too_many else super().next_requests(window, reply)
+
+    def has_more(self, window: Window, reply: Reply) -> bool:
+        body, query = reply.json(), reply.request.params
         if body["items"] and query["page"] * query["per_page"] < min(body["total_count"], _MOST_RESULTS):
-            return [with_params(reply.request, {"page": query["page"] + 1})]
+            return True
         if body.get("incomplete_results") or body["total_count"] > _MOST_RESULTS:
             raise CutShort("GitHub gave only part of the results")
-        return []
+        return False
 
     def rows(self, reply: Reply) -> list[Row]:
         return rows_at(reply, "items")

@@ -5,20 +5,22 @@ from urllib.parse import urljoin
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at, text, texts, with_json
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import OffsetPaged
+from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at, text, texts
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 _GOVERNMENTS = "00|01|02|04"
 
 
-class GrantsGov(Connector):
+class GrantsGov(OffsetPaged):
     """Federal grants that state and local governments may apply for.
 
     Option: `query`, the words of the search that runs besides the keywords'. Without it, all such grants are read.
     """
 
     name = "grants_gov"
+    page_field, size_field = "startRecordNum", "rows"
     searches_by_keyword = True
     details_change = False
     lookback_days = 3
@@ -29,22 +31,26 @@ class GrantsGov(Connector):
         paging = {"sortBy": "openDate|desc", "rows": self.source.config.get("page_size", 100), "startRecordNum": 0}
         return [Request(self.source.url, "POST", json=body | paging)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        if reply.request.detail:
-            return
-        hits, address = _hits(reply), urljoin(self.source.url, "fetchOpportunity")
-        for hit in hits:
+    def listed(self, reply: Reply) -> list[Row]:
+        if dig(reply.json(), "errorcode"):
+            raise WrongShape(f"Grants.gov reports an error: {dig(reply.json(), 'msg')}")
+        return rows_at(reply, "data", "oppHits")
+
+    def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        address = urljoin(self.source.url, "fetchOpportunity")
+        for hit in self.listed(reply):
             if dig(hit, "id") and self.in_window(hit, window):
                 yield Request(address, "POST", json={"opportunityId": hit["id"]}, detail=True, context={"row": hit})
+
+    def has_more(self, window: Window, reply: Reply) -> bool:
+        if not (hits := self.listed(reply)) or self.next_place(reply) >= reply.json()["data"]["hitCount"]:
+            return False
         # There is no date filter: the newest come first, so an older one ends the search.
-        read = reply.request.json["startRecordNum"] + len(hits)
-        oldest = parse_instant(dig(hits[-1], "openDate")) if hits else None
-        if hits and read < reply.json()["data"]["hitCount"] and (oldest is None or oldest >= window.start):
-            yield with_json(reply.request, {"startRecordNum": read})
+        return (parse_instant(dig(hits[-1], "openDate")) or window.start) >= window.start
 
     def rows(self, reply: Reply) -> list[Row]:
         if not reply.request.detail:
-            return [hit for hit in _hits(reply) if not (reply.url and dig(hit, "id"))]
+            return [hit for hit in self.listed(reply) if not (reply.url and dig(hit, "id"))]
         details = dig(reply.json(), "data", "synopsis") or dig(reply.json(), "data", "forecast")
         if not details:
             raise WrongShape("the opportunity has neither a synopsis nor a forecast")
@@ -81,9 +87,3 @@ class GrantsGov(Connector):
     @classmethod
     def recognises(cls, head: bytes) -> bool:
         return is_json_with(head, "oppHits")
-
-
-def _hits(reply: Reply) -> list[Row]:
-    if dig(reply.json(), "errorcode"):
-        raise WrongShape(f"Grants.gov reports an error: {dig(reply.json(), 'msg')}")
-    return rows_at(reply, "data", "oppHits")

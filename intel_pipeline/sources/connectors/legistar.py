@@ -22,6 +22,7 @@ from intel_pipeline.sources.connectors.meetings import (
     meeting_range,
     motion_outcome,
 )
+from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 JSON = {"Accept": "application/json"}  # Without it the API may answer in XML.
@@ -39,10 +40,11 @@ EVENT_FIELDS = (
 ID_FIELDS = ("EventItemId", "EventId", "MatterId")
 
 
-class Legistar(MeetingConnector):
+class Legistar(OffsetPaged, MeetingConnector):
     """Agenda items and new matters from a city's Legistar API."""
 
     name = "legistar"
+    page_field, size_field = "$skip", "$top"
     tried_on_recorded_replies = True
     page_size = 1000  # The API cuts off any longer reply.
 

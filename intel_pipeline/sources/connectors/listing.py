@@ -31,6 +31,8 @@ class Listing(Connector):
     """
 
     name = "listing"
+    row_traits = ("company", "links_out")
+    learns_selectors = True
     only_shows_now = True
     tried_on_recorded_replies = True
 

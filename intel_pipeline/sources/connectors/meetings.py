@@ -57,6 +57,8 @@ class MeetingConnector(Connector):
     A meeting is JSON with `id`, `body`, `starts_at`, `posted_at`, `url`, `off` and, for its minutes, `minutes`.
     """
 
+    serves_one_buyer = True
+
     @property
     def base_url(self) -> str:
         return self.source.url.rstrip("/")

@@ -7,9 +7,10 @@ from urllib.parse import urljoin
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.markup import select_elements, text_of
 from intel_pipeline.records import RawNotice
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.listing import read_page
-from intel_pipeline.sources.connectors.reading import required, text, with_params
+from intel_pipeline.sources.connectors.paging import OffsetPaged
+from intel_pipeline.sources.connectors.reading import required, text
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 _LABEL = re.compile(
@@ -17,20 +18,17 @@ _LABEL = re.compile(
 )
 
 
-class Nyscr(Connector):
+class Nyscr(OffsetPaged):
     """Open advertisements of New York's agencies and towns, as titles alone: the details need an account."""
 
     name = "nyscr"
+    page_field, size_field = "Skip", "Top"
     default_timezone = "America/New_York"
     only_shows_now = True
 
     def first_requests(self, window: Window) -> Iterable[Request]:
         query = {"Status": "Open", "Sort": "-DateIssued", "Top": self.source.config.get("page_size", 50), "Skip": 0}
         return [Request(self.source.url, params=query)]
-
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        size, skipped = reply.request.params["Top"], reply.request.params["Skip"]
-        return [with_params(reply.request, {"Skip": skipped + size})] if len(self.rows(reply)) >= size else []
 
     def rows(self, reply: Reply) -> list[Row]:
         cards = select_elements("div.opp-list-item[data-ad-id]", read_page(reply).root)

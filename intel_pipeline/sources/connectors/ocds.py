@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import urljoin
 
@@ -50,8 +49,7 @@ class Ocds(Connector):
             span = Window.from_json(request.context["span"])
             if span.end - span.start <= _SHORTEST_SPAN:
                 raise CutShort(f"a full page at {span.start:%Y-%m-%d %H:%M} has no link to the next")
-            middle = (span.start + (span.end - span.start) / 2).replace(microsecond=0)
-            yield from (self._span(replace(span, end=middle)), self._span(replace(span, start=middle)))
+            yield from map(self._span, span.halves())
 
     def rows(self, reply: Reply) -> list[Row]:
         if dig(reply.json(), "records") is None:

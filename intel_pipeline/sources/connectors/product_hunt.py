@@ -4,7 +4,8 @@ from dataclasses import replace
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.vendors import VendorSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import CursorPaged
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, Window, WrongShape
 
 _QUERY = """query ($after: String, $from: DateTime, $to: DateTime) {
@@ -15,19 +16,21 @@ _QUERY = """query ($after: String, $from: DateTime, $to: DateTime) {
 }"""
 
 
-class ProductHunt(Connector):
+class ProductHunt(CursorPaged):
     """Launches from Product Hunt's API. Commercial use needs Product Hunt's permission."""
 
     name = "product_hunt"
+    row_traits = ("company", "launch")
     side = "supply"
     tried_on_recorded_replies = True
 
     def first_requests(self, window: Window) -> Iterable[Request]:
-        return [self._page(window, None)]
+        variables = {"after": None, "from": window.start.isoformat(), "to": window.end.isoformat()}
+        return [Request(self.source.url, "POST", json={"query": _QUERY, "variables": variables})]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        page = reply.json()["data"]["posts"]["pageInfo"]
-        return [self._page(window, page["endCursor"])] if page["hasNextPage"] else []
+    def next_page(self, window: Window, reply: Reply) -> Row | None:
+        page, variables = reply.json()["data"]["posts"]["pageInfo"], reply.request.json["variables"]
+        return {"variables": variables | {"after": page["endCursor"]}} if page["hasNextPage"] else None
 
     def check_reply(self, reply: Reply) -> None:
         if reply.status == 429 and reply.headers.get("x-rate-limit-reset", "").isdigit():
@@ -61,7 +64,3 @@ class ProductHunt(Connector):
     @classmethod
     def recognises(cls, head: bytes) -> bool:
         return b'"posts"' in head and b'"tagline"' in head
-
-    def _page(self, window: Window, cursor: str | None) -> Request:
-        variables = {"after": cursor, "from": window.start.isoformat(), "to": window.end.isoformat()}
-        return Request(self.source.url, "POST", json={"query": _QUERY, "variables": variables})

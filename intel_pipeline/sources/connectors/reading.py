@@ -75,10 +75,6 @@ def with_params(request: Request, changes: dict[str, Any]) -> Request:
     return replace(request, params=request.params | changes, new_query=False)
 
 
-def with_json(request: Request, changes: dict[str, Any]) -> Request:
-    return replace(request, json=request.json | changes, new_query=False)
-
-
 def is_json_with(head: bytes, *keys: str) -> bool:
     starts_as_json = head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
     return starts_as_json and all(f'"{key}"'.encode() in head for key in keys)

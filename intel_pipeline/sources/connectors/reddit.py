@@ -7,12 +7,13 @@ from dataclasses import replace
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at, with_params
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import CursorPaged
+from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, Window, WrongShape
 
 
-class Reddit(Connector):
+class Reddit(CursorPaged):
     """A subreddit's new posts, or those that hold a keyword. Commercial use needs Reddit's written agreement."""
 
     name = "reddit"
@@ -30,10 +31,9 @@ class Reddit(Connector):
         search = {"q": '"{}"'.format(window.keyword.replace('"', " ")), "restrict_sr": 1, "sort": "new"}
         return [Request(f"{self.source.url.rstrip('/')}/search", params=query | search)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
+    def next_page(self, window: Window, reply: Reply) -> Row | None:
         posts, after = self.rows(reply), reply.json()["data"].get("after")
-        goes_on = after and posts and self.in_window(posts[-1], window)
-        return [with_params(reply.request, {"after": after})] if goes_on else []
+        return {"after": after} if after and posts and self.in_window(posts[-1], window) else None
 
     def rows(self, reply: Reply) -> list[Row]:
         return [dig(child, "data") or {} for child in rows_at(reply, "data", "children")]

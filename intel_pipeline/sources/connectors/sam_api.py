@@ -8,18 +8,20 @@ from datetime import UTC, datetime
 from intel_pipeline import clock
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.connectors.reading import dig, is_json_with, last_instant, rows_at, with_params
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import NumberPaged
+from intel_pipeline.sources.connectors.reading import dig, is_json_with, last_instant, rows_at
 from intel_pipeline.sources.connectors.sam import SAM_TIMEZONE, sam_notice
 from intel_pipeline.sources.messages import CutShort, Reply, Request, SlowDown, Window
 
 _NEXT_ACCESS = re.compile(rb'"nextAccessTime"\s*:\s*"(\d{4}-\w{3}-\d\d \d\d:\d\d:\d\d)')
 
 
-class SamApi(Connector):
+class SamApi(NumberPaged):
     """Federal notices from SAM.gov's API, as titles alone: each description would cost a call of a small quota."""
 
     name = "sam_api"
+    page_field = "offset"  # It counts pages, not rows.
     default_timezone = SAM_TIMEZONE
     tried_on_recorded_replies = True
     first_lookback_days = 1
@@ -31,14 +33,13 @@ class SamApi(Connector):
         query |= {"limit": self.source.config.get("page_size", 1000), **self.source.config.get("params", {})}
         return [Request(self.source.url, params=query)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
+    def has_more(self, window: Window, reply: Reply) -> bool:
         if reply.status == 404:
-            return []
+            return False
         page, size, total = reply.request.params["offset"], reply.request.params["limit"], reply.json()["totalRecords"]
         if not self.rows(reply) and page * size < total:
             raise CutShort(f"the API promised {total} notices and stopped after {page * size}")
-        # `offset` counts pages, not rows.
-        return [with_params(reply.request, {"offset": page + 1})] if (page + 1) * size < total else []
+        return bool((page + 1) * size < total)
 
     def rows(self, reply: Reply) -> list[Row]:
         return [] if reply.status == 404 else rows_at(reply, "opportunitiesData")

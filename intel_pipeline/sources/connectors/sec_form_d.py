@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import timedelta
 
 from defusedxml import ElementTree
@@ -8,17 +7,20 @@ from defusedxml import ElementTree
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 
 _MOST_HITS = 10_000
 _NAME_SUFFIX = re.compile(r"\s+\((?:CIK \d+|[A-Z, -]+)\)")
 
 
-class SecFormD(Connector):
+class SecFormD(OffsetPaged):
     """Private funding rounds filed with the SEC on Form D. Investment funds are left out."""
 
     name = "sec_form_d"
+    page_field = "from"
+    row_traits = ("funding",)
     side = "supply"
     default_timezone = "America/New_York"
     first_lookback_days = 3
@@ -30,17 +32,17 @@ class SecFormD(Connector):
         dates = {"dateRange": "custom", "startdt": window.start.date().isoformat(), "enddt": last_day.isoformat()}
         return [Request(self.source.url, params={"forms": "D", **dates, "from": 0})]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        if reply.request.detail:
-            return
-        found = reply.json()["hits"]
+    def listed(self, reply: Reply) -> list[Row]:
+        return [hit["_source"] for hit in reply.json()["hits"]["hits"]]
+
+    def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
         for filing in self._filings(reply):
             yield Request(f"{self._folder(filing)}/primary_doc.xml", detail=True, context={"filing": filing})
-        read = reply.request.params["from"] + len(found["hits"])
-        if read >= _MOST_HITS:
+
+    def has_more(self, window: Window, reply: Reply) -> bool:
+        if self.next_place(reply) >= _MOST_HITS:
             raise CutShort(f"the search shows at most {_MOST_HITS:,} filings")
-        if found["hits"] and read < found["total"]["value"]:
-            yield replace(reply.request, params=reply.request.params | {"from": read})
+        return bool(self.listed(reply) and self.next_place(reply) < reply.json()["hits"]["total"]["value"])
 
     def rows(self, reply: Reply) -> Iterable[Row]:
         if not reply.request.detail:
@@ -79,9 +81,8 @@ class SecFormD(Connector):
         return b'"adsh"' in head and b'"display_names"' in head
 
     def _filings(self, reply: Reply) -> list[Row]:
-        filings = (hit["_source"] for hit in reply.json()["hits"]["hits"])
         # Items that start with 3C claim an investment fund's exemption.
-        return [row for row in filings if not any(item.startswith("3C") for item in row.get("items") or ())]
+        return [row for row in self.listed(reply) if not any(item.startswith("3C") for item in row.get("items") or ())]
 
     def _folder(self, filing: Row) -> str:
         archive = self.source.config.get("archive_url", "https://www.sec.gov/Archives/edgar/data")

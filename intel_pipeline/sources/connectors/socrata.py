@@ -10,9 +10,10 @@ from zoneinfo import ZoneInfo
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice, Stage
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.columns import mapped_fields, pick
-from intel_pipeline.sources.connectors.reading import present, rows_at, text, texts, total, with_params
+from intel_pipeline.sources.connectors.paging import OffsetPaged
+from intel_pipeline.sources.connectors.reading import present, rows_at, text, texts, total
 from intel_pipeline.sources.importing.cells import stage_of
 from intel_pipeline.sources.importing.headers import is_contact
 from intel_pipeline.sources.messages import Reply, Request, Window
@@ -21,7 +22,7 @@ _IDS_A_QUERY = 50
 _MIDNIGHT = ("T00:00:00", "T00:00:00.000")
 
 
-class Socrata(Connector):
+class Socrata(OffsetPaged):
     """Any Socrata data set of bids or contracts.
 
     Options: `fields` (field to column, where the name is not a usual one), `date_field` (the column that windows
@@ -32,6 +33,7 @@ class Socrata(Connector):
     """
 
     name = "socrata"
+    page_field, size_field = "$offset", "$limit"
     tried_on_recorded_replies = True
     lookback_days = 3
 
@@ -47,12 +49,9 @@ class Socrata(Connector):
             conditions.append(f"{column} >= {start} AND {column} < {end}")
         return [self._query(conditions)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        rows, request = self.rows(reply), reply.request
-        if len(rows) >= request.params["$limit"]:
-            yield with_params(request, {"$offset": request.params["$offset"] + request.params["$limit"]})
-        if "date_field" in self.source.config and not request.context:
-            yield from self._earlier_revisions(rows)
+    def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        if "date_field" in self.source.config and not reply.request.context:
+            yield from self._earlier_revisions(self.rows(reply))
 
     def rows(self, reply: Reply) -> list[Row]:
         return rows_at(reply)

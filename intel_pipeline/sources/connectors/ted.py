@@ -1,12 +1,13 @@
 """The EU's Tenders Electronic Daily."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice, Stage
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import CursorPaged
 from intel_pipeline.sources.connectors.reading import (
     coded,
     dig,
@@ -17,7 +18,6 @@ from intel_pipeline.sources.connectors.reading import (
     text,
     texts,
     total,
-    with_json,
 )
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window
 
@@ -29,7 +29,7 @@ _FIELDS = (
 ).split()
 
 
-class Ted(Connector):
+class Ted(CursorPaged):
     """EU tenders and awards. Option: `query`, by default the CPV codes of software and IT services."""
 
     name = "ted"
@@ -44,11 +44,13 @@ class Ted(Connector):
         body = {"query": f"{subject} AND {dates}", "fields": _FIELDS, "scope": "ALL", "paginationMode": "ITERATION"}
         return [Request(self.source.url, "POST", json=body | {"limit": self.source.config.get("page_size", 250)})]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        body = reply.json()
-        if body["notices"] and body.get("iterationNextToken"):
-            yield with_json(reply.request, {"iterationNextToken": body["iterationNextToken"]})
-        if body.get("timedOut"):
+    def next_page(self, window: Window, reply: Reply) -> Row | None:
+        token = reply.json().get("iterationNextToken")
+        return {"iterationNextToken": token} if token and self.rows(reply) else None
+
+    def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
+        yield from super().next_requests(window, reply)
+        if reply.json().get("timedOut"):
             raise CutShort("TED's search timed out")
 
     def rows(self, reply: Reply) -> list[Row]:

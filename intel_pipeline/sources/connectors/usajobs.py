@@ -7,27 +7,20 @@ from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
 from intel_pipeline.settings.collection import CollectionSettings
-from intel_pipeline.sources.connectors.base import Connector, Row
-from intel_pipeline.sources.connectors.reading import (
-    dig,
-    is_json_with,
-    present,
-    required,
-    rows_at,
-    text,
-    texts,
-    with_params,
-)
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import NumberPaged
+from intel_pipeline.sources.connectors.reading import dig, is_json_with, present, required, rows_at, text, texts
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window
 
 _MOST_RESULTS = 10_000
 _MOST_DAYS = 60
 
 
-class UsaJobs(Connector):
+class UsaJobs(NumberPaged):
     """Federal job postings, as a sign of demand. Option: `job_category`, by default 2210 (IT)."""
 
     name = "usajobs"
+    page_field = "Page"
     default_timezone = "America/New_York"
     searches_by_keyword = True
     only_shows_now = True
@@ -46,13 +39,12 @@ class UsaJobs(Connector):
         )
         return [Request(self.source.url, params=query)]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        result, page = reply.json()["SearchResult"], reply.request.params["Page"]
-        if page < int(result["UserArea"]["NumberOfPages"]):
-            return [with_params(reply.request, {"Page": page + 1})]
-        if int(result.get("SearchResultCountAll", 0)) >= _MOST_RESULTS:
+    def has_more(self, window: Window, reply: Reply) -> bool:
+        result = reply.json()["SearchResult"]
+        is_last = reply.request.params["Page"] >= int(result["UserArea"]["NumberOfPages"])
+        if is_last and int(result.get("SearchResultCountAll", 0)) >= _MOST_RESULTS:
             raise CutShort(f"USAJOBS stops at {_MOST_RESULTS:,} results; narrow the search")
-        return []
+        return not is_last
 
     def rows(self, reply: Reply) -> list[Row]:
         return rows_at(reply, "SearchResult", "SearchResultItems")

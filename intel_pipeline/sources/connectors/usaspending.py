@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.paging import NumberPaged
 from intel_pipeline.sources.connectors.reading import (
     coded,
     dig,
@@ -15,7 +16,6 @@ from intel_pipeline.sources.connectors.reading import (
     required,
     rows_at,
     text,
-    with_json,
 )
 from intel_pipeline.sources.messages import Reply, Request, Window
 
@@ -24,11 +24,12 @@ _FIELDS = [
     *("Awarding Agency", "Awarding Sub Agency", "NAICS", "PSC", "Base Obligation Date"),
 ]
 _TECHNOLOGY_NAICS = ["513210", "518210", "541511", "541512", "541513", "541519"]
+_CURSOR = ("last_record_unique_id", "last_record_sort_value")  # Where it is sent, it outranks the page number.
 _EARLIEST_DAY = "2007-10-01"
 _CATCHING_UP = timedelta(days=365)  # A longer window is a first collection.
 
 
-class UsaSpending(Connector):
+class UsaSpending(NumberPaged):
     """Federal contracts with their end dates. Option: `naics`, by default the software and IT service codes.
 
     The first collection reads every contract that is still running.
@@ -52,16 +53,21 @@ class UsaSpending(Connector):
         body = {"filters": filters, "fields": _FIELDS, "sort": "End Date", "order": "desc", "page": 1}
         return [Request(self.source.url, "POST", json=body | {"limit": self.source.config.get("page_size", 100)})]
 
-    def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        paging = reply.json()["page_metadata"]
+    def has_more(self, window: Window, reply: Reply) -> bool:
         # There is no filter on the end date: the latest ends come first, so a page of past ones ends the search.
         ends = [parse_instant(dig(row, "End Date"), end_of_day=True) for row in self.rows(reply)]
         all_ended = all(end and end < window.end - timedelta(days=1) for end in ends)
-        if all_ended and window.end - window.start > _CATCHING_UP:
-            return []
-        cursor = present(**{name: paging.get(name) for name in ("last_record_unique_id", "last_record_sort_value")})
-        following = {"page": reply.request.json["page"] + 1} | (cursor if len(cursor) == 2 else {})
-        return [with_json(reply.request, following)] if paging["hasNext"] else []
+        return reply.json()["page_metadata"]["hasNext"] and not (all_ended and window.end - window.start > _CATCHING_UP)
+
+    def next_page(self, window: Window, reply: Reply) -> Row | None:
+        page, cursor = (
+            super().next_page(window, reply),
+            {name: dig(reply.json(), "page_metadata", name) for name in _CURSOR},
+        )
+        return page | cursor if page and cursor == present(**cursor) else page
+
+    def page_after(self, unread: Request, before: Request | None) -> Request | None:
+        return None if _CURSOR[0] in unread.json else super().page_after(unread, before)
 
     def rows(self, reply: Reply) -> list[Row]:
         return rows_at(reply, "results")
