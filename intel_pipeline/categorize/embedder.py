@@ -1,7 +1,7 @@
 """Turns texts into unit vectors with the configured model."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -25,12 +25,14 @@ def model_name() -> str:
     return ModelSettings().embedding_model
 
 
-def embed(texts: Sequence[str]) -> np.ndarray:
+def embed(model: Any, texts: Any = None) -> np.ndarray:
     """One unit row a text. A repeated text is encoded once."""
+    if texts is None:
+        model, texts = model_name(), model
     if not texts:
         return np.zeros((0, 0), dtype=np.float32)
     position = {text: index for index, text in enumerate(dict.fromkeys(texts))}
-    vectors = _encoder(model_name())([text[:MAX_CHARACTERS] for text in position]).astype(np.float32)
+    vectors = _encoder(model)([text[:MAX_CHARACTERS] for text in position]).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors[[position[text] for text in texts]]
 

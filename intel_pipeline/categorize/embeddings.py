@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Engine, any_, delete, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.categorize import embedder
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.base import Words
 from intel_pipeline.store.tables.labels import embeddings
 
@@ -22,7 +23,7 @@ def text_hash(text: str) -> str:
 def load_vectors(conn: Connection, text_hashes: Collection[str]) -> dict[str, np.ndarray]:
     """The current model's vectors. A hash that has none is left out."""
     query = select(embeddings.c.text_hash, func.vector_send(embeddings.c.vector)).where(
-        embeddings.c.model == embedder.model_name(),
+        embeddings.c.model == settings_of(conn).embedding_model,
         embeddings.c.text_hash == any_(literal(list(text_hashes), Words)),
     )
     return {
@@ -39,14 +40,16 @@ def embed_stored(db: Engine, texts: Sequence[str]) -> np.ndarray:
 def embed_and_count(db: Engine, texts: Sequence[str]) -> tuple[np.ndarray, int]:
     """The vectors, and how many of them the model had to make."""
     if not texts:
-        return embedder.embed([]), 0
+        return np.zeros((0, 0), dtype=np.float32), 0
     hashes = [text_hash(text) for text in texts]
     with db.connect() as conn:
         vectors = load_vectors(conn, set(hashes))
     missing = {key: text for key, text in zip(hashes, texts, strict=True) if key not in vectors}
     if missing:
-        vectors.update(zip(missing, embedder.embed(list(missing.values())), strict=True))
-        model = embedder.model_name()
+        vectors.update(
+            zip(missing, embedder.embed(settings_of(db).embedding_model, list(missing.values())), strict=True)
+        )
+        model = settings_of(db).embedding_model
         # Sorted, so that two runs that store the same texts cannot deadlock.
         rows = [{"text_hash": key, "model": model, "vector": vectors[key]} for key in sorted(missing)]
         with db.begin() as conn:
@@ -55,4 +58,4 @@ def embed_and_count(db: Engine, texts: Sequence[str]) -> tuple[np.ndarray, int]:
 
 
 def drop_other_models(conn: Connection) -> None:
-    conn.execute(delete(embeddings).where(embeddings.c.model != embedder.model_name()))
+    conn.execute(delete(embeddings).where(embeddings.c.model != settings_of(conn).embedding_model))

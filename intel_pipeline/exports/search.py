@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Select, Subquery, func, select
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.exports.signals import SignalFilter, is_ahead, select_signals, signal_record
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.signals import ENGLISH, notice_versions
 from intel_pipeline.store.views import current_signals
@@ -21,21 +22,22 @@ class Search:
     wanted: SignalFilter = field(default_factory=SignalFilter)
     farthest: float = 0.6  # In cosine distance, for a search by meaning.
 
-    def matching(self, signal: Subquery, query: Select) -> Select:
+    def matching(self, conn: Connection, signal: Subquery, query: Select) -> Select:
         """`query`, which selects from `signal`, narrowed and put in order: nearest or newest first."""
         query = query.where(*self.wanted.conditions(signal))
         if self.words and self.mode == "meaning":
-            distance = embeddings.c.vector.cosine_distance(embedder.embed([self.words.lower()])[0])
-            same_text = (embeddings.c.text_hash == signal.c.text_hash) & (embeddings.c.model == embedder.model_name())
+            model = settings_of(conn).embedding_model
+            distance = embeddings.c.vector.cosine_distance(embedder.embed(model, [self.words.lower()])[0])
+            same_text = (embeddings.c.text_hash == signal.c.text_hash) & (embeddings.c.model == model)
             return query.join(embeddings, same_text).where(distance < self.farthest).order_by(distance, signal.c.id)
         if self.words:
             holds_words = notice_versions.c.words.op("@@")(func.websearch_to_tsquery(ENGLISH, self.words))
             query = query.where(signal.c.version_id.in_(select(notice_versions.c.id).where(holds_words)))
         return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
 
-    def in_parts(self, signal: Subquery, query: Select) -> list[Select]:
+    def in_parts(self, conn: Connection, signal: Subquery, query: Select) -> list[Select]:
         """The matches, with those dated in the future last. One ordering of both could not use the date's index."""
-        query = self.matching(signal, query)
+        query = self.matching(conn, signal, query)
         if self.words and self.mode == "meaning":
             return [query]
         return [query.where(~is_ahead(signal)), query.where(is_ahead(signal))]
@@ -48,7 +50,7 @@ def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) 
     signal = current_signals()
     # Ids first, so that the wide columns are read for one page alone.
     ids: list[str] = []
-    for part in search.in_parts(signal, select(signal.c.id)):
+    for part in search.in_parts(conn, signal, select(signal.c.id)):
         ids += conn.scalars(part.limit(limit - len(ids)).offset(offset))
         if len(ids) == limit:
             break
@@ -61,5 +63,5 @@ def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) 
 def all_matching(conn: Connection, search: Search) -> Iterator[dict[str, Any]]:
     """Every match, streamed."""
     signal = current_signals()
-    for part in search.in_parts(signal, select_signals(signal)):
+    for part in search.in_parts(conn, signal, select_signals(signal)):
         yield from map(signal_record, conn.execute(part.execution_options(yield_per=1000)))

@@ -8,11 +8,11 @@ from datetime import datetime
 import numpy as np
 from sqlalchemy import Connection, Engine, select
 
-from intel_pipeline.categorize.embedder import model_name
 from intel_pipeline.categorize.embeddings import embed_stored
 from intel_pipeline.insights.model import VendorFit
 from intel_pipeline.insights.needs.grouping import Need
 from intel_pipeline.insights.needs.vocabulary import named_needs
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.vendors import vendors
 from intel_pipeline.text.wording import shortened
@@ -76,7 +76,7 @@ def _nearest(conn: Connection, vector: np.ndarray) -> list[str]:
     query = (
         select(vendors.c.id)
         .join(embeddings, embeddings.c.text_hash == vendors.c.text_hash)
-        .where(embeddings.c.model == model_name(), vendors.c.status == "active")
+        .where(embeddings.c.model == settings_of(conn).embedding_model, vendors.c.status == "active")
         .order_by(embeddings.c.vector.cosine_distance(vector), vendors.c.id)
         .limit(NEAREST_VENDORS)
     )

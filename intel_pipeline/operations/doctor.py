@@ -60,10 +60,10 @@ def _models(settings: Settings) -> Iterator[Check]:
     from intel_pipeline.categorize.taxonomy import file_taxonomy
     from intel_pipeline.signals.language import spacy_model_path
 
-    embedder.embed(["permit software"])
+    embedder.embed(settings.embedding_model, ["permit software"])
     embedder.sentence_transformer(settings.keyword_model, "INTEL_KEYWORD_MODEL")
     yield Check(
-        "ok", "models", f"{embedder.model_name()}, {spacy_model_path().name}; {len(file_taxonomy())} categories."
+        "ok", "models", f"{settings.embedding_model}, {spacy_model_path().name}; {len(file_taxonomy())} categories."
     )
 
 

@@ -44,7 +44,7 @@ def notify_matches(db: Engine) -> int:
         for saved in conn.execute(select(saved_searches)).all():
             is_new = signal.c.first_seen_at > max(saved.created_at, clock.now() - LOOKED_BACK)
             query = SEARCH_AS_JSON.validate_python(saved.search).matching(
-                signal, select(signal.c.id, signal.c.title).where(is_new)
+                conn, signal, select(signal.c.id, signal.c.title).where(is_new)
             )
             for signal_id, title in conn.execute(query.limit(MOST_AT_ONCE)).all():
                 link = settings_of(db).console_link(f"/signals/{signal_id}")

@@ -63,7 +63,7 @@ class PoliteClient:
         self._source = source
         self._patient = patient
         self._settings = settings_of(db)
-        self._connector = connector_class(source) if connector_class else None
+        self._connector = connector_class(source).using(self._settings) if connector_class else None
         self._transport = Transport(self._settings, bool(self._connector and self._connector.full_file))
         self._browser: Browser | None = None
         self._logged_in = False

@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Row, insert, select
 
 from intel_pipeline import clock
-from intel_pipeline.logs import scrub
 from intel_pipeline.sources import replies
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, request_key
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled, Unreachable
@@ -112,7 +111,7 @@ class Crawl:
             following = self._connector.page_after(step.request, before[0].request if before else None)
         self._checkpoint.queue(conn, step.window, [following] if following else [], step.chain)
         lost = "was not read" if following else "was not read, nor any page after it"
-        self._checkpoint.note_unread(conn, step, _gap(step, lost, error))
+        self._checkpoint.note_unread(conn, step, _gap(conn, step, lost, error))
         return 0
 
     def _known_detail(self, step: Step) -> bool:
@@ -172,7 +171,7 @@ class Crawl:
         is_closed = isinstance(error, Barred) or _is_client_error(error)
         is_spare = rows and (is_closed or not same_host(step.request.url, self._connector.source.url))
         if not is_spare and getattr(error, "status", None) not in GONE:
-            self._checkpoint.note_unread(conn, step, _gap(step, "was not read", error), counts.records)
+            self._checkpoint.note_unread(conn, step, _gap(conn, step, "was not read", error), counts.records)
         self._count(counts)
         self._result.details_failed += 1
         return counts.records
@@ -241,8 +240,8 @@ def _is_client_error(error: Exception) -> bool:
     return isinstance(error, FetchError) and 400 <= (error.status or 0) < 500
 
 
-def _gap(step: Step, lost: str, error: Exception) -> str:
-    return scrub(" ".join(f"{page_name(step.request)} {lost}: {error}".split()))
+def _gap(conn: Connection, step: Step, lost: str, error: Exception) -> str:
+    return settings_of(conn).scrub(" ".join(f"{page_name(step.request)} {lost}: {error}".split()))
 
 
 def _page_key(counts: StagedCounts, following: list[Request]) -> str | None:

@@ -14,6 +14,7 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import Source, SourceStatus
 from intel_pipeline.sources.connectors import connector_classes, connector_for
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import sources
 
 FILE_CONNECTOR = "file"
@@ -24,7 +25,7 @@ WHOLE_NUMBER_OPTIONS = ("lookback_days", "first_lookback_days", "page_size")
 
 def find_source(conn: Connection, slug: str) -> Source | None:
     row = conn.execute(select(sources).where(sources.c.slug == slug)).first() if SLUG.fullmatch(slug) else None
-    return _to_source(row) if row else None
+    return _to_source(conn, row) if row else None
 
 
 def get_source(conn: Connection, slug: str) -> Source:
@@ -35,7 +36,7 @@ def get_source(conn: Connection, slug: str) -> Source:
 
 
 def list_sources(conn: Connection, status: str | None = None) -> list[Source]:
-    found = [_to_source(row) for row in conn.execute(_by_priority())]
+    found = [_to_source(conn, row) for row in conn.execute(_by_priority())]
     return [source for source in found if status in (None, source.status)]
 
 
@@ -73,7 +74,7 @@ def due_sources(conn: Connection, now: datetime) -> list[Source]:
     """Active sources whose turn has come and that are not backing off, highest priority first."""
     rested = sources.c.retry_at.is_(None) | (sources.c.retry_at <= now)
     rows = conn.execute(_by_priority().where(rested, sources.c.connector != FILE_CONNECTOR))
-    due = [_to_source(row) for row in rows if _is_due(row, now)]
+    due = [_to_source(conn, row) for row in rows if _is_due(row, now)]
     return [source for source in due if source.status == "active" and source.url]
 
 
@@ -132,11 +133,11 @@ def _by_priority() -> Select:
     return select(sources).order_by(sources.c.priority.desc(), sources.c.slug)
 
 
-def _to_source(row: Row) -> Source:
+def _to_source(conn: Connection, row: Row) -> Source:
     stored = Source(*(getattr(row, field.name) for field in fields(Source)))
     source = replace(stored, keywords=tuple(row.keywords))
     waiting = source.status == "needs_credentials" and source.connector in connector_classes()
-    if waiting and connector_for(source).has_keys():
+    if waiting and connector_for(source).using(settings_of(conn)).has_keys():
         return replace(source, status="active", status_reason=None)
     return source
 

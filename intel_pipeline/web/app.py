@@ -77,15 +77,15 @@ def create_app(db: Engine) -> FastAPI:
 
 
 def serve_console(db: Engine, host: str) -> None:
-    threading.Thread(target=_load_model, daemon=True).start()
+    threading.Thread(target=_load_model, args=[settings_of(db).embedding_model], daemon=True).start()
     # No access log: a sign-in link's token is in its address.
     uvicorn.run(create_app(db), host=host, port=settings_of(db).console_port, access_log=False, log_level="warning")
 
 
-def _load_model() -> None:
+def _load_model(name: str) -> None:
     """So that the first search by meaning does not wait for it."""
     with suppress(UserError):
-        embedder.embed(["permit software"])
+        embedder.embed(name, ["permit software"])
 
 
 def _explain(request: Request, error: Exception) -> Response:

@@ -5,6 +5,7 @@ from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.review.queue import open_items
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline_tests.llm.servers import data_of
 from intel_pipeline_tests.loopback import notice, stored, write
@@ -86,7 +87,7 @@ def test_another_embedding_model_embeds_again_and_never_mixes(db, monkeypatch, t
     folder = tmp_path / "model"
     (folder / "onnx").mkdir(parents=True)
     for name in ("tokenizer.json", embedder.ONNX_FILE):
-        (folder / name).symlink_to(embedder._model_file(embedder.model_name(), name))
+        (folder / name).symlink_to(embedder._model_file(Settings().embedding_model, name))
     monkeypatch.setenv("INTEL_EMBEDDING_MODEL", str(folder))
     with db.connect() as conn:
         assert list(days_with_unlabelled(conn)) == [clock.today()]

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from intel_pipeline.records import RawNotice, Side, Source
-from intel_pipeline.settings.collection import CollectionSettings
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources.messages import Reply, Request, Window
 from intel_pipeline.sources.skipping import guess_page_after
 
@@ -41,10 +41,16 @@ class Connector(ABC):
     details_change: ClassVar[bool] = True  # If false, a detail page is read once only.
     empty_statuses: ClassVar[tuple[int, ...]] = ()  # Error statuses by which the service says "no rows".
     needs_contact: ClassVar[bool] = False  # The service's terms demand an e-mail address in the User-Agent.
-    key_settings: ClassVar[tuple[str, ...]] = ()  # The fields of CollectionSettings that the service demands.
+    key_settings: ClassVar[tuple[str, ...]] = ()  # The fields of Settings that the service demands.
+
+    settings = Settings.model_construct()  # The defaults, with no keys, until `using` gives it a home's.
 
     def __init__(self, source: Source) -> None:
         self.source = source
+
+    def using(self, settings: Settings) -> Self:
+        self.settings = settings
+        return self
 
     @abstractmethod
     def first_requests(self, window: Window) -> Iterable[Request]:
@@ -83,8 +89,7 @@ class Connector(ABC):
 
     def has_keys(self) -> bool:
         """Whether a source that waits for credentials now has them."""
-        settings = CollectionSettings()
-        return bool(self.key_settings) and all(getattr(settings, name) for name in self.key_settings)
+        return bool(self.key_settings) and all(getattr(self.settings, name) for name in self.key_settings)
 
     def login_request(self) -> Request | None:
         """A request that trades keys for a token. It is sent once, first, and never stored."""

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.vendors import VendorSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import CursorPaged
 from intel_pipeline.sources.messages import Reply, Request, Window
@@ -56,10 +55,10 @@ class Crunchbase(CursorPaged):
         )
 
     def has_keys(self) -> bool:
-        return VendorSettings().crunchbase_key is not None
+        return self.settings.crunchbase_key is not None
 
     def authorize(self, request: Request) -> Request:
-        key = VendorSettings().crunchbase_key
+        key = self.settings.crunchbase_key
         return replace(request, headers={"X-cb-user-key": key.get_secret_value()}) if key else request
 
     @classmethod

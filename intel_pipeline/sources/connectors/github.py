@@ -7,7 +7,6 @@ from datetime import timedelta
 from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import NumberPaged
 from intel_pipeline.sources.connectors.reading import is_json_with, last_instant, required, rows_at
@@ -69,7 +68,7 @@ class Github(NumberPaged):
             raise SlowDown(max((reset - clock.now()).total_seconds(), 0))
 
     def authorize(self, request: Request) -> Request:
-        if token := CollectionSettings().github_token:
+        if token := self.settings.github_token:
             return replace(request, headers=request.headers | {"Authorization": f"Bearer {token.get_secret_value()}"})
         return request
 

@@ -12,7 +12,6 @@ from intel_pipeline.extraction.procedure import buys_something
 from intel_pipeline.extraction.text import to_plain_text
 from intel_pipeline.extraction.withdrawal import ends_matter, item_is_withdrawn
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.meetings import MeetingSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.meetings import (
     Agenda,
@@ -132,7 +131,7 @@ class Legistar(OffsetPaged, MeetingConnector):
         return self._token() is not None
 
     def _token(self) -> str | None:
-        return MeetingSettings().legistar_token(urlsplit(self.base_url).path.rpartition("/")[2])
+        return self.settings.legistar_token(urlsplit(self.base_url).path.rpartition("/")[2])
 
     def _first_page(self, path: str, order: str, tests: list[str]) -> Request:
         params = {"$filter": " or ".join(tests), "$orderby": order, "$top": self.page_size, "$skip": 0}

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.vendors import VendorSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import CursorPaged
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, Window, WrongShape
@@ -55,10 +54,10 @@ class ProductHunt(CursorPaged):
         )
 
     def has_keys(self) -> bool:
-        return VendorSettings().product_hunt_token is not None
+        return self.settings.product_hunt_token is not None
 
     def authorize(self, request: Request) -> Request:
-        token = VendorSettings().product_hunt_token
+        token = self.settings.product_hunt_token
         return replace(request, headers={"Authorization": f"Bearer {token.get_secret_value()}"}) if token else request
 
     @classmethod

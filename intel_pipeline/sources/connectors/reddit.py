@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import CursorPaged
 from intel_pipeline.sources.connectors.reading import dig, is_json_with, required, rows_at
@@ -56,7 +55,7 @@ class Reddit(CursorPaged):
             raise SlowDown(int(wait))
 
     def login_request(self) -> Request | None:
-        settings = CollectionSettings()
+        settings = self.settings
         if not (settings.reddit_client_id and settings.reddit_client_secret):
             return None
         pair = f"{settings.reddit_client_id.get_secret_value()}:{settings.reddit_client_secret.get_secret_value()}"

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 
 from intel_pipeline import clock
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import NumberPaged
 from intel_pipeline.sources.connectors.reading import dig, is_json_with, last_instant, rows_at
@@ -76,7 +75,7 @@ class SamApi(NumberPaged):
             raise SlowDown(max((again_at - clock.now()).total_seconds(), 0))
 
     def authorize(self, request: Request) -> Request:
-        key = CollectionSettings().sam_api_key
+        key = self.settings.sam_api_key
         return replace(request, params=request.params | {"api_key": key.get_secret_value()}) if key else request
 
     @classmethod

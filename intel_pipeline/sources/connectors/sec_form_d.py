@@ -6,7 +6,6 @@ from defusedxml import ElementTree
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
@@ -74,7 +73,7 @@ class SecFormD(OffsetPaged):
         )
 
     def has_keys(self) -> bool:
-        return "@" in CollectionSettings().contact
+        return "@" in self.settings.contact
 
     @classmethod
     def recognises(cls, head: bytes) -> bool:

@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice, Stage
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.columns import mapped_fields, pick
 from intel_pipeline.sources.connectors.paging import OffsetPaged
@@ -88,7 +87,7 @@ class Socrata(OffsetPaged):
         )
 
     def authorize(self, request: Request) -> Request:
-        token = CollectionSettings().socrata_app_token
+        token = self.settings.socrata_app_token
         return (
             replace(request, headers=request.headers | {"X-App-Token": token.get_secret_value()}) if token else request
         )

@@ -6,7 +6,6 @@ from dataclasses import replace
 from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.paging import NumberPaged
 from intel_pipeline.sources.connectors.reading import dig, is_json_with, present, required, rows_at, text, texts
@@ -69,11 +68,13 @@ class UsaJobs(NumberPaged):
         )
 
     def authorize(self, request: Request) -> Request:
-        settings = CollectionSettings()
-        if not (settings.usajobs_api_key and settings.usajobs_email):
+        if not (self.settings.usajobs_api_key and self.settings.usajobs_email):
             return request
         # The service demands the registered address as the User-Agent.
-        keys = {"Authorization-Key": settings.usajobs_api_key.get_secret_value(), "User-Agent": settings.usajobs_email}
+        keys = {
+            "Authorization-Key": self.settings.usajobs_api_key.get_secret_value(),
+            "User-Agent": self.settings.usajobs_email,
+        }
         return replace(request, headers=request.headers | keys)
 
     @classmethod
