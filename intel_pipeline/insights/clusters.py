@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from intel_pipeline.insights.demand import Signal, buyers_by_window, states_of, weighted_demand
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import buyers_by_window, states_of, weighted_demand
 from intel_pipeline.insights.evidence import amounts_of, cite_buyers
 from intel_pipeline.insights.model import (
     WINDOWS,
@@ -93,7 +94,7 @@ def match(need: Need, shared: NeedDetails, fits: Sequence[VendorFit], opportunit
 def next_step(signal: Signal, fits: Sequence[VendorFit]) -> str:
     ours = next((fit["name"] for fit in fits if fit["portfolio"] or fit["kind"] == "startup"), None)
     startup, buyer = ours or "a startup", signal.buyer or "the buyer"
-    by = f" by {signal.deadline.day} {signal.deadline:%B %Y}" if signal.deadline else ""
+    by = f" by {signal.due_on.day} {signal.due_on:%B %Y}" if signal.due_on else ""
     if signal.internal:
         return f"Go back to {buyer} and offer an introduction to {startup}."
     if signal.live and signal.stage == "rfi":

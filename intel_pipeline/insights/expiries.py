@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from dateutil.relativedelta import relativedelta
-from sqlalchemy import Connection, and_, or_
+from sqlalchemy import Connection, and_
 
-from intel_pipeline.insights.demand import Signal, load_signals
+from intel_pipeline.demand import Signal, load_signals
 from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.model import ExpiryDetails, Insight, insight_id
 from intel_pipeline.store.views import signals_as_of
@@ -22,12 +22,10 @@ def find_expiries(conn: Connection, day: date, demand: Sequence[Signal], profile
     """Soonest first. Only a stated end of contract counts, and routine contracts count too."""
     signal = signals_as_of(day)
     ends = signal.c.ends_on.between(day + SOONEST, day + LATEST)
-    # A bid may state when its contract would end, but nobody holds that contract yet.
-    is_held = or_(signal.c.stage == "awarded", signal.c.vendor.is_not(None), signal.c.deadline.is_(None))
-    condition = and_(signal.c.relevant, signal.c.side == "demand", ends, is_held)
+    condition = and_(signal.c.relevant, signal.c.side == "demand", ends)
     contracts: dict[str, list[Signal]] = defaultdict(list)
     for item in load_signals(conn, signal, condition, day, profile):
-        if item.stage != "cancelled":
+        if item.comes_to_an_end:
             subject = (item.buyer_id or item.source, item.vendor or "", item.title, str(item.ends_on))
             contracts[insight_id("expiry", *(part.lower() for part in subject))].append(item)
     early_signs = defaultdict(list)

@@ -7,7 +7,8 @@ from typing import Literal
 
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.clock import day_end
-from intel_pipeline.insights.demand import Signal, buyer_count, buyers_by_window, weighted_demand
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import buyer_count, buyers_by_window, weighted_demand
 from intel_pipeline.insights.evidence import cite_buyers
 from intel_pipeline.insights.model import GapDetails, Insight, insight_id
 from intel_pipeline.insights.supply import Vendor, sellers_in

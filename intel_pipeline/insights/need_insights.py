@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from sqlalchemy import Engine
 
 from intel_pipeline.categorize.embeddings import embed_stored, load_vectors
+from intel_pipeline.demand import Signal
 from intel_pipeline.insights.clusters import FEWEST_BUYERS, cluster, match, need_details
-from intel_pipeline.insights.demand import Signal
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.needs.grouping import Need, group_needs
 from intel_pipeline.insights.opportunities import ON_ROADMAP_SIMILARITY, Scorer, is_opportunity

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
+from intel_pipeline.demand import INTERNAL_WEIGHT, OTHER_BUYER_WEIGHT, Signal
 from intel_pipeline.insights.clusters import FEWEST_BUYERS, need_insight, next_step, saturation, who_wants
-from intel_pipeline.insights.demand import INTERNAL_WEIGHT, OTHER_BUYER_WEIGHT, Signal, weighted_demand
+from intel_pipeline.insights.demand import weighted_demand
 from intel_pipeline.insights.evidence import amounts_of, iso_day
 from intel_pipeline.insights.model import Insight, NeedDetails, OpportunityDetails, VendorFit
 from intel_pipeline.insights.needs.grouping import Need
@@ -41,7 +42,7 @@ class Scorer:
 
     def opportunity(self, need: Need, shared: NeedDetails, fits: Sequence[VendorFit], plan: str | None) -> Insight:
         parts = self.parts(need, fits, plan)
-        deadlines = [signal.deadline for signal in _ours(need) if signal.live and signal.deadline]
+        deadlines = [signal.due_on for signal in _ours(need) if signal.live and signal.due_on]
         public = [signal for signal in need.signals if not signal.internal]
         details = OpportunityDetails(
             **shared,
@@ -96,12 +97,13 @@ def _ours(need: Need) -> list[Signal]:
 def _urgency(signal: Signal) -> Part:
     buyer = signal.buyer or "an unnamed buyer"
     if signal.internal:
-        return (1.0 if signal.urgent else URGENCY_OTHERWISE_OPEN), f"An internal signal reports the need of {buyer}."
+        is_urgent = signal.tags.get("urgency") == "high"
+        return (1.0 if is_urgent else URGENCY_OTHERWISE_OPEN), f"An internal signal reports the need of {buyer}."
     if signal.live:
         what = f"The {'request for information' if signal.stage == 'rfi' else 'bid'} from {buyer}"
-        if signal.deadline is None:
+        if signal.due_on is None:
             return URGENCY_EARLY, f"{what} states no deadline."
-        left = (signal.deadline - signal.as_of).days
+        left = (signal.due_on - signal.as_of).days
         value = next((value for days, value in URGENCY_BY_DAYS_LEFT if left <= days), URGENCY_OTHERWISE_OPEN)
         return value, f"{what} closes {'in ' + counted(left, 'day') if left else 'today'}."
     if signal.early_sign:

@@ -7,7 +7,8 @@ from typing import Any
 
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.clock import week_start
-from intel_pipeline.insights.demand import Signal, buyer_count
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import buyer_count
 from intel_pipeline.insights.supply import Vendor, sellers_in
 
 WEEKS = 12

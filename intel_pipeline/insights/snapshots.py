@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, Date, DateTime, and_, cast, delete, func, insert, select
 
-from intel_pipeline.insights.demand import is_demand, published_between
 from intel_pipeline.insights.supply import active_vendors, sellers_in
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.store.locks import lock_transaction
@@ -35,7 +34,7 @@ def weekly_counts(conn: Connection, first_monday: date, last_monday: date, as_of
     signal = signals_as_of(sunday)
     week = cast(func.date_trunc("week", cast(signal.c.published_on, DateTime)), Date).label("week")
     category = signal.c.categories[1].label("category")
-    public = and_(is_demand(signal), signal.c.side == "demand")
+    public = and_(signal.c.is_demand, signal.c.side == "demand")
     median = func.percentile_cont(0.5).within_group(signal.c.amount_usd).filter(public, ~signal.c.is_ceiling)
     query = (
         select(
@@ -50,7 +49,7 @@ def weekly_counts(conn: Connection, first_monday: date, last_monday: date, as_of
             func.avg(signal.c.tags["sentiment"].as_float()).filter(public).label("sentiment"),
         )
         .where(signal.c.relevant, signal.c.side.in_(["demand", "internal"]), category.is_not(None))
-        .where(published_between(signal, first_monday, sunday))
+        .where(signal.c.published_on.between(first_monday, sunday))
         .group_by(week, category)
         .order_by(week, category)
     )

@@ -9,8 +9,9 @@ from functools import partial
 from sqlalchemy import Connection, Engine, delete, desc, func, insert, select
 
 from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.demand import Signal
 from intel_pipeline.learning.grouping import Group, group_phrases
-from intel_pipeline.learning.mentions import RECENT_DAYS, Mention, density, load_mentions, plain, signals_by_buyer
+from intel_pipeline.learning.mentions import RECENT_DAYS, density, load_mentions, plain, signals_by_buyer
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.learning import concepts
@@ -90,11 +91,11 @@ def _describe(group: Group, day: date, first_uses: dict[str, date], recent_share
     )
 
 
-def _recent(mentions: Sequence[Mention], day: date) -> list[Mention]:
+def _recent(mentions: Sequence[Signal], day: date) -> list[Signal]:
     return [mention for mention in mentions if 0 <= (day - mention.day).days < RECENT_DAYS]
 
 
-def _outruns(mentions: Sequence[Mention], day: date, recent_share: float) -> bool:
+def _outruns(mentions: Sequence[Signal], day: date, recent_share: float) -> bool:
     """Whether more of them are recent than chance allows. A buyer counts once a week, however much it posts."""
     from scipy.stats import binom
 
@@ -104,7 +105,7 @@ def _outruns(mentions: Sequence[Mention], day: date, recent_share: float) -> boo
     return bool(binom.sf(len(_recent(asks, day)) - 1, len(asks), recent_share) < TRENDING_BELOW_P)
 
 
-def _specific_category(mentions: Sequence[Mention]) -> str | None:
+def _specific_category(mentions: Sequence[Signal]) -> str | None:
     category, count = Counter(None if mention.unfit else mention.category for mention in mentions).most_common(1)[0]
     return category if count >= max(LEAST_BUYERS, SPECIFIC_SHARE * len(mentions)) else None
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from intel_pipeline.categorize.keywords import is_boilerplate
-from intel_pipeline.learning.mentions import Mention, centre, parts, plain
+from intel_pipeline.demand import Signal
+from intel_pipeline.learning.mentions import centre, parts, plain
 
 MAX_PHRASES = 3000  # Bounds the distance matrix, however much is collected.
 SAME_CONCEPT = 0.5
@@ -18,10 +19,10 @@ LEAST_PHRASE_COSINE = 0.4
 class Group:
     name: str
     phrases: list[str]  # Most used first.
-    mentions: list[Mention]  # Oldest first.
+    mentions: list[Signal]  # Oldest first.
 
 
-def group_phrases(mentions: Sequence[Mention], embed: Callable[[list[str]], np.ndarray]) -> list[Group]:
+def group_phrases(mentions: Sequence[Signal], embed: Callable[[list[str]], np.ndarray]) -> list[Group]:
     """The concepts that two signals or more share."""
     used = _usage(mentions)
     phrases = sorted(used, key=lambda phrase: (-len(used[phrase]), -used[phrase][-1].day.toordinal(), phrase))
@@ -40,10 +41,10 @@ def group_phrases(mentions: Sequence[Mention], embed: Callable[[list[str]], np.n
     return [group for group in groups.values() if len(group.mentions) > 1]
 
 
-def _usage(mentions: Sequence[Mention]) -> dict[str, list[Mention]]:
+def _usage(mentions: Sequence[Signal]) -> dict[str, list[Signal]]:
     """Each phrase, in its commonest spelling, with the signals that use it."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    users: dict[str, list[Mention]] = defaultdict(list)
+    users: dict[str, list[Signal]] = defaultdict(list)
     for mention in sorted(mentions, key=lambda mention: (mention.day, mention.id)):
         for key, phrase in {plain(phrase): phrase for phrase in mention.keywords}.items():
             spellings[key][phrase] += 1
@@ -81,7 +82,7 @@ def _clusters(similarity: np.ndarray) -> list[list[int]]:
     return clusters
 
 
-def _name(usage: dict[str, list[Mention]]) -> str:
+def _name(usage: dict[str, list[Signal]]) -> str:
     """The wording that the most buyers share. It may be a part: "drone detection" of "drone detection radar"."""
     spelling: dict[str, str] = {}
     users: dict[str, set[str]] = defaultdict(set)

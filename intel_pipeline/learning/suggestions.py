@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy import Connection, Engine, func, select
 
 from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.demand import Signal
 from intel_pipeline.learning import guards, watchlist
 from intel_pipeline.learning.concepts import concepts_on
 from intel_pipeline.learning.grouping import Group, group_phrases
 from intel_pipeline.learning.mentions import (
     RECENT_DAYS,
-    Mention,
     contains,
     density,
     examples,
@@ -101,7 +101,7 @@ def _repeats(group: Group, taken: set[str]) -> str | None:
     return f"already settled as {same[0]!r}" if same else None
 
 
-def _evidence(group: Group, mentions: list[Mention]) -> dict[str, Any]:
+def _evidence(group: Group, mentions: list[Signal]) -> dict[str, Any]:
     newest = mentions[::-1]
     return {
         "signals": len(mentions),

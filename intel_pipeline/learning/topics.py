@@ -10,7 +10,8 @@ from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.examples import bundled_examples
 from intel_pipeline.categorize.gist import gist_of, without_references
 from intel_pipeline.categorize.keywords import candidates
-from intel_pipeline.learning.mentions import Mention, centre, density, plain
+from intel_pipeline.demand import Signal
+from intel_pipeline.learning.mentions import centre, density, plain
 
 LEAST_SIGNALS = 10
 SEED_SIGNALS = 4
@@ -25,11 +26,11 @@ TIGHT_DENSITY = 0.25
 
 @dataclass(frozen=True)
 class Topic:
-    mentions: list[Mention]  # The most typical first.
+    mentions: list[Signal]  # The most typical first.
     phrases: list[str]  # The most distinctive first.
 
 
-def find_topics(mentions: Sequence[Mention]) -> list[Topic]:
+def find_topics(mentions: Sequence[Signal]) -> list[Topic]:
     """Largest first. Too few signals give none, and their order does not matter."""
     if len(mentions) < LEAST_SIGNALS:
         return []
@@ -78,13 +79,13 @@ def _subjects(vectors: np.ndarray) -> np.ndarray:
     return rest / np.linalg.norm(rest, axis=1, keepdims=True)
 
 
-def _is_vague(mentions: Sequence[Mention], subjects: np.ndarray) -> bool:
+def _is_vague(mentions: Sequence[Signal], subjects: np.ndarray) -> bool:
     """Notices that say little resemble each other too: loosely, and in the wording of any IT contract."""
     is_loose = density(subjects) < TIGHT_DENSITY
     return is_loose and centre([one.vector for one in mentions]) @ embedder.embed([ANY_IT_CONTRACT])[0] > VAGUE_COSINE
 
 
-def _phrases(mention: Mention) -> list[str]:
+def _phrases(mention: Signal) -> list[str]:
     found = [*candidates(without_references(mention.title)), *map(str.lower, mention.keywords)]
     return list({plain(phrase): phrase for phrase in found}.values())
 

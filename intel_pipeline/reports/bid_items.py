@@ -1,7 +1,7 @@
 """A bid as an item: at length with the reasons that it matters, or in brief."""
 
+from intel_pipeline.demand import Signal
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.reports.bids import Bid
 from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, insight_url, quote, signal_url, status
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
@@ -12,31 +12,31 @@ from intel_pipeline.text.wording import counted, listed, shortened
 MOST_REASONS = 3
 
 
-def full_item(context: ReportContext, bid: Bid) -> Item:
+def full_item(context: ReportContext, bid: Signal) -> Item:
     posted = f"posted {short_date(bid.published_on, context.as_of)}" if bid.published_on else None
     passage = quote(bid.text) if bid.text else "The source gives only a title."
     why = line("Why it matters: ", joined(*_reasons(context, bid)[:MOST_REASONS], by=" "))
     return _item(bid, [[_title(bid)], joined(_facts(context, bid), posted), line(passage), why])
 
 
-def brief_item(context: ReportContext, bid: Bid, note: str | None = None) -> Item:
+def brief_item(context: ReportContext, bid: Signal, note: str | None = None) -> Item:
     return _item(bid, [[_title(bid)], joined(_facts(context, bid), note)])
 
 
-def _item(bid: Bid, lines: list[Line]) -> Item:
+def _item(bid: Signal, lines: list[Line]) -> Item:
     return Item(lines, {bid.id: bid_state(bid.stage, bid.due_on)})
 
 
-def _title(bid: Bid) -> Span:
+def _title(bid: Signal) -> Span:
     return strong(shortened(bid.title, TITLE_LENGTH), signal_url(bid.id, bid.url))
 
 
-def _facts(context: ReportContext, bid: Bid) -> Line:
+def _facts(context: ReportContext, bid: Signal) -> Line:
     amount = dollars(bid.amount_usd, bid.is_ceiling)
     return joined(buyer_name(bid.buyer, bid.state), status(bid.stage, bid.due_on, context.as_of), amount)
 
 
-def _reasons(context: ReportContext, bid: Bid) -> list[Line]:
+def _reasons(context: ReportContext, bid: Signal) -> list[Line]:
     """Strongest first. Each rests on a stored fact."""
     reasons = []
     if cluster := _citing(context, "cluster", bid):
@@ -59,5 +59,5 @@ def _inline(name: str) -> str:
     return name if name[:2].isupper() else name[:1].lower() + name[1:]
 
 
-def _citing(context: ReportContext, type: str, bid: Bid) -> Insight | None:
+def _citing(context: ReportContext, type: str, bid: Signal) -> Insight | None:
     return next((found for found in context.insights if found.type == type and bid.id in found.signal_ids), None)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from intel_pipeline.demand import LIVE_STAGES, Signal
 from intel_pipeline.reports import coverage
 from intel_pipeline.reports.bid_items import brief_item, full_item
-from intel_pipeline.reports.bids import LIVE_STAGES, Bid, bids_by_id, choose, interest, live_bids
+from intel_pipeline.reports.bids import bids_by_id, choose, is_amendment, live_bids
 from intel_pipeline.reports.citations import citations, headline
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import PASSED_OVER, stage_and_deadline
@@ -21,14 +22,13 @@ MOST_MOVES = 2
 SOON = timedelta(days=14)
 LATE_ARRIVAL = timedelta(days=7)  # Sources and outages deliver some notices days after their date.
 LONGEST_CATCH_UP = timedelta(days=30)
-WORTH_READING = 0.1
 
 
 def write_daily(context: ReportContext) -> Report:
     as_of, first_day = context.as_of, _first_day(context)
-    live = [bid for bid in live_bids(context) if interest(context, bid) >= WORTH_READING]
-    ours = [bid for bid in live if context.profile.targets(bid.level, bid.country)]
-    theirs = [bid for bid in live if not context.profile.targets(bid.level, bid.country)]
+    live = live_bids(context)
+    ours = [bid for bid in live if bid.in_target]
+    theirs = [bid for bid in live if not bid.in_target]
     new_ours, new_theirs = _new(context, ours, first_day), _new(context, theirs, first_day)
 
     # An item takes the first place that asks for it, so the order here is one of precedence.
@@ -80,22 +80,22 @@ def _first_day(context: ReportContext) -> date:
     return max(history.last_day + timedelta(days=1), context.as_of - LONGEST_CATCH_UP)
 
 
-def _new(context: ReportContext, bids: list[Bid], first_day: date) -> list[Bid]:
+def _new(context: ReportContext, bids: list[Signal], first_day: date) -> list[Signal]:
     history = context.history
     if history.last_day is not None and history.last_day >= first_day - timedelta(days=1):
         since = first_day - LATE_ARRIVAL
     else:  # With no digest before it, the news is that since the last working day.
         since = first_day - timedelta(days={0: 3, 6: 2}.get(first_day.weekday(), 1))
     return [
-        bid for bid in bids if _published_since(bid, since) and bid.id not in history.weighed and not bid.is_amendment
+        bid for bid in bids if _published_since(bid, since) and bid.id not in history.weighed and not is_amendment(bid)
     ]
 
 
-def _published_since(bid: Bid, day: date) -> bool:
+def _published_since(bid: Signal, day: date) -> bool:
     return bid.published_on is not None and bid.published_on >= day
 
 
-def _closing_soon(context: ReportContext, bids: list[Bid]) -> Iterator[Bid]:
+def _closing_soon(context: ReportContext, bids: list[Signal]) -> Iterator[Signal]:
     """One that was reported while its deadline was far off gets a single reminder, a week before it."""
     for bid in bids:
         if bid.due_on is None or bid.due_on - context.as_of > SOON:

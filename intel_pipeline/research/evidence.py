@@ -1,14 +1,15 @@
 """The stored signals that bear on a question."""
 
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 from sqlalchemy import Connection
 
+from intel_pipeline.demand import Signal, load_signals
 from intel_pipeline.exports.search import Search, find_signals
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.research.scope import Scope
+from intel_pipeline.store.views import current_signals
 
 MOST_SIGNALS = 500
 RELATED = 5
@@ -20,7 +21,7 @@ def related_signals(conn: Connection, scope: Scope) -> list[dict[str, Any]]:
     return [{name: signal[name] for name in ("id", "title", "buyer", "url", "published_at")} for signal in found]
 
 
-def gather_signals(conn: Connection, scope: Scope) -> list[dict[str, Any]]:
+def gather_signals(conn: Connection, scope: Scope) -> list[Signal]:
     """By words and by meaning, newest first. A question with no period also takes undated and older contracts."""
     wanted = _filter(scope)
     searches = [Search(scope.search_words, "words", wanted)]
@@ -30,12 +31,9 @@ def gather_signals(conn: Connection, scope: Scope) -> list[dict[str, Any]]:
         searches += [
             replace(search, wanted=replace(wanted, since=None, until=None, signal_type="award")) for search in searches
         ]
-    found = {signal["id"]: signal for search in searches for signal in find_signals(conn, search, MOST_SIGNALS)}
-    return sorted(
-        found.values(),
-        key=lambda signal: signal["published_at"].date() if signal["published_at"] else date.min,
-        reverse=True,
-    )
+    ids = {one["id"] for search in searches for one in find_signals(conn, search, MOST_SIGNALS)}
+    signal = current_signals()
+    return sorted(load_signals(conn, signal, signal.c.id.in_(ids), None), key=lambda one: one.day, reverse=True)
 
 
 def _filter(scope: Scope) -> SignalFilter:

@@ -1,11 +1,12 @@
 """One row a signal, joined to the version that speaks for it, its label and its buyer."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Date, DateTime, FromClause, Subquery, and_, case, cast, func, or_, select, true
 from sqlalchemy.dialects.postgresql import distinct_on
 
+from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.store.agenda_items import of_agenda_items, precedence
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
@@ -109,8 +110,20 @@ def _stage(day: date | None) -> ColumnElement[Any]:
 def _signal_rows(
     chosen: FromClause, version_id: ColumnElement[int], published_at: ColumnElement[Any], day: date | None
 ) -> Subquery:
+    version, searches = notice_versions.c, notices.alias()
+    found_by = select(func.array_agg(searches.c.via_keyword)).where(searches.c.signal_id == signals.c.id)
+    found_by = found_by.having(func.every(searches.c.via_keyword.is_not(None)))
+    is_demand = and_(
+        labels.c.relevant & (labels.c.relevance >= SURELY_RELEVANT),
+        signals.c.side.in_(["demand", "internal"]),
+        version.intent.not_in(ROUTINE_INTENTS),
+        version.signal_type != "award",
+        and_(version.signal_type == "rfp", version.deadline < published_at - timedelta(days=30)).is_not(True),
+    )
     return (
         select(
+            is_demand.label("is_demand"),
+            func.coalesce(found_by.scalar_subquery(), []).label("found_by"),
             signals.c.id,
             signals.c.side,
             published_at.label("published_at"),

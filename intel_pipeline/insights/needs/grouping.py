@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from intel_pipeline.insights.demand import Signal, buyer_count, one_per_buyer
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import buyer_count, one_per_buyer
 from intel_pipeline.insights.model import insight_id
 from intel_pipeline.insights.needs.subjects import own_subject, shared_subject, subject_phrases
 from intel_pipeline.insights.needs.vocabulary import KnownNeed, named_needs

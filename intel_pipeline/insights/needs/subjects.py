@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from intel_pipeline.categorize.lexicon import word_lists
-from intel_pipeline.insights.demand import Signal
+from intel_pipeline.demand import Signal
 from intel_pipeline.text.wording import shortened
 from intel_pipeline.text.words import WORD, stem, stems
 

@@ -7,10 +7,11 @@ from datetime import date, timedelta
 from sqlalchemy import Connection, case, func, select
 
 from intel_pipeline.healing.queries import missing_days
-from intel_pipeline.insights.demand import is_demand, published_between
 from intel_pipeline.insights.trends.history import HISTORY_DAYS, History, Publication, Stream, Topic, build_history
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.store.views import signals_as_of
+
+_OF_DEMAND = ("buyer_id", "categories", "keywords")
 
 
 def topics_of(categories: Sequence[str] | None, keywords: Sequence[str] | None) -> list[Topic]:
@@ -26,9 +27,9 @@ def load_history(conn: Connection, day: date) -> History:
             signal.c.published_on.label("day"),
             signal.c.source,
             *(func.coalesce(signal.c[name], "").label(name) for name in ("notice_type", "via_keyword")),
-            *(case((is_demand(signal), signal.c[name])).label(name) for name in ("buyer_id", "categories", "keywords")),
+            *(case((signal.c.is_demand, signal.c[name])).label(name) for name in _OF_DEMAND),
         )
-        .where(signal.c.side == "demand", published_between(signal, day - timedelta(days=HISTORY_DAYS - 1), day))
+        .where(signal.c.side == "demand", signal.c.published_on.between(day - timedelta(days=HISTORY_DAYS - 1), day))
         .subquery()
     )
     # Most signals are no demand, and come back as one count for each stream and day.

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from intel_pipeline.insights.demand import Signal, buyer_count, states_of
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import buyer_count, states_of
 from intel_pipeline.insights.queries import TopicMeasure
 from intel_pipeline.insights.trends.comparison import Comparison
 from intel_pipeline.insights.trends.history import RAREST_KEYWORD, History, Topic

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import BaseModel
 from sqlalchemy import Engine
 
-from intel_pipeline.insights.demand import Signal, buyer_count, states_of
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import buyer_count, states_of
 from intel_pipeline.insights.evidence import cite_buyers
 from intel_pipeline.insights.model import WINDOWS, Insight, TrendDetails, insight_id
 from intel_pipeline.insights.queries import TopicMeasure, previous_insights
