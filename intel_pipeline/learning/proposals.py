@@ -25,6 +25,7 @@ from intel_pipeline.learning.naming import name_topic, slug_of, terms_of
 from intel_pipeline.learning.suggestions import settled_keywords
 from intel_pipeline.learning.topics import LEAST_SIGNALS, Topic, find_topics
 from intel_pipeline.review.queue import ReviewItem, propose
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.review import review_items
@@ -50,7 +51,7 @@ def propose_categories(db: Engine, week: date) -> ProposalResult:
     day = last_day_of(week)
     with db.connect() as conn:
         unfit = [mention for mention in load_mentions(conn, day, RECENT_DAYS, with_text=True) if mention.unfit]
-    topics = find_topics(unfit)
+    topics = find_topics(settings_of(db).embedding_model, unfit)
     result = ProposalResult(len(unfit), len(topics))
     with advisory_lock(db, "category-proposals"):
         for topic in topics:

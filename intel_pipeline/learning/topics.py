@@ -30,7 +30,7 @@ class Topic:
     phrases: list[str]  # The most distinctive first.
 
 
-def find_topics(mentions: Sequence[Signal]) -> list[Topic]:
+def find_topics(embedding_model: str, mentions: Sequence[Signal]) -> list[Topic]:
     """Largest first. Too few signals give none, and their order does not matter."""
     if len(mentions) < LEAST_SIGNALS:
         return []
@@ -40,7 +40,7 @@ def find_topics(mentions: Sequence[Signal]) -> list[Topic]:
     from sklearn.feature_extraction.text import CountVectorizer
 
     ordered = sorted(mentions, key=lambda mention: (mention.title, mention.buyer_id or "", mention.id))
-    vectors = _subjects(np.array([mention.vector for mention in ordered]))
+    vectors = _subjects(embedding_model, np.array([mention.vector for mention in ordered]))
     # BERTopic joins a topic's documents and strips their punctuation, which would make phrases across them.
     # So each document is a token that stands for its signal's phrases.
     phrases = {f"d{index}": _phrases(mention) for index, mention in enumerate(ordered)}
@@ -56,7 +56,7 @@ def find_topics(mentions: Sequence[Signal]) -> list[Topic]:
     clusters = [
         members
         for members in _dense_clusters(vectors, np.array(seeds))
-        if not _is_vague([ordered[index] for index in members], vectors[members])
+        if not _is_vague(embedding_model, [ordered[index] for index in members], vectors[members])
     ]
     if not clusters:
         return []
@@ -71,18 +71,22 @@ def find_topics(mentions: Sequence[Signal]) -> list[Topic]:
     ]
 
 
-def _subjects(vectors: np.ndarray) -> np.ndarray:
+def _subjects(embedding_model: str, vectors: np.ndarray) -> np.ndarray:
     """Without what all govtech notices share, which would otherwise make "software" the densest topic."""
     typical = [gist_of(example.document).subject for example in bundled_examples() if example.relevant][::6]
-    shared = centre(embedder.embed(typical))
+    shared = centre(embedder.embed(embedding_model, typical))
     rest = vectors - np.outer(vectors @ shared, shared)
     return rest / np.linalg.norm(rest, axis=1, keepdims=True)
 
 
-def _is_vague(mentions: Sequence[Signal], subjects: np.ndarray) -> bool:
+def _is_vague(embedding_model: str, mentions: Sequence[Signal], subjects: np.ndarray) -> bool:
     """Notices that say little resemble each other too: loosely, and in the wording of any IT contract."""
     is_loose = density(subjects) < TIGHT_DENSITY
-    return is_loose and centre([one.vector for one in mentions]) @ embedder.embed([ANY_IT_CONTRACT])[0] > VAGUE_COSINE
+    return (
+        is_loose
+        and centre([one.vector for one in mentions]) @ embedder.embed(embedding_model, [ANY_IT_CONTRACT])[0]
+        > VAGUE_COSINE
+    )
 
 
 def _phrases(mention: Signal) -> list[str]:
