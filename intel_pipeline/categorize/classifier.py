@@ -116,7 +116,7 @@ class Classifier:
 def load_classifier(conn: Connection | None = None) -> Classifier:
     """The live classifier. Without a connection, what the home learned comes from its copy."""
     learned = load_learned(conn)
-    return Classifier(with_added(learned.categories)).learn(learned.corrections)
+    return Classifier(with_added(learned)).learn(learned.corrections)
 
 
 @lru_cache(maxsize=3)

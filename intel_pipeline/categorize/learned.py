@@ -1,4 +1,4 @@
-"""What a home has learned: approved categories, and the corrections of its live refit.
+"""What a home has learned: approved categories and needs, and the corrections of its live refit.
 
 The database holds the truth. A copy in the home lets `intel classify` work while no server runs.
 """
@@ -11,9 +11,10 @@ from sqlalchemy import Connection, Select, func, select
 from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline.categorize.cache import write_atomically
-from intel_pipeline.categorize.model import Category, Correction, Document
+from intel_pipeline.categorize.model import Category, Correction, Document, Need
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.tables.labels import added_categories, corrections, refits
+from intel_pipeline.store.tables.review import review_items
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ TEXT_CHARACTERS = 1500
 class Learned:
     categories: list[Category] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
+    needs: list[Need] = field(default_factory=list)
 
 
 _AS_JSON = TypeAdapter(Learned)
@@ -41,7 +43,8 @@ def load_learned(conn: Connection | None) -> Learned:
         except ValidationError:
             logger.warning("%s is damaged and was ignored. The next labelling run writes it again.", path)
             return Learned()
-    learned = Learned(_added_categories(conn), list(corrections_up_to(conn, live_correction_id(conn)).values()))
+    taught = list(corrections_up_to(conn, live_correction_id(conn)).values())
+    learned = Learned(_added_categories(conn), taught, _added_needs(conn))
     if (content := _AS_JSON.dump_json(learned)) != saved:
         write_atomically(path, content)
     return learned
@@ -84,4 +87,14 @@ def corrections_up_to(conn: Connection, last_id: int) -> dict[str, Correction]:
 
 def _added_categories(conn: Connection) -> list[Category]:
     rows = conn.execute(select(added_categories).order_by(added_categories.c.added_at, added_categories.c.slug))
-    return [Category(row.slug, row.name, row.description, tuple(row.examples), tuple(row.terms)) for row in rows]
+    categories = []
+    for row in rows:
+        # It was proposed as one dense topic, so that topic is its first need.
+        need = Need(row.slug, row.name, row.slug, tuple(row.terms))
+        categories.append(Category(row.slug, row.name, row.description, row.examples, row.terms, needs=[need]))
+    return categories
+
+
+def _added_needs(conn: Connection) -> list[Need]:
+    approved = select(review_items.c.payload).filter_by(kind="need", status="approved").order_by(review_items.c.id)
+    return [TypeAdapter(Need).validate_python(payload["need"]) for payload in conn.scalars(approved)]

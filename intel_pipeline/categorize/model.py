@@ -10,7 +10,20 @@ Method = Literal["local", "codes", "translated", "llm", "correction"]
 
 
 @dataclass(frozen=True)
+class Need:
+    """One thing that governments buy, and the words that name it."""
+
+    slug: str
+    name: str
+    category: str
+    phrases: tuple[str, ...] = ()
+    products: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Category:
+    """Its terms, products and solutions include those that the taxonomy file lists under its needs."""
+
     slug: str
     name: str
     description: str
@@ -19,10 +32,11 @@ class Category:
     products: Sequence[str] = ()
     general: bool = False
     solutions: Sequence[str] = ()
+    needs: Sequence[Need] = ()
 
     def __post_init__(self) -> None:
         # Tuples keep a category hashable, whatever the caller gave.
-        for name in ("examples", "terms", "products", "solutions"):
+        for name in ("examples", "terms", "products", "solutions", "needs"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
 

@@ -1,7 +1,9 @@
-"""The categories: those of the taxonomy file, then those that people approved."""
+"""The topic tree: the categories and needs of the taxonomy file, then those that people approved."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,54 +13,71 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sqlalchemy import Connection
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.categorize.learned import load_learned
-from intel_pipeline.categorize.model import Category
+from intel_pipeline.categorize.learned import Learned, load_learned
+from intel_pipeline.categorize.model import Category, Need
 from intel_pipeline.errors import UserError
 from intel_pipeline.settings.models import ModelSettings
 from intel_pipeline.store.tables.labels import added_categories
-
-__all__ = [
-    "Category",
-    "add_category",
-    "bundled_taxonomy",
-    "file_taxonomy",
-    "load_taxonomy",
-    "product_names",
-    "with_added",
-]
+from intel_pipeline.text.words import unaccented
 
 BUNDLED_FILE = Path(__file__).parent / "data" / "taxonomy.yaml"
 MAX_FILE_BYTES = 500_000
 SLUG = r"^[a-z0-9]+([-_][a-z0-9]+)*$"
 
 
-class _Entry(BaseModel):
+class _Words(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
+    terms: tuple[str, ...] | None = None
+    products: tuple[str, ...] | None = None
+    solutions: tuple[str, ...] | None = None
+
+
+class _NeedEntry(_Words):
+    name: str = Field(pattern="[A-Za-z0-9]")
+    slug: str | None = Field(None, pattern=SLUG)
+    phrases: tuple[str, ...] | None = None
+
+    def to_need(self, category: str) -> Need:
+        phrases = (*(self.solutions or ()), *(self.terms or ()), *(self.phrases or ())) or (self.name,)
+        return Need(self.slug or slug_of(self.name), self.name, category, phrases, self.products or ())
+
+
+class _Entry(_Words):
     slug: str = Field(pattern=SLUG)
     name: str | None = None
     description: str = Field(min_length=1)
     examples: tuple[str, ...] | None = None
-    terms: tuple[str, ...] | None = None
-    products: tuple[str, ...] | None = None
-    solutions: tuple[str, ...] | None = None
     general: bool = False
+    needs: tuple[_NeedEntry, ...] | None = None
 
     def to_category(self) -> Category:
         name = self.name or re.sub("[-_]", " ", self.slug).capitalize()
-        lists = (self.examples or (), self.terms or (), self.products or ())
-        return Category(self.slug, name, self.description, *lists, general=self.general, solutions=self.solutions or ())
+        terms, products, solutions = (
+            [phrase for part in (self, *(self.needs or ())) for phrase in getattr(part, kind) or ()]
+            for kind in ("terms", "products", "solutions")
+        )
+        needs = [need.to_need(self.slug) for need in self.needs or ()]
+        examples = self.examples or ()
+        return Category(self.slug, name, self.description, examples, terms, products, self.general, solutions, needs)
+
+
+def slug_of(name: str) -> str:
+    words = re.findall(r"[a-z0-9]+", unaccented(name).lower())
+    return "-".join(word for word in words if word != "and")[:60].strip("-")
 
 
 def load_taxonomy(conn: Connection | None = None) -> list[Category]:
-    """Without a connection, the approved categories come from the home's copy."""
-    return with_added(load_learned(conn).categories)
+    """Without a connection, what was approved comes from the home's copy."""
+    return with_added(load_learned(conn))
 
 
-def with_added(added: list[Category]) -> list[Category]:
+def with_added(learned: Learned) -> list[Category]:
     listed = file_taxonomy()
     slugs = {category.slug for category in listed}
-    return listed + [category for category in added if category.slug not in slugs]
+    added = [category for category in learned.categories if category.slug not in slugs]
+    needs = [*(need for category in added for need in category.needs), *learned.needs]
+    return _with_needs([*listed, *(replace(category, needs=()) for category in added)], needs)
 
 
 def file_taxonomy() -> list[Category]:
@@ -109,10 +128,26 @@ def _parse(content: bytes, path: Path) -> tuple[Category, ...]:
     if not isinstance(entries, list) or not entries:
         raise UserError(f"The taxonomy file {path} needs a list `categories`, each with a slug and a description.")
     categories = tuple(_category(entry, number, path) for number, entry in enumerate(entries, start=1))
-    slug, uses = Counter(category.slug for category in categories).most_common(1)[0]
-    if uses > 1:
-        raise UserError(f"The taxonomy file {path} lists {slug} more than once.")
-    return categories
+    needs = [need for category in categories for need in category.needs]
+    for names in ([one.slug for one in categories], [one.slug for one in needs], [one.name for one in needs]):
+        if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
+            raise UserError(f"The taxonomy file {path} lists {repeated[0]} more than once.")
+    if path == BUNDLED_FILE:
+        return categories
+    without_needs = {category.slug for category in categories if not category.needs}
+    inherited = [need for category in bundled_taxonomy() if category.slug in without_needs for need in category.needs]
+    return tuple(_with_needs(categories, inherited))
+
+
+def _with_needs(categories: Sequence[Category], more: Sequence[Need]) -> list[Category]:
+    """A need whose slug or name is taken, or whose category is gone, is left out."""
+    slugs = {need.slug for category in categories for need in category.needs}
+    names = {need.name for category in categories for need in category.needs}
+    new = [need for need in more if need.slug not in slugs and need.name not in names]
+    return [
+        replace(category, needs=[*category.needs, *(need for need in new if need.category == category.slug)])
+        for category in categories
+    ]
 
 
 def _category(entry: Any, number: int, path: Path) -> Category:
@@ -122,4 +157,5 @@ def _category(entry: Any, number: int, path: Path) -> Category:
         return _Entry.model_validate(entry).to_category()
     except ValidationError as error:
         problem = error.errors()[0]
-        raise UserError(f"Category {number} of {path} is wrong. {problem['loc'][0]}: {problem['msg']}.") from None
+        field = " ".join(str(part + 1) if isinstance(part, int) else part for part in problem["loc"])
+        raise UserError(f"Category {number} of {path} is wrong. {field}: {problem['msg']}.") from None

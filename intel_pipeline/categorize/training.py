@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
-from intel_pipeline.categorize.examples import Example, bundled_examples, examples_from
+from intel_pipeline.categorize.examples import Example, bundled_examples, examples_from, short_titles
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, Kernel
 from intel_pipeline.categorize.model import Category
@@ -32,7 +33,7 @@ _FITTING_CODE = (
 
 
 def head_key(taxonomy: Sequence[Category]) -> str:
-    return fingerprint(_package_fingerprint(), embedder.model_name(), taxonomy)
+    return fingerprint(_package_fingerprint(), embedder.model_name(), [replace(one, needs=()) for one in taxonomy])
 
 
 def fitted_head(taxonomy: Sequence[Category]) -> Head:
@@ -49,14 +50,9 @@ def _package_fingerprint() -> str:
 
 def _fit(taxonomy: Sequence[Category]) -> Arrays:
     logger.info("Fitting the classifier. This happens once for each taxonomy and model.")
-    bundled = bundled_taxonomy()
-    bundled_slugs = {category.slug for category in bundled}
-    shipped = [*bundled_examples(), *(example for category in bundled for example in examples_from(category))]
-    own = [
-        example
-        for category in taxonomy
-        for example in examples_from(category, every_form=category.slug not in bundled_slugs)
-    ]
+    bundled = {category.slug: category for category in bundled_taxonomy()}
+    shipped = [*bundled_examples(), *short_titles()]
+    own = [example for category in taxonomy for example in examples_from(category, bundled.get(category.slug))]
     known = set(shipped)
     examples = shipped + [example for example in own if example not in known]
     gists = [gist_of(example.document) for example in examples]
@@ -64,7 +60,7 @@ def _fit(taxonomy: Sequence[Category]) -> Arrays:
 
     slugs = [category.slug for category in taxonomy]
     column = {slug: index for index, slug in enumerate(slugs)}
-    assigned = _assign(examples, vectors, set(slugs), bundled_slugs)
+    assigned = _assign(examples, vectors, set(slugs), set(bundled))
     relevant = np.array([example.relevant for example in examples])
     categories = [column.get(slug or "", len(slugs)) for slug, kept in zip(assigned, relevant, strict=True) if kept]
 

@@ -1,0 +1,45 @@
+"""Finds which needs of the topic tree a text names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from intel_pipeline.categorize.gist import sentences
+from intel_pipeline.categorize.model import Category, Need
+from intel_pipeline.text.words import Phrases, stems
+
+MOST_NEEDS = 3
+TEXT_CHARACTERS = 1500
+_PHRASE, _PRODUCT, _WORD = range(3)  # The clearest first: a maker sells many things, and a lone word has many senses.
+
+
+class NeedFinder:
+    def __init__(self, taxonomy: Sequence[Category]) -> None:
+        self.needs = {need.slug: need for category in taxonomy for need in category.needs}
+        self._named: dict[str, dict[Need, int]] = defaultdict(dict)
+        for need in self.needs.values():
+            for phrase in (*need.phrases, *need.products):
+                words = stems(phrase)
+                kind = _PRODUCT if phrase in need.products else _PHRASE if len(words) > 1 else _WORD
+                self._named[" ".join(words)][need] = kind
+        self._phrases = Phrases(self._named)
+
+    def find(self, title: str, text: str, categories: Sequence[str], corrected: bool = False) -> list[str]:
+        """Slugs, best first. The text is read only where the title names none, and only for the given categories.
+
+        A title may name a need of another category, unless a person chose the category.
+        """
+        if not categories:
+            return []
+        found = list(self._matches(title, categories, elsewhere=not corrected))
+        if not found:
+            found = list(self._matches(" ".join(sentences(text[:TEXT_CHARACTERS])), categories, elsewhere=False))
+        found.sort(key=lambda match: (match[0].category not in categories, match[1]))
+        return list(dict.fromkeys(need.slug for need, _ in found))[:MOST_NEEDS]
+
+    def _matches(self, text: str, categories: Collection[str], elsewhere: bool) -> Iterator[tuple[Need, int]]:
+        words = stems(text)
+        for start, end in self._phrases.spans(words):
+            named = self._named[" ".join(words[start:end])]
+            for need, kind in named.items():
+                if need.category in categories or (elsewhere and len(named) == 1 and kind != _WORD):
+                    yield need, kind
