@@ -1,5 +1,7 @@
 """Evaluates the real sensors and schedules, and runs what they ask for, as the daemon does."""
 
+from types import SimpleNamespace
+
 import dagster as dg
 
 from intel_pipeline import clock
@@ -10,8 +12,7 @@ from intel_pipeline.orchestration.partitions import first_source_day
 from intel_pipeline.orchestration.resources import RESOURCES
 
 
-def tick(name, cursor=None, run=True):
-    """Returns the run requests."""
+def evaluate(name, cursor=None):
     repository = build_definitions(first_source_day()).get_repository_def()
     if repository.has_sensor_def(name):
         definition = repository.get_sensor_def(name)
@@ -22,7 +23,16 @@ def tick(name, cursor=None, run=True):
             open_instance(), clock.now(), repository_def=repository, resources=RESOURCES
         )
     with context:
-        requests = definition.evaluate_tick(context).run_requests or []
+        result = definition.evaluate_tick(context)
+    requests = [
+        one.with_replaced_attrs(job_name=one.job_name or definition.job_name) for one in result.run_requests or []
+    ]
+    return SimpleNamespace(run_requests=requests, cursor=getattr(result, "cursor", None))
+
+
+def tick(name, cursor=None, run=True):
+    """Returns the run requests."""
+    requests = evaluate(name, cursor).run_requests
     for request in requests if run else ():
-        launch.run_job(request.job_name or definition.job_name, request.partition_key, request.run_config)
+        launch.run_job(request.job_name, request.partition_key, request.run_config)
     return requests

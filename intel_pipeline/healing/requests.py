@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, Row, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
@@ -25,10 +25,17 @@ def request_relearn(conn: Connection, slug: str, by: str) -> int:
     return int(conn.execute(upsert.returning(_request.id)).scalar_one())
 
 
-def request_automatically(conn: Connection, slug: str, fault_at: datetime | None = None) -> bool:
+def may_request(conn: Connection, slug: str, fault_at: datetime | None = None) -> bool:
     """False within the cooldown, while a request waits, or if the source was relearned after the fault."""
-    latest = conn.scalar(select(func.max(_request.requested_at)).where(_request.source == slug))
-    if latest and (clock.now() - latest < COOLDOWN or (fault_at and fault_at < latest)):
+    latest = latest_request(conn, slug)
+    if latest is None:
+        return True
+    is_recent = clock.now() - latest.requested_at < COOLDOWN or (fault_at and fault_at < latest.requested_at)
+    return latest.outcome is not None and not is_recent
+
+
+def request_automatically(conn: Connection, slug: str) -> bool:
+    if not may_request(conn, slug):
         return False
     values = {"source": slug, "requested_by": AUTOMATIC, "is_manual": False, "requested_at": clock.now()}
     statement = insert(relearn_requests).values(values).on_conflict_do_nothing()

@@ -10,13 +10,14 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.healing import pages
 from intel_pipeline.healing.incidents import close_for
 from intel_pipeline.healing.queries import Incident, list_incidents
-from intel_pipeline.healing.requests import COOLDOWN, request_automatically
+from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.registry import get_source, list_sources, set_status
 from intel_pipeline.sources.result import CollectionFailed
 from intel_pipeline.sources.trial import try_source
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.health import incident_sources, incidents
 from intel_pipeline.store.tables.sources import collections, fetches, sources
@@ -33,13 +34,15 @@ _RUNBOOK = """It is no longer collected. To bring it back:
 
 def is_response_due(conn: Connection) -> bool:
     unalerted = exists().where(incidents.c.closed_on.is_(None), incidents.c.alerted_at.is_(None))
-    return bool(conn.scalar(select(unalerted)) or (Switches().self_healing_enabled and _not_acted_on(conn)))
+    must_act = settings_of(conn).self_healing_enabled and _not_acted_on(conn)
+    return bool(conn.scalar(select(unalerted)) or must_act or _misread(conn))
 
 
 def respond(db: Engine) -> None:
     """Safe to repeat: each alert has a key, and each verdict is acted on once."""
     with advisory_lock(db, "respond to audit"):
-        with db.connect() as conn:
+        with db.begin() as conn:
+            request_relearning_of_misread(conn)
             waiting = _not_acted_on(conn) if Switches().self_healing_enabled else []
         for member in waiting:
             _act(db, member)
@@ -52,14 +55,18 @@ def respond(db: Engine) -> None:
 
 def request_relearning_of_misread(conn: Connection) -> list[str]:
     """Sources whose newest page could not be parsed do not wait for the night."""
-    if not Switches().self_healing_enabled:
+    return [slug for slug in _misread(conn) if request_automatically(conn, slug)]
+
+
+def _misread(conn: Connection) -> list[str]:
+    if not settings_of(conn).self_healing_enabled:
         return []
     recent = pages.IS_LIST_PAGE & (fetches.c.fetched_at > clock.now() - COOLDOWN)
     newest = select(func.max(fetches.c.id)).where(recent).group_by(fetches.c.source)
     misread = select(*fetches.c["source", "fetched_at"]).where(
         fetches.c.id.in_(newest), fetches.c.outcome == "wrong_shape"
     )
-    return [slug for slug, at in conn.execute(misread).all() if request_automatically(conn, slug, at)]
+    return [slug for slug, at in conn.execute(misread).all() if may_request(conn, slug, at)]
 
 
 def probe_disabled(db: Engine) -> list[str]:

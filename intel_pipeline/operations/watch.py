@@ -11,9 +11,9 @@ from intel_pipeline.llm import budgets
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.operations.metrics import queues
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.sources.switch import why_all_stopped
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.labels import labels
@@ -42,27 +42,28 @@ def open_troubles(conn: Connection) -> list[str]:
     return [trouble["title"] for trouble in get_state(conn, _OPEN, {}).values()]
 
 
-def announce(db: Engine, troubles: Sequence[Trouble]) -> None:
+def raise_troubles(db: Engine, troubles: Sequence[Trouble]) -> None:
     """An episode is stored before its alert, whose key holds its start: a crash between the two repeats nothing."""
-    link = CoreSettings().console_link("/status")
-    with advisory_lock(db, _OPEN):
-        with db.begin() as conn:
-            known = get_state(conn, _OPEN, {})
-            known = {one.key: {"since": clock.now().isoformat(), "title": one.title} for one in troubles} | known
-            set_state(conn, _OPEN, known)
-        for trouble in troubles:
-            alert(db, f"trouble:{trouble.key}:{known[trouble.key]['since']}", trouble.title, trouble.detail, link=link)
+    link = settings_of(db).console_link("/status")
+    with advisory_lock(db, _OPEN), db.begin() as conn:
+        known = {one.key: {"since": clock.now().isoformat(), "title": one.title} for one in troubles}
+        known |= get_state(conn, _OPEN, {})
+        set_state(conn, _OPEN, known)
+    for trouble in troubles:
+        alert(db, f"trouble:{trouble.key}:{known[trouble.key]['since']}", trouble.title, trouble.detail, link=link)
+
+
+def announce(db: Engine, troubles: Sequence[Trouble]) -> None:
+    """These are all the troubles there are, so any other has recovered."""
+    raise_troubles(db, troubles)
+    link = settings_of(db).console_link("/status")
+    with advisory_lock(db, _OPEN), db.begin() as conn:
+        known = get_state(conn, _OPEN, {})
         for key in known.keys() - {trouble.key for trouble in troubles}:
             ended = known.pop(key)
-            alert(
-                db,
-                f"recovered:{key}:{ended['since']}",
-                f"Recovered: {ended['title']}",
-                "This is no longer so.",
-                link=link,
-            )
-        with db.begin() as conn:
-            set_state(conn, _OPEN, known)
+            title = f"Recovered: {ended['title']}"
+            alert(db, f"recovered:{key}:{ended['since']}", title, "This is no longer so.", link=link)
+        set_state(conn, _OPEN, known)
 
 
 def _silent_sources(conn: Connection) -> Iterator[Trouble]:

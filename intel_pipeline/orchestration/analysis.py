@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from datetime import timedelta
 from time import perf_counter
 
 import dagster as dg
 
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
-from intel_pipeline.clock import now
+from intel_pipeline.clock import now, today
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
-from intel_pipeline.orchestration.runs import SCHEDULER_OFF, partitions_under_way
+from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, partitions_under_way
+from intel_pipeline.orchestration.scheduling import COLLECT_JOB
 from intel_pipeline.settings.switches import Switches
 
 ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "market_insights"]
+_ANALYSIS_OWED = "analysis owed"
 
 
 @dg.asset(
@@ -50,20 +53,32 @@ analysis_job = dg.define_asset_job(
     tags={"dagster/retry_on_asset_or_op_failure": "true"},
 )
 
+categorize_job = dg.define_asset_job(
+    "categorize", [categorized_signals], description="Categorises a backfilled day's new versions, and no more."
+)
 
-@dg.sensor(job=analysis_job, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
+
+@dg.sensor(jobs=[analysis_job, categorize_job], minimum_interval_seconds=60, default_status=RUNNING)
 def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> Iterator[dg.RunRequest | dg.SkipReason]:
-    """Analyses every day that has unlabelled versions, whichever of its sources failed."""
+    """Analyses today and yesterday as versions arrive. Earlier days are categorised, and then today analysed once."""
     if not Switches().scheduling:
         yield SCHEDULER_OFF
         return
     with database.engine().connect() as conn:
         waiting = days_with_unlabelled(conn)
-    under_way = partitions_under_way(context.instance, analysis_job.name)
+    jobs = (COLLECT_JOB, categorize_job.name, analysis_job.name)
+    under_way = {name: partitions_under_way(context.instance, name) for name in jobs}
     for day, newest_version in sorted(waiting.items()):
-        if day.isoformat() not in under_way:
+        job = analysis_job if day >= today() - timedelta(days=1) else categorize_job
+        if job is categorize_job:
+            context.update_cursor(_ANALYSIS_OWED)
+        if day.isoformat() not in under_way[job.name]:
             # A run key is spent for good: the version admits late data, and the hour a new try after a failure.
-            yield dg.RunRequest(f"{day}:{newest_version}:{now():%Y%m%d%H}", partition_key=day.isoformat())
+            key = f"{day}:{newest_version}:{now():%Y%m%d%H}"
+            yield dg.RunRequest(key, partition_key=day.isoformat(), job_name=job.name)
+    if context.cursor == _ANALYSIS_OWED and not waiting and not any(under_way.values()):
+        context.update_cursor("analysed")
+        yield dg.RunRequest(partition_key=today().isoformat(), job_name=analysis_job.name)
 
 
-defs = dg.Definitions(assets=[categorized_signals], jobs=[analysis_job], sensors=[unlabelled_days])
+defs = dg.Definitions(assets=[categorized_signals], jobs=[analysis_job, categorize_job], sensors=[unlabelled_days])

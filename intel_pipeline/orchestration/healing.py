@@ -14,10 +14,10 @@ from intel_pipeline.healing.audit import audit_day
 from intel_pipeline.healing.findings import DIMENSIONS
 from intel_pipeline.healing.relearn import run_request
 from intel_pipeline.healing.requests import waiting_requests
-from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview
+from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
-from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF
+from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, runs_under_way
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.registry import list_sources
 
@@ -26,7 +26,7 @@ Requests = Iterator[dg.RunRequest | dg.SkipReason]
 
 
 @dg.asset(
-    deps=["raw_scrapes"],
+    deps=["raw_scrapes", "normalized_signals"],
     partitions_def=DAYS,
     group_name="heal",
     freshness_policy=DAILY,
@@ -49,10 +49,7 @@ def source_health(context: dg.AssetExecutionContext, database: Database) -> dg.M
     }
     return dg.MaterializeResult(
         metadata=counts_and_preview(figures, started),
-        check_results=[
-            dg.AssetCheckResult(check_name=name, passed=not found, description=" ".join(found[:20]) or None)
-            for name, found in faults.items()
-        ],
+        check_results=[fault_check(name, found, is_error=True) for name, found in faults.items()],
     )
 
 
@@ -81,7 +78,7 @@ def relearn_job() -> None:
     relearn_source()
 
 
-@dg.job(name="respond", description="Alerts once an incident, asks for a relearn on ORANGE, and disables on RED.")
+@dg.job(name="respond", description="Alerts once an incident, asks for the relearns that are due, and disables on RED.")
 def respond_job() -> None:
     respond_to_incidents()
 
@@ -122,14 +119,12 @@ def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Re
 def self_healing(context: dg.SensorEvaluationContext, database: Database) -> Requests:
     """Acts on new verdicts and on pages that could not be parsed. A person's request runs whatever the switches say."""
     switches = Switches()
-    with database.engine().begin() as conn:
-        if switches.scheduling:
-            response.request_relearning_of_misread(conn)
+    with database.engine().connect() as conn:
         is_due = switches.scheduling and response.is_response_due(conn)
         waiting = waiting_requests(conn, include_automatic=switches.scheduling and switches.self_healing_enabled)
     # A run key is spent for good, so it holds the time: a run that died is started again.
-    if is_due:
-        yield dg.RunRequest(f"respond:{clock.now():%Y%m%d%H%M}"[:-1], job_name=respond_job.name)
+    if is_due and not runs_under_way(context.instance, respond_job.name):
+        yield dg.RunRequest(f"respond:{clock.now():%Y%m%d%H%M}", job_name=respond_job.name)
     for request_id in waiting:
         key = f"relearn:{request_id}:{clock.now():%Y%m%d%H}"
         yield dg.RunRequest(key, relearn_config(request_id), job_name=relearn_job.name)

@@ -37,6 +37,16 @@ def check_spec(asset: str, name: str, description: str, partitions: dg.Partition
     return [dg.AssetCheckSpec(name, asset=asset, description=description, partitions_def=partitions)]
 
 
+def fault_check(name: str, faults: Iterable[str], is_error: bool = False) -> dg.AssetCheckResult:
+    found = list(islice(faults, 20))
+    return dg.AssetCheckResult(
+        check_name=name,
+        passed=not found,
+        severity=dg.AssetCheckSeverity.ERROR if is_error else dg.AssetCheckSeverity.WARN,
+        description="; ".join(found) or None,
+    )
+
+
 def share_check(name: str, part: int, whole: int, at_most: float) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
         check_name=name,

@@ -8,8 +8,8 @@ import dagster as dg
 from intel_pipeline.clock import now
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, runs_under_way
-from intel_pipeline.research.queue import queued_jobs
-from intel_pipeline.research.runs import requeue_abandoned, run_job
+from intel_pipeline.research.queue import jobs_in
+from intel_pipeline.research.runs import run_job
 from intel_pipeline.settings.research import ResearchSettings
 
 JOB_TAG = "intel/research"
@@ -44,9 +44,8 @@ def research_queue(context: dg.SensorEvaluationContext, database: Database) -> I
     alive = {
         int(run.tags[JOB_TAG]) for run in runs_under_way(context.instance, research_job.name) if JOB_TAG in run.tags
     }
-    with database.engine().begin() as conn:
-        requeue_abandoned(conn, alive)
-        waiting = [job for job in conn.execute(queued_jobs()) if job.id not in alive]
+    with database.engine().connect() as conn:
+        waiting = [job for job in conn.execute(jobs_in("queued", "running")) if job.id not in alive]
     for job in waiting[: max(ResearchSettings().research_concurrency - len(alive), 0)]:
         tags = {JOB_TAG: str(job.id), "dagster/priority": str(60 + job.priority)}
         yield dg.RunRequest(f"{job.id}:{job.attempts}:{now():%Y%m%d%H%M}", research_config(job.id), tags=tags)

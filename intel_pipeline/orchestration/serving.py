@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.orchestration.instance import LOCATION_NAME, dagster_home, open_instance
+from intel_pipeline.orchestration.upkeep import carry_over_renamed_sensors
 from intel_pipeline.settings.cluster import ClusterSettings
 from intel_pipeline.settings.core import CoreSettings
 
@@ -14,7 +15,9 @@ CODE_PORT = 4000
 
 def serve(service: str, host: str) -> None:
     """Replaces this process, so that the service starts with no connection or import of ours."""
-    open_instance()
+    instance = open_instance()
+    if service == "daemon":
+        carry_over_renamed_sensors(instance)
     workspace = ["--workspace", str(dagster_home() / "workspace.yaml"), "--log-format", "json"]
     port = (ClusterSettings().code_server or f":{CODE_PORT}").rpartition(":")[2]
     code = ["--module-name", "intel_pipeline.definitions", "--location-name", LOCATION_NAME, "--log-format", "json"]

@@ -83,7 +83,7 @@ def get_ticket(conn: Connection, request_id: int) -> Ticket:
     ).first()
     if row is None:
         raise UserError(f"There is no research request {request_id}.")
-    waiting = [job.id for job in conn.execute(queued_jobs())]
+    waiting = [job.id for job in conn.execute(jobs_in("queued"))]
     position = waiting.index(row.job_id) + 1 if row.job_id in waiting else 0
     recent = select(jobs.c.seconds).where(jobs.c.status == "done").order_by(jobs.c.id.desc()).limit(20).subquery()
     seconds = conn.scalar(select(func.avg(recent.c.seconds))) or USUAL_SECONDS
@@ -106,8 +106,8 @@ def list_requests(conn: Connection, limit: int, offset: int = 0) -> list[dict[st
     ]
 
 
-def queued_jobs() -> Select:
-    return select(jobs).where(jobs.c.status == "queued").order_by(jobs.c.priority.desc(), jobs.c.id)
+def jobs_in(*statuses: str) -> Select:
+    return select(jobs).where(jobs.c.status.in_(statuses)).order_by(jobs.c.priority.desc(), jobs.c.id)
 
 
 def usage(conn: Connection, since: datetime) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Carries out one research run, and finds those whose process died."""
+"""Carries out one research run."""
 
 from collections.abc import Collection
 from time import perf_counter
@@ -27,6 +27,7 @@ def run_job(db: Engine, job_id: int) -> int:
     with advisory_lock(db, f"research job {job_id}"):
         with db.begin() as conn:
             lock_subject(conn, conn.execute(select(jobs.c.subject_key).where(this_job)).scalar_one())
+            _count_death(conn, job_id)
             claim = update(jobs).where(this_job, jobs.c.status.in_(["queued", "running"]))
             job = conn.execute(claim.values(status="running", started_at=func.now()).returning(jobs)).first()
             first = conn.execute(select(requests).where(requests.c.job_id == job_id).order_by(requests.c.id)).first()
@@ -44,16 +45,13 @@ def run_job(db: Engine, job_id: int) -> int:
             _answer(db, waiting, notes)
 
 
-def requeue_abandoned(conn: Connection, alive: Collection[int]) -> None:
-    """`alive` are the jobs that have a run under way. One that keeps dying fails, and its requesters are told."""
-    is_dead = (jobs.c.status == "running") & jobs.c.id.not_in(alive)
-    for job in conn.execute(
-        update(jobs).where(is_dead).values(status="queued", attempts=jobs.c.attempts + 1).returning(jobs)
-    ).all():
-        if job.attempts >= MOST_ATTEMPTS:
-            conn.execute(update(jobs).where(jobs.c.id == job.id).values(status="failed"))
-            for request in conn.execute(select(requests).where(requests.c.job_id == job.id)).all():
-                tell(conn, request, "Your research failed")
+def _count_death(conn: Connection, job_id: int) -> None:
+    """A running job whose lock was free has died. One that keeps dying fails, and its requesters are told."""
+    died = update(jobs).where(jobs.c.id == job_id, jobs.c.status == "running")
+    if (conn.scalar(died.values(attempts=jobs.c.attempts + 1).returning(jobs.c.attempts)) or 0) >= MOST_ATTEMPTS:
+        conn.execute(died.values(status="failed"))
+        for request in conn.execute(select(requests).where(requests.c.job_id == job_id)).all():
+            tell(conn, request, "Your research failed")
 
 
 def _scope(request: Row) -> Scope:

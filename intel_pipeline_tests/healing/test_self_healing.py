@@ -139,7 +139,9 @@ def test_a_failed_check_starts_a_relearn_without_waiting_for_the_night(db, porta
     monkeypatch.setenv("INTEL_SELF_HEALING_ENABLED", "false")
     assert tick("self_healing") == []
     monkeypatch.delenv("INTEL_SELF_HEALING_ENABLED")
-    assert len(tick("self_healing")) == 1
+    assert len(tick("self_healing", run=False)) == 1
+    assert count(db, relearn_requests) == 0, "the sensor itself writes nothing"
+    assert [request.job_name for _ in range(3) for request in tick("self_healing")] == ["respond", "relearn"]
     assert count(db, relearn_requests, relearn_requests.c.outcome == "swapped") == 1
 
 

@@ -52,11 +52,11 @@ def test_each_alert_is_sent_once_and_followed_by_its_recovery(db, site, slack):
         conn.execute(update(sources).values(last_success_at=clock.now() - timedelta(hours=49)))
     open_instance().add_run(dg.DagsterRun("prune", status=dg.DagsterRunStatus.FAILURE))
     for _ in range(2):
-        tick("watchman")
+        tick("monitoring")
     collect(db, "daily")
     tick("nightly_pruning")
     for _ in range(2):
-        tick("watchman")
+        tick("monitoring")
     told = ["daily has had no success for over 2 days", "The job prune failed"]
     assert len(slack.messages) == 4
     assert all(
