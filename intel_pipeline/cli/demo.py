@@ -91,6 +91,8 @@ def _run(data: Path | None, as_of: date) -> None:
     say("Auditing, learning and analysing")
     launch.materialize(["source_health"], clock.today().isoformat())
     launch.run_job("improve", clock.week_start(as_of).isoformat())
+    if clock.week_start(as_of) != (this_week := clock.week_start(clock.today())):  # The vendors' pages are today's.
+        launch.materialize(["vendor_entrants", "vendor_changes"], this_week.isoformat())
     _show_supply(db, known)
     digest = build_and_read("daily", as_of)
     build_and_read("weekly", as_of)

@@ -6,8 +6,9 @@ from typing import Any
 
 import dagster as dg
 
+from intel_pipeline.learning.mentions import last_day_of
 from intel_pipeline.orchestration.metadata import WEEKLY, check_spec, counts_and_preview, share_check
-from intel_pipeline.orchestration.partitions import WEEKS, depends_on
+from intel_pipeline.orchestration.partitions import WEEKS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.vendors.awardees import link_awardees
 from intel_pipeline.vendors.capabilities import embed_vendors
@@ -46,10 +47,10 @@ def vendor_entrants(database: Database) -> dg.MaterializeResult:
         "vendor_changes", "sites_are_read", "At most a quarter of the watched sites were never read.", WEEKS
     ),
 )
-def vendor_changes(database: Database) -> dg.MaterializeResult:
-    """One row a meaningful change at a vendor, from its pages or the news, with before and after."""
+def vendor_changes(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
+    """One row a meaningful change at a vendor by the week's end, from its pages or the news, with before and after."""
     started = perf_counter()
-    result = track_changes(database.engine())
+    result = track_changes(database.engine(), last_day_of(partition_day(context)))
     return dg.MaterializeResult(
         metadata=counts_and_preview(asdict(result), started),
         check_results=[share_check("sites_are_read", result.sites_unread, result.sites, at_most=0.25)],

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from datetime import date
 
 from sqlalchemy import Connection, Engine, Row, and_, func, select
 from sqlalchemy.dialects.postgresql import insert
@@ -25,10 +26,10 @@ _LEAST_SHARE = 0.25
 _DESCRIPTION_CHARACTERS = 400
 
 
-def page_sightings(db: Engine, slug: str, vendor_id: str) -> Iterator[list[Sighting]]:
+def page_sightings(db: Engine, slug: str, vendor_id: str, until: date) -> Iterator[list[Sighting]]:
     """The changes of each new fetch. A fetch counts as compared once the caller asks for the next."""
     with db.connect() as conn:
-        waiting = _new_fetches(conn, slug, vendor_id)
+        waiting = _new_fetches(conn, slug, vendor_id, until)
     for fetch in waiting:
         this_page = (vendor_pages.c.vendor_id == vendor_id) & (vendor_pages.c.url == fetch.url)
         kind = fetch.request.get("context", {}).get("page", "home")
@@ -47,13 +48,13 @@ def page_sightings(db: Engine, slug: str, vendor_id: str) -> Iterator[list[Sight
             conn.execute(newest.on_conflict_do_update(index_elements=["vendor_id", "url"], set_={"fetch_id": fetch.id}))
 
 
-def _new_fetches(conn: Connection, slug: str, vendor_id: str) -> list[Row]:
+def _new_fetches(conn: Connection, slug: str, vendor_id: str, until: date) -> list[Row]:
     compared = and_(vendor_pages.c.vendor_id == vendor_id, vendor_pages.c.url == fetches.c.url)
     query = (
         select(*fetches.c["id", "url", "request", "fetched_at"])
         .outerjoin_from(fetches, vendor_pages, compared)
         .where(fetches.c.source == slug, fetches.c.outcome.in_(("parsed", "unchanged")))
-        .where(fetches.c.id > func.coalesce(vendor_pages.c.fetch_id, 0))
+        .where(fetches.c.id > func.coalesce(vendor_pages.c.fetch_id, 0), fetches.c.day <= until)
     )
     return list(conn.execute(query.order_by(fetches.c.id)))
 

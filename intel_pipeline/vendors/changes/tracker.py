@@ -1,6 +1,7 @@
 """The weekly pass over watched pages and vendor news."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from sqlalchemy import Engine
@@ -31,18 +32,18 @@ class TrackingResult:
             self.preview.append({name: row[name] for name in ("summary", "relevance", "flags", "url")})
 
 
-def track_changes(db: Engine) -> TrackingResult:
-    """Reads all that has not been read, so a missed week loses nothing and a rerun adds nothing."""
+def track_changes(db: Engine, until: date = date.max) -> TrackingResult:
+    """Reads all that is unread up to that day, so a missed week loses nothing and a rerun adds nothing."""
     with advisory_lock(db, "vendor changes"):
         with db.begin() as conn:
             install_vendors(conn)
-            vendors, news = list_vendors(conn), unread_signals(conn, "news")
+            vendors, news = list_vendors(conn), unread_signals(conn, "news", until)
             known = {vendor.id for vendor in vendors}
             sites = [site for site in watched_sites(conn) if site.config.get("vendor") in known]
         active = [site for site in sites if site.status == "active"]
         result = TrackingResult(len(active), sum(site.last_success_at is None for site in active), news=len(news))
         for site in sites:
-            for sightings in page_sightings(db, site.slug, site.config["vendor"]):
+            for sightings in page_sightings(db, site.slug, site.config["vendor"], until):
                 result.pages += 1
                 for sighting in sightings:
                     result.record(db, sighting)
