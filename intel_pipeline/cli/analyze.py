@@ -29,6 +29,7 @@ def analyze(day: DayOption = None) -> None:
 @app.command("improve")
 def improve(day: DayOption = None) -> None:
     """Learn from the week that holds a day: vendors, categories, keywords, sources and the refit."""
+    from intel_pipeline.learning.mentions import last_day_of
     from intel_pipeline.orchestration import launch
 
     launch.require_partition(parse_day(day))
@@ -43,6 +44,7 @@ def improve(day: DayOption = None) -> None:
         due = {source.slug for source in due_sources(conn, now())} if Switches().collecting else set()
     collect([(slug, today()) for slug in sites if slug in due])
     launch.categorize_waiting()
+    launch.materialize(["keyword_clusters"], last_day_of(monday).isoformat())
     _print_figures(launch.run_job("improve", monday.isoformat()))
     say("`intel review list` shows what waits for a decision.")
 

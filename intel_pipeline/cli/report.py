@@ -13,8 +13,6 @@ from intel_pipeline.reports.model import Kind
 
 app = typer.Typer()
 
-_ASSETS = {"daily": "daily_digest", "weekly": "weekly_synthesis", "monthly": "monthly_brief"}
-
 
 class Format(StrEnum):
     markdown = "markdown"
@@ -39,7 +37,7 @@ def report(
     from intel_pipeline.store.database import open_database
 
     as_of, db = parse_day(day), open_database()
-    markdown = build_and_read(kind, as_of)
+    markdown = build_and_read(kind, as_of, to_send=send)
     with db.connect() as conn:
         stored = load_report(conn, kind, as_of)
     if stored is None or stored.as_of != as_of:
@@ -48,8 +46,6 @@ def report(
         typer.echo(markdown, nl=False)
         return
     deliveries = deliver_report(db, kind, as_of) if send else []
-    with db.connect() as conn:
-        stored = load_report(conn, kind, as_of) or stored
     printed = {
         Format.markdown: stored.markdown,
         Format.html: to_page(stored.title, stored.html),
@@ -64,15 +60,16 @@ def report(
         raise typer.Exit(1)
 
 
-def build_and_read(kind: Kind, as_of: date) -> str:
+def build_and_read(kind: Kind, as_of: date, to_send: bool = False) -> str:
     """Materialise a report, and first whatever it is written from that is missing or out of date."""
     from intel_pipeline.orchestration import launch
+    from intel_pipeline.orchestration.reports import ASSETS, report_config
     from intel_pipeline.reports.build import needs_analysis, weeks_to_write
     from intel_pipeline.reports.store import period_start
     from intel_pipeline.store.database import open_database
 
     launch.require_partition(as_of)
-    db, asset = open_database(), _ASSETS[kind]
+    db, asset = open_database(), ASSETS[kind]
     launch.categorize_waiting()
     if kind == "monthly":
         for sunday in weeks_to_write(db, as_of):
@@ -80,5 +77,5 @@ def build_and_read(kind: Kind, as_of: date) -> str:
     if needs_analysis(db, as_of):
         say(f"Analysing as of {as_of}")
         launch.analyze(as_of)
-    config = None if kind == "daily" else {"ops": {asset: {"config": {"as_of": as_of.isoformat()}}}}
+    config = report_config(kind, as_of, to_send)
     return launch.materialize([asset], period_start(kind, as_of).isoformat(), config)[asset]["report"]

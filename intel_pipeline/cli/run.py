@@ -106,7 +106,7 @@ def _partitions(slugs: list[str], days: list[date]) -> list[tuple[str, date]]:
 
 def _analyse_and_deliver() -> None:
     from intel_pipeline.notify.ledger import list_deliveries
-    from intel_pipeline.orchestration import delivery, launch
+    from intel_pipeline.orchestration import delivery, launch, reports
     from intel_pipeline.reports.store import report_key
     from intel_pipeline.sources.backoff import alert_failing_sources
     from intel_pipeline.store.database import open_database
@@ -116,7 +116,7 @@ def _analyse_and_deliver() -> None:
     try:
         launch.analyze(today)
     finally:  # The digest goes out whatever failed, and says what it lacks.
-        launch.materialize(["daily_digest"], today.isoformat())
+        launch.materialize(["daily_digest"], today.isoformat(), reports.report_config("daily", today, to_send=True))
         launch.run_job(delivery.deliver_job.name, run_config=delivery.deliver_config("daily", today))
     with open_database().connect() as conn:
         for sent in list_deliveries(conn, key=report_key("daily", today)):

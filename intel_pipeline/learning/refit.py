@@ -59,6 +59,16 @@ def refit(db: Engine, week: date) -> RefitResult:
         return result
 
 
+def live_against_untaught(db: Engine) -> tuple[float, float]:
+    """The kept-back accuracy of the live refit, and of none. Refits that each pass the gate can still end up worse."""
+    with db.connect() as conn:
+        if not (live := corrections_up_to(conn, live_correction_id(conn))):
+            return 0, 0
+        truth = corrections_up_to(conn, conn.execute(select(func.max(corrections.c.id))).scalar_one())
+        classifier = Classifier(load_taxonomy(conn))
+    return _kept_back_accuracy(db, classifier, live, truth), _kept_back_accuracy(db, classifier, {}, truth)
+
+
 def accuracy_history(conn: Connection) -> list[dict[str, Any]]:
     """Newest first."""
     columns = refits.c["week", "corrections", "accuracy_before", "accuracy_after", "live"]

@@ -7,11 +7,12 @@ from typing import Any
 import dagster as dg
 
 from intel_pipeline.logs import log_context, scrub
-from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
+from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check, share_check
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule
 from intel_pipeline.signals.write import normalize_staged
+from intel_pipeline.sources.checkpoint import Checkpoint
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
 from intel_pipeline.vendors.listed import listed_names
 
@@ -56,15 +57,18 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
                     )
             except CollectionFailed as failure:
                 raise dg.Failure(scrub(str(failure)), allow_retries=False) from None
+        with database.engine().connect() as conn:
+            stored = Checkpoint(slug, day).stored(conn)
+        # The stored crawl is judged, so a run that fetched nothing cannot hide an earlier gap.
+        was_cut_short = stored is not None and stored.status not in ("complete", "skipped")
+        unfinished = [f"{stored.status}: {stored.detail or 'it did not end'}"] if stored and was_cut_short else []
         result.preview = [
             {name: row[name] for name in ("native_id", "published_at")} for row in result.preview
         ]  # Titles are not yet redacted.
         return dg.MaterializeResult(
             metadata=counts_and_preview(asdict(result), started),
             check_results=[
-                dg.AssetCheckResult(
-                    check_name="crawl_complete", passed=result.status != "incomplete", description=result.detail
-                ),
+                fault_check("crawl_complete", unfinished, is_error=True),
                 share_check("rows_readable", result.set_aside, result.records + result.set_aside, at_most=0.05),
             ],
         )

@@ -5,14 +5,17 @@ from datetime import date, timedelta
 from typing import Any, cast
 
 import dagster as dg
+from sqlalchemy import Engine
 
 from intel_pipeline.clock import now, today, week_start
 from intel_pipeline.notify import ledger
-from intel_pipeline.orchestration.analysis import analysis_job
+from intel_pipeline.orchestration.analysis import analysis_job, categorize_job
+from intel_pipeline.orchestration.reports import ASSETS, build_and_check, report_config
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB
-from intel_pipeline.reports.delivery import deliver_alerts, deliver_due, deliver_report, waiting_alerts
+from intel_pipeline.reports.build import needs_writing
+from intel_pipeline.reports.delivery import deliver_report, deliver_waiting, waiting_alerts
 from intel_pipeline.reports.model import Kind
 from intel_pipeline.reports.store import period_start
 from intel_pipeline.settings.delivery import DeliverySettings
@@ -21,11 +24,7 @@ from intel_pipeline.settings.switches import Switches
 WAITING = "waiting"
 LONGEST_WAIT = timedelta(minutes=45)
 _POLL_SECONDS = 70  # Longer than the analysis sensor's interval, so that one quiet look means the work is done.
-_REPORTS: dict[Kind, tuple[str, str]] = {
-    "daily": ("daily_digest", "* * *"),
-    "weekly": ("weekly_synthesis", "* * 1"),
-    "monthly": ("monthly_brief", "1 * *"),
-}
+_CRON_DAYS: dict[Kind, str] = {"daily": "* * *", "weekly": "* * 1", "monthly": "1 * *"}
 
 
 class DeliverOptions(dg.Config):
@@ -39,14 +38,30 @@ def send(context: dg.OpExecutionContext, config: DeliverOptions, database: Datab
     db, as_of = database.engine(), date.fromisoformat(config.as_of)
     if config.wait:
         _wait_for_collection(context.instance)
-    if config.kind == WAITING:
-        done = deliver_alerts(db, as_of) + ledger.retry_failed(db)
-    else:
-        done = deliver_due(db, as_of) if config.kind == "daily" else deliver_report(db, cast(Kind, config.kind), as_of)
+    done = []
+    if config.kind != WAITING:
+        kind = cast(Kind, config.kind)
+        if config.wait or needs_writing(db, kind, as_of):
+            _build_again(context, db, kind, as_of)
+        done += deliver_report(db, kind, as_of)
+    if config.kind in (WAITING, "daily"):
+        done += deliver_waiting(db, as_of)
     context.add_output_metadata({"deliveries": "\n".join(delivery.describe() for delivery in done)})
 
 
-@dg.job(name="deliver", description="Sends a report, its issues and what waits for another try, each exactly once.")
+def _build_again(context: dg.OpExecutionContext, db: Engine, kind: Kind, as_of: date) -> None:
+    """The build was missed or overtaken. The asset's history and checks show this one too, as it is the one sent."""
+    key, partition = dg.AssetKey(ASSETS[kind]), period_start(kind, as_of).isoformat()
+    built = build_and_check(db, kind, as_of, to_send=True)
+    context.log_event(dg.AssetMaterialization(key, metadata=built.metadata, partition=partition))
+    for result in built.check_results:
+        verdict: dict[str, Any] = {"severity": result.severity, "description": result.description}
+        context.log_event(
+            dg.AssetCheckEvaluation(key, str(result.check_name), result.passed, partition=partition, **verdict)
+        )
+
+
+@dg.job(name="deliver", description="Sends a stored report that passes its checks, its issues and what waits, once.")
 def deliver_job() -> None:
     send()
 
@@ -63,24 +78,28 @@ def reported_day(kind: Kind, day: date) -> date:
 def _wait_for_collection(instance: dg.DagsterInstance) -> None:
     give_up_at, quiet_looks = now() + LONGEST_WAIT, 1
     while now() < give_up_at:
-        is_busy = any(partitions_under_way(instance, job) for job in (COLLECT_JOB, analysis_job.name))
+        is_busy = any(
+            partitions_under_way(instance, job) for job in (COLLECT_JOB, categorize_job.name, analysis_job.name)
+        )
         quiet_looks = 0 if is_busy else quiet_looks + 1
         if quiet_looks > 1:
             return
         time.sleep(_POLL_SECONDS)
 
 
-def _report_definitions(kind: Kind, asset: str, days: str) -> dg.Definitions:
+def _report_definitions(kind: Kind, days: str) -> dg.Definitions:
     """A tick that was missed runs late, so each takes the day from the clock."""
     hour = DeliverySettings().report_hour
+    asset = ASSETS[kind]
     job = dg.define_asset_job(f"build_{asset}", [asset], description="Builds the report. Sends nothing.")
 
     @dg.schedule(name=f"{asset}_schedule", job=job, cron_schedule=f"0 {hour} {days}", **SCHEDULED)
     def build() -> dg.RunRequest | dg.SkipReason:
         """Builds the report at its hour, whatever failed before it."""
-        key = period_start(kind, reported_day(kind, today())).isoformat()
+        as_of = reported_day(kind, today())
+        key, config = period_start(kind, as_of).isoformat(), report_config(kind, as_of, to_send=True)
         return (
-            dg.RunRequest(partition_key=key, tags={"dagster/priority": "50"})
+            dg.RunRequest(partition_key=key, run_config=config, tags={"dagster/priority": "50"})
             if Switches().scheduling
             else SCHEDULER_OFF
         )
@@ -118,5 +137,5 @@ def waiting_deliveries(database: Database) -> dg.RunRequest | dg.SkipReason:
 
 defs = dg.Definitions.merge(
     dg.Definitions(jobs=[deliver_job], schedules=[daily_analysis], sensors=[waiting_deliveries]),
-    *(_report_definitions(kind, *timing) for kind, timing in _REPORTS.items()),
+    *(_report_definitions(kind, days) for kind, days in _CRON_DAYS.items()),
 )

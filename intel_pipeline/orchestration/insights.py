@@ -8,20 +8,28 @@ import dagster as dg
 
 from intel_pipeline.clock import today
 from intel_pipeline.insights.analysis import analyze_day
+from intel_pipeline.insights.checks import uncited_insights
 from intel_pipeline.insights.forecasts import store_forecasts
 from intel_pipeline.insights.snapshots import store_snapshots
-from intel_pipeline.orchestration.metadata import DAILY, WEEKLY, check_spec, counts_and_preview, share_check
+from intel_pipeline.orchestration.metadata import (
+    DAILY,
+    WEEKLY,
+    check_spec,
+    counts_and_preview,
+    fault_check,
+    share_check,
+)
 from intel_pipeline.orchestration.partitions import DAYS, WEEKS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database
 
 
 @dg.asset(
-    deps=[depends_on("keyword_clusters")],
+    deps=[depends_on(parent) for parent in ("keyword_clusters", "vendor_entrants", "vendor_changes")],
     partitions_def=DAYS,
     group_name="analyze",
     pool="models",
     freshness_policy=DAILY,
-    check_specs=check_spec("market_insights", "insights_are_cited", "Every insight cites a signal or a page.", DAYS),
+    check_specs=check_spec("market_insights", "insights_are_cited", "Every insight cites stored evidence.", DAYS),
 )
 def market_insights(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
     """One row an insight as of that day: clusters, matches, gaps, trends, expiries, moves, opportunities and alerts."""
@@ -35,10 +43,11 @@ def market_insights(context: dg.AssetExecutionContext, database: Database) -> dg
         "notes": " ".join(analysis.notes),
         "preview": ({"type": one.type, "title": one.title, "score": one.score} for one in found),
     }
-    uncited = sum(not (insight.signal_ids or insight.details.get("url")) for insight in found)
+    with database.engine().connect() as conn:
+        uncited = uncited_insights(conn, partition_day(context))
     return dg.MaterializeResult(
         metadata=counts_and_preview(figures, started),
-        check_results=[share_check("insights_are_cited", uncited, len(found), at_most=0)],
+        check_results=[fault_check("insights_are_cited", uncited)],
     )
 
 

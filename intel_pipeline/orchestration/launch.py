@@ -164,7 +164,13 @@ def _execute(
         result = job.execute_in_process(
             {**_QUIET, **(run_config or {})}, instance, partition_key, raise_on_error=False, **options
         )
-    if not result.success:
+    errors = [event.step_failure_data.error for event in result.get_step_failure_events()]
+    if errors and all(error and error.cls_name == "DagsterAssetCheckFailedError" for error in errors):
+        # The report is stored and may be read. Delivery refuses it.
+        for check in result.get_asset_check_evaluations():
+            if not check.passed:
+                log.warning("The check %s failed: %s", check.check_name, check.description)
+    elif not result.success:
         raise RunFailed(scrub(_first_error(result)))
     stored = [event.step_materialization_data.materialization for event in result.get_asset_materialization_events()]
     return {item.asset_key.path[-1]: {name: entry.value for name, entry in item.metadata.items()} for item in stored}

@@ -9,8 +9,15 @@ from intel_pipeline.learning.concepts import build_concepts
 from intel_pipeline.learning.discovery import discover_sources
 from intel_pipeline.learning.feedback import run_feedback
 from intel_pipeline.learning.proposals import PROPOSALS_PER_WEEK, propose_categories
-from intel_pipeline.learning.refit import refit
-from intel_pipeline.orchestration.metadata import DAILY, WEEKLY, check_spec, counts_and_preview, share_check
+from intel_pipeline.learning.refit import live_against_untaught, refit
+from intel_pipeline.orchestration.metadata import (
+    DAILY,
+    WEEKLY,
+    check_spec,
+    counts_and_preview,
+    fault_check,
+    share_check,
+)
 from intel_pipeline.orchestration.partitions import DAYS, WEEKS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.settings.learning import LearningSettings
@@ -20,12 +27,7 @@ _SHOWN = ("name", "phrases", "signals", "buyers", "velocity", "trending", "emerg
 
 
 def _at_most(name: str, found: int, limit: int) -> dg.AssetCheckResult:
-    return dg.AssetCheckResult(
-        check_name=name,
-        passed=found <= limit,
-        severity=dg.AssetCheckSeverity.WARN,
-        description=f"Found {found}; expected at most {limit}.",
-    )
+    return fault_check(name, [f"Found {found}; expected at most {limit}."] if found > limit else [])
 
 
 @dg.asset(
@@ -103,17 +105,17 @@ def category_proposals(context: dg.AssetExecutionContext, database: Database) ->
     group_name="improve",
     freshness_policy=WEEKLY,
     pool="models",
-    check_specs=check_spec("classifier_refit", "no_worse", "The refit is no worse on kept-back corrections.", WEEKS),
+    check_specs=check_spec(
+        "classifier_refit", "no_worse", "The live classifier is no worse than an untaught one.", WEEKS
+    ),
 )
 def classifier_refit(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
     """One row a refit on people's corrections, with its accuracy on kept-back ones before and after."""
     started = perf_counter()
     result = refit(database.engine(), partition_day(context))
-    outcome = dg.AssetCheckResult(
-        passed=result.accuracy_after >= result.accuracy_before,
-        severity=dg.AssetCheckSeverity.WARN,
-        description=f"Accuracy {result.accuracy_after:.0%}; expected at least {result.accuracy_before:.0%}.",
-    )
+    live, untaught = live_against_untaught(database.engine())
+    faults = [f"Accuracy {live:.0%} on kept-back corrections, and {untaught:.0%} untaught."] if live < untaught else []
+    outcome = fault_check("no_worse", faults)
     return dg.MaterializeResult(metadata=counts_and_preview(asdict(result), started), check_results=[outcome])
 
 

@@ -1,4 +1,4 @@
-"""Writes a report from the store, and keeps it."""
+"""Writes a report from the store, and tells when one must be written again."""
 
 from calendar import SUNDAY
 from datetime import date
@@ -8,11 +8,12 @@ from sqlalchemy import Engine, func, select
 from intel_pipeline.clock import days_between
 from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.daily import write_daily
+from intel_pipeline.reports.history import read_history
 from intel_pipeline.reports.model import Kind, Report
 from intel_pipeline.reports.monthly import write_monthly
-from intel_pipeline.reports.store import reports_between, was_published
+from intel_pipeline.reports.store import load_report, reports_between, was_published
 from intel_pipeline.reports.weekly import write_weekly
-from intel_pipeline.store.tables.insights import analyses, weight_changes
+from intel_pipeline.store.tables.insights import analyses, outcomes, weight_changes
 from intel_pipeline.store.tables.labels import corrections, labels
 from intel_pipeline.store.tables.vendors import vendor_changes, vendors
 
@@ -22,8 +23,26 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
     with db.connect() as conn:
         context = gather(conn, kind, as_of, sent_only=to_send or was_published(conn, kind, as_of))
         if kind == "monthly":
-            return write_monthly(db, context)
-        return write_daily(context) if kind == "daily" else write_weekly(context)
+            report = write_monthly(db, context)
+        else:
+            report = write_daily(context) if kind == "daily" else write_weekly(context)
+    report.facts["follows"] = context.history.follows
+    return report
+
+
+def needs_writing(db: Engine, kind: Kind, as_of: date) -> bool:
+    """Whether no stored report takes up from the last one sent, with the newest analysis and people's decisions."""
+    analysed = select(func.max(analyses.c.analyzed_at)).where(analyses.c.day <= as_of)
+    stamps = analysed, select(func.max(corrections.c.corrected_at)), select(func.max(outcomes.c.decided_at))
+    with db.connect() as conn:
+        stored, told = load_report(conn, kind, as_of), read_history(conn, kind, as_of, sent_only=True)
+        changed_at = conn.scalar(select(func.greatest(*(stamp.scalar_subquery() for stamp in stamps))))
+    return (
+        stored is None
+        or stored.as_of != as_of
+        or (stored.facts.get("follows"), stored.facts.get("replaces")) != (told.follows, told.refused)
+        or (changed_at is not None and changed_at > stored.built_at)
+    )
 
 
 def needs_analysis(db: Engine, day: date) -> bool:

@@ -1,44 +1,123 @@
-"""What must hold of any report. Each check returns the faults that it finds."""
+"""What must hold of a stored report. Each check compares it with something that its writer did not produce."""
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
+from intel_pipeline.clock import day_end, day_start
+from intel_pipeline.insights.queries import get_insight
+from intel_pipeline.notify.mrkdwn import Block, web_url
+from intel_pipeline.notify.paging import into_messages, size
 from intel_pipeline.records import ROUTINE_INTENTS
-from intel_pipeline.reports.bids import LIVE_STAGES
-from intel_pipeline.reports.model import Report, plain_text
-from intel_pipeline.signals.stage import stage_on
+from intel_pipeline.reports.store import StoredReport
+from intel_pipeline.store.tables.signals import notice_versions, notices, signal_aliases
 from intel_pipeline.store.views import signals_as_of
 
 WORDS_IN_FIVE_MINUTES = 1200
+_FURTHEST_ZONE = timedelta(hours=14)
+# Slack's limits, stated apart from those that the renderer works to.
+_SLACK_BLOCKS, _SLACK_MESSAGE = 50, 10_000
+_SLACK_TEXT = {"header": 150, "section": 3000, "context": 3000}
+
+Faults = Iterator[str]
 
 
-def uncited_items(report: Report) -> list[str]:
-    """Findings that link to nothing."""
-    findings = [item for item in report.items if item.shown]
-    return [plain_text(item.lines[0]) for item in findings if not any(span.url for row in item.lines for span in row)]
+@dataclass(frozen=True)
+class Check:
+    name: str
+    expected: str
+    find: Callable[[Connection, StoredReport], Faults]
+    blocking: bool = True
+    only_digest: bool = False
 
 
-def repeated_items(report: Report) -> list[str]:
-    return [key for key, times in Counter(key for item in report.items for key in item.shown).items() if times > 1]
+def checks_for(kind: str) -> list[Check]:
+    return [check for check in _CHECKS if kind == "daily" or not check.only_digest]
 
 
-def excess_length(report: Report) -> list[str]:
-    lines = [report.summary, *(section.intro for section in report.sections)]
-    lines += [row for item in report.items for row in item.lines]
-    words = sum(len(re.findall(r"\w\S*", plain_text(row))) for row in lines)
-    return [f"{words:,} words"] if words > WORDS_IN_FIVE_MINUTES else []
+def blocking_faults(conn: Connection, report: StoredReport) -> list[str]:
+    """The reasons why it may not be sent."""
+    guards = [check for check in checks_for(report.kind) if check.blocking]
+    return [f"{check.name}: {fault}" for check in guards for fault in check.find(conn, report)]
 
 
-def unfit_leads(conn: Connection, report: Report) -> list[str]:
-    """Leading signals that the store does not hold as relevant, live and out of the routine."""
+def blocks_problems(blocks: list[Block]) -> Faults:
+    """What Slack would refuse in the messages that these blocks become."""
+    for number, message in enumerate(into_messages(blocks), 1):
+        if len(message) > _SLACK_BLOCKS or size(message) >= _SLACK_MESSAGE:
+            yield f"message {number} has {len(message)} blocks of {size(message):,} characters"
+        for block in message:
+            for text in block.get("elements") or [block["text"]]:
+                if not 0 < len(text["text"]) <= _SLACK_TEXT[block["type"]]:
+                    yield f"message {number} has a {block['type']} of {len(text['text']):,} characters"
+
+
+def _uncited_items(conn: Connection, report: StoredReport) -> Faults:
+    for subject, *_ in report.facts["findings"]:
+        if get_insight(conn, subject, report.as_of):
+            links = [f"/insights/{subject}"]
+        else:
+            urls = select(notice_versions.c.url).join(notices).where(notices.c.signal_id == _merged(conn, subject))
+            links = [web_url(url) or f"/signals/{subject}" for url in conn.scalars(urls)]
+        if not any(f"{link})" in report.markdown for link in links):
+            yield f"{subject} links to no stored notice or insight"
+
+
+def _repeated_items(_: Connection, report: StoredReport) -> Faults:
+    times_shown = Counter(key for finding in report.facts["findings"] for key in finding)
+    return (f"{key} appears {times} times" for key, times in times_shown.items() if times > 1)
+
+
+def _excess_length(_: Connection, report: StoredReport) -> Faults:
+    words = len(re.findall(r"\w\S*", re.sub(r"\]\(\S+", "", report.markdown.rpartition("\n---\n")[0])))
+    if words > WORDS_IN_FIVE_MINUTES:
+        yield f"{words:,} words"
+
+
+def _unfit_leads(conn: Connection, report: StoredReport) -> Faults:
     signal = signals_as_of(report.as_of)
-    leads = conn.execute(select(signal).where(signal.c.id.in_(report.facts["leads"])))
-    return [
-        lead.title
-        for lead in leads
-        if not lead.relevant
-        or lead.intent in ROUTINE_INTENTS
-        or stage_on(lead.stage, lead.due_on, report.as_of, lead.published_on) not in LIVE_STAGES
-    ]
+    for lead_id in (_merged(conn, id) for id in report.facts["leads"]):
+        lead = conn.execute(select(signal.c["title", "relevant", "intent"]).where(signal.c.id == lead_id)).first()
+        if lead is None:
+            yield f"{lead_id} was not known on {report.as_of}"
+        elif not lead.relevant or lead.intent in ROUTINE_INTENTS:
+            yield f"“{lead.title}” is irrelevant or routine"
+        elif not _may_be_open(conn, lead_id, report):
+            yield f"“{lead.title}” is past its deadline, cancelled or awarded at every source"
+
+
+def _may_be_open(conn: Connection, signal_id: str, report: StoredReport) -> bool:
+    """By the sources' own words, not by the reading that chose the lead. Any doubt about the zone favours the lead."""
+    version, standing = notice_versions.c, dict[int, bool]()
+    query = select(version["notice_id", "effective_at", "stage", "deadline"]).join_from(notice_versions, notices)
+    oldest_first = func.coalesce(version.stamped_at, version.effective_at).nulls_first(), version.id
+    for row in conn.execute(query.where(notices.c.signal_id == signal_id).order_by(*oldest_first)):
+        is_overdue = row.deadline is not None and row.deadline < day_start(report.as_of) - _FURTHEST_ZONE
+        is_open = row.stage not in ("cancelled", "awarded") and not is_overdue
+        was_known = row.effective_at is None or row.effective_at < day_end(report.as_of) - _FURTHEST_ZONE
+        standing[row.notice_id] = is_open or (not was_known and standing.get(row.notice_id, False))
+    return any(standing.values())
+
+
+def _merged(conn: Connection, signal_id: str) -> str:
+    return conn.scalar(select(signal_aliases.c.signal_id).where(signal_aliases.c.alias == signal_id)) or signal_id
+
+
+_CHECKS = [
+    Check("items_are_cited", "Every finding links to its stored evidence.", _uncited_items),
+    Check("nothing_repeats", "No finding appears twice.", _repeated_items),
+    Check("fits_slack", "The messages keep to Slack's limits.", lambda _, report: blocks_problems(report.blocks)),
+    Check("leads_are_live", "Only relevant, live bids lead, and none is routine.", _unfit_leads, only_digest=True),
+    Check("five_minutes", f"At most {WORDS_IN_FIVE_MINUTES:,} words.", _excess_length, blocking=False),
+    Check(
+        "sources_are_in",
+        "No source is missing.",
+        lambda _, report: iter(report.facts["missing"]),
+        blocking=False,
+        only_digest=True,
+    ),
+]

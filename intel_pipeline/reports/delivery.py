@@ -6,43 +6,51 @@ from datetime import date, datetime, timedelta
 from sqlalchemy import Connection, Engine, select
 
 from intel_pipeline.clock import day_start
+from intel_pipeline.errors import UserError
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.queries import insights_on
 from intel_pipeline.notify import inbox, ledger, mrkdwn
+from intel_pipeline.notify.alerts import alert as alert_operator
 from intel_pipeline.notify.alerts import queue_link_mail
 from intel_pipeline.notify.ledger import Delivery
 from intel_pipeline.notify.mail import addresses
 from intel_pipeline.notify.paging import into_messages
-from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.charts import to_png
+from intel_pipeline.reports.checks import blocking_faults
 from intel_pipeline.reports.citations import insight_url
 from intel_pipeline.reports.context import gather
-from intel_pipeline.reports.issues import file_opportunity, queue_issues
+from intel_pipeline.reports.issues import queue_issues
 from intel_pipeline.reports.model import Kind, Section
 from intel_pipeline.reports.moves import alert_item
 from intel_pipeline.reports.render.blocks import section_blocks
-from intel_pipeline.reports.store import StoredReport, mark_published, report_key, report_link, save_report
+from intel_pipeline.reports.store import StoredReport, load_report, mark_published, report_key, report_link
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.deliveries import deliveries, notifications
 from intel_pipeline.store.tables.reports import reports
 
-__all__ = ["deliver_alerts", "deliver_due", "deliver_report", "file_opportunity", "waiting_alerts"]
-
 MOST_ALERTS_A_DAY = 3
 _ALERT = "urgent:"
 
 
-def deliver_due(db: Engine, day: date) -> list[Delivery]:
-    """That day's digest and Linear issues, alerts raised since the digest, and whatever waits for another try."""
-    done = deliver_report(db, "daily", day) + deliver_alerts(db, day) + ledger.retry_failed(db)
-    return list({delivery.id: delivery for delivery in done}.values())
+def deliver_waiting(db: Engine, day: date) -> list[Delivery]:
+    """Alerts raised since that day's digest, and whatever waits for another try."""
+    return deliver_alerts(db, day) + ledger.retry_failed(db)
 
 
 def deliver_report(db: Engine, kind: Kind, as_of: date) -> list[Delivery]:
-    """Write the report from what its readers have not been told, and send it once. A digest brings its issues."""
+    """Send the stored report once, if it passes its checks. A digest brings its issues."""
     with advisory_lock(db, f"deliver:{kind}"):
-        report = save_report(db, write_report(db, kind, as_of, to_send=True))
+        with db.connect() as conn:
+            report = load_report(conn, kind, as_of)
+            if report is None or report.as_of != as_of:
+                raise UserError(f"No {kind} report as of {as_of} is stored, so none was sent.")
+            faults = blocking_faults(conn, report)
+        if faults:
+            title, link = f"{report.title} failed its checks and was held back", report_link(kind, as_of)
+            body = f"{'; '.join(faults[:5])}. Once that is mended, run `intel report {kind} --day {as_of} --send`."
+            alert_operator(db, f"held:{kind}:{as_of}", title, body, link=link, email=True)
+            raise UserError(f"{title}. {body}")
         # One transaction: a run killed before its end has published nothing, and after it the ledger has it all.
         with db.begin() as conn:
             queued = _publish(conn, report)

@@ -26,6 +26,7 @@ class History:
     last_day: date | None = None
     last_was_sent: bool = False
     refused: list[str] = field(default_factory=list)  # Ledger keys of reports that never reached Slack.
+    follows: list[str] = field(default_factory=list)  # Each report that was taken as told, and whether it was sent.
 
     def state(self, key: str) -> str | None:
         return self.reported[key].state if key in self.reported else None
@@ -46,6 +47,7 @@ def read_history(conn: Connection, kind: str, as_of: date, sent_only: bool = Fal
                 history.last_day, history.last_was_sent = day - timedelta(days=1), True
         elif published is not None or not sent_only:
             told = shown if published is None else published
+            history.follows.append(f"{day} {'built' if published is None else 'sent'}")
             history.weighed.update(told)
             history.reported.update({key: Reported(state, day) for key, state in told.items() if state != PASSED_OVER})
             history.last_day, history.last_was_sent = day, published is not None

@@ -17,12 +17,14 @@ from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.narrative import OPENING, Finding, narrate
 from intel_pipeline.reports.store import load_report, report_link, reports_between
 from intel_pipeline.reports.wording import period
+from intel_pipeline.store.tables.insights import category_snapshots
 from intel_pipeline.store.tables.vendors import vendors
 from intel_pipeline.text.wording import counted, listed
 from intel_pipeline.vendors.registry import bundled_vendors
 
 MOST_BETS = 3
 MOST_FORECASTS = 5
+MOST_CATEGORIES = 5
 _VERDICTS = {"within": "within the range", "above": "above the range", "below": "below the range"}
 
 
@@ -56,6 +58,7 @@ def write_monthly(db: Engine, context: ReportContext) -> Report:
         _predictions(context),
         _outlook(context),
         market.trends_section(context),
+        _demand_and_supply(context),
         market.gaps_section(context, only_news=False),
         Section("Shifts among vendors", [*_entrants(context), *move_items(context, 3, as_of - first_day)]),
         coverage.coverage_section(context, missing),
@@ -167,6 +170,23 @@ def _outlook(context: ReportContext) -> Section:
         for one in latest_forecasts(context.conn, context.as_of)[:MOST_FORECASTS]
     ]
     return Section("Forecast for the next four weeks", items)
+
+
+def _demand_and_supply(context: ReportContext) -> Section:
+    """From the stored snapshots of the weeks that ended in the month."""
+    week, to_sunday = category_snapshots.c.week, timedelta(days=6)
+    in_month = week.between(context.as_of.replace(day=1) - to_sunday, context.as_of - to_sunday)
+    snapshots = context.conn.execute(select(category_snapshots).where(in_month).order_by(week)).all()
+    demand, supply = Counter[str](), {}
+    for snapshot in snapshots:
+        demand[snapshot.category] += snapshot.signals
+        supply[snapshot.category] = counted(snapshot.vendors, "known vendor")
+    items = [
+        Item([line(f"{context.category(slug)}: {counted(signals, 'signal')}, {supply[slug]}.")])
+        for slug, signals in (+demand).most_common(MOST_CATEGORIES)
+    ]
+    weeks = counted(len({snapshot.week for snapshot in snapshots}), "full week")
+    return Section("Demand and supply by category", items, line(f"From {weeks} on record." if items else None))
 
 
 def _entrants(context: ReportContext) -> list[Item]:

@@ -69,7 +69,11 @@ def save_report(db: Engine, report: Report) -> StoredReport:
         blocks=to_blocks(report),
         charts=[vars(section.chart) for section in report.sections if section.chart],
         shown=report.shown,
-        facts={**report.facts, "summary": plain_text(report.summary)},
+        facts={
+            **report.facts,
+            "summary": plain_text(report.summary),
+            "findings": [list(item.shown) for item in report.items if item.shown],  # Each one's subject comes first.
+        },
     )
     upsert = insert(reports).values(vars(stored))
     may_replace = reports.c.published.is_(None) | (reports.c.as_of <= report.as_of)

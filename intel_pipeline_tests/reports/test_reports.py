@@ -7,14 +7,15 @@ from werkzeug import Response
 from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.notify import ledger
 from intel_pipeline.reports.build import write_report
-from intel_pipeline.reports.delivery import deliver_report
+from intel_pipeline.reports.checks import blocks_problems
 from intel_pipeline.reports.model import Item, Report, Section, line
-from intel_pipeline.reports.render.blocks import blocks_problems, to_blocks
+from intel_pipeline.reports.render.blocks import to_blocks
 from intel_pipeline.reports.store import save_report
 from intel_pipeline_tests import market
 from intel_pipeline_tests.llm.servers import data_of, schema_name
 from intel_pipeline_tests.loopback import register
 from intel_pipeline_tests.market import CITIES, bid, publish
+from intel_pipeline_tests.reports.sending import build_and_send
 
 DAY = date(2026, 4, 22)
 
@@ -112,7 +113,7 @@ def test_a_busy_digest_keeps_to_slacks_limits():
             kind="daily", as_of=DAY, title="Digest", summary=line("Busy."), sections=[Section("New", items)], footer=[]
         )
     )
-    assert blocks_problems(blocks) == []
+    assert list(blocks_problems(blocks)) == []
     assert "left out" in json.dumps(blocks[-1])
 
 
@@ -123,7 +124,7 @@ def test_a_refusal_ends_in_exactly_one_delivery(db, filled, slack, linear, statu
         [Response("", status, {"Retry-After": "0"})],
     )
     for _ in range(2):
-        deliver_report(db, "daily", DAY)
+        build_and_send(db, "daily", DAY)
     assert len(slack.messages) == 1
     assert "<!channel>" not in json.dumps(slack.messages)
     assert [issue["title"] for issue in linear.issues.values()].count(filled.title) == 1
@@ -141,16 +142,16 @@ def test_a_long_report_goes_on_in_a_thread_and_prints_its_first_message(db, fill
 def test_a_run_that_dies_between_building_and_sending_delivers_once(db, filled, slack, monkeypatch):
     with monkeypatch.context() as dying, pytest.raises(SystemExit):
         dying.setattr(ledger, "send", lambda *_: exit(9))
-        deliver_report(db, "daily", DAY)
-    deliver_report(db, "daily", DAY)
+        build_and_send(db, "daily", DAY)
+    build_and_send(db, "daily", DAY)
     ledger.retry_failed(db)
     assert len(slack.messages) == 1
 
 
 def test_days_offline_give_one_catch_up_digest(db, filled, slack):
-    deliver_report(db, "daily", DAY)
+    build_and_send(db, "daily", DAY)
     publish(db, bid("missed", "Public Records Request Software", CITIES[2], DAY + timedelta(days=1)))
-    deliver_report(db, "daily", DAY + timedelta(days=4))
+    build_and_send(db, "daily", DAY + timedelta(days=4))
     assert len(slack.messages) == 2
     assert all(words in json.dumps(slack.messages[1]) for words in ("Catch-up digest", "Public Records Request"))
 
@@ -158,7 +159,7 @@ def test_days_offline_give_one_catch_up_digest(db, filled, slack):
 def test_charts_go_with_a_bot_and_mail_carries_only_a_link(db, filled, slack, smtp_server, monkeypatch):
     slack.use_bot()
     monkeypatch.setenv("INTEL_REPORT_EMAILS", "team@example.org")
-    deliver_report(db, "weekly", DAY)
+    build_and_send(db, "weekly", DAY)
     assert slack.uploads[0].startswith(b"\x89PNG")
     body = smtp_server.messages[0].get_content()
     assert ("/reports/weekly/2026-04-20" in body, "permit" in body.lower()) == (True, False)

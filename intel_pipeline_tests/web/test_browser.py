@@ -11,13 +11,13 @@ from werkzeug import Response
 
 from intel_pipeline import clock
 from intel_pipeline.insights.analysis import analyze_day
-from intel_pipeline.reports.delivery import deliver_report
 from intel_pipeline.research.runs import run_job
 from intel_pipeline.research.saved import notify_matches
 from intel_pipeline.review.queue import propose
 from intel_pipeline_tests import market
 from intel_pipeline_tests.extraction.learner.pages import LISTINGS, bids
 from intel_pipeline_tests.loopback import collect, register, stored
+from intel_pipeline_tests.reports.sending import build_and_send
 
 expect.set_options(timeout=30_000)
 
@@ -44,7 +44,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
     register(db, "salt", "socrata", site.url)
     collect(db, "salt")
     for kind in ("daily", "weekly", "monthly"):
-        deliver_report(db, kind, clock.today())
+        build_and_send(db, kind, clock.today())
     console.call("POST", "/api/v1/research", json={"question": "311 software"})
     run_job(db, 1)
     hostile = next(signal for signal in stored(db) if "onerror" in signal["title"])
@@ -148,7 +148,7 @@ def test_an_operators_morning(db, page, site, slack):
     expect(page.get_by_text("plan review").first).to_be_visible()
 
     slack.script = [Response("invalid_blocks", 400)]
-    deliver_report(db, "daily", clock.today())
+    build_and_send(db, "daily", clock.today())
     click(page, "Status")
     expect(page.get_by_text("1 delivery is stuck")).to_be_visible()
     click(page, "Resend", "button")

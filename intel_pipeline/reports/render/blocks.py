@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from intel_pipeline.notify import mrkdwn
-from intel_pipeline.notify.mrkdwn import MAX_BLOCKS, MAX_MESSAGE, MAX_SECTION, Block
-from intel_pipeline.notify.paging import into_messages, size
+from intel_pipeline.notify.mrkdwn import MAX_BLOCKS, Block
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, one_line
 from intel_pipeline.text.wording import counted
 
@@ -25,21 +24,6 @@ def to_blocks(report: Report) -> list[Block]:
 
 def section_blocks(section: Section) -> list[Block]:
     return [mrkdwn.section(text) for text, _ in _chunks(section)]
-
-
-def blocks_problems(blocks: list[Block]) -> list[str]:
-    """The limits that the messages made of these blocks break."""
-    problems = [
-        f"message {number} has {len(message)} blocks of {size(message):,} characters"
-        for number, message in enumerate(into_messages(blocks), 1)
-        if len(message) > MAX_BLOCKS or size(message) >= MAX_MESSAGE
-    ]
-    for number, block in enumerate(blocks, 1):
-        limit = mrkdwn.MAX_HEADER if block["type"] == "header" else MAX_SECTION
-        for text in block.get("elements") or [block["text"]]:
-            if not 0 < len(text["text"]) <= limit:
-                problems.append(f"block {number} has {len(text['text'])} characters")
-    return problems
 
 
 def _chunks(section: Section) -> Iterator[tuple[str, int]]:
