@@ -75,7 +75,7 @@ def _answer(db: Engine, waiting: Collection[Row], notes: list[str]) -> None:
                 content = {
                     "markdown": to_markdown(page),
                     "html": to_html(page),
-                    "signal_ids": [one["id"] for one in signals],
+                    "signal_ids": [one.id for one in signals],
                 }
                 brief_id = conn.scalar(
                     insert(briefs)
