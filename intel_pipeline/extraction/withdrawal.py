@@ -19,6 +19,11 @@ _OF_SOMETHING_ELSE = re.compile(
     r"|in (?:lieu|place) of|replaces?|make-?up|which|that"
     r"|(?:closed|executive) session|public comment|broadcast|livestream)\b"
 )
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_DAY = re.compile(rf"(?i)\b(?:({'|'.join(_MONTHS)})[a-z]{{0,6}}\.? |(\d\d?)/)(\d\d?)(?!\d)")
+_NOT_ONE_MEETINGS_DAY = re.compile(
+    r"(?i)\b(?:posted|updated?|revised|amended|as of|through|thru|week of)\b|\d ?[-–:&]|\d and\b"
+)
 _ENDED = r"withdrawn?|cancell?ed|stricken|struck|deleted|dropped|superseded|rescinded|removed|pulled"
 _PUT_OFF = r"defer(?:red)?|postponed?|tabled|continued?"
 _LOST = r"fail(?:ed|s)?|denied|deny|rejected|defeated|disapproved|vetoed|died|end of session|not (?:adopted|approved)"
@@ -58,9 +63,20 @@ def meeting_is_off(status: object, *remarks: object, day: date | None = None) ->
         return "cancel" in str(status).lower()
     sentences = (sentence for text in texts for sentence in re.split(r"(?<=\w{5})[.;] ", text))
     return bool(_OFF_STATUS.search(str(status or ""))) or any(
-        (found := _OFF_REMARK.search(sentence)) and not _OF_SOMETHING_ELSE.search(sentence[: found.end()])
+        (found := _OFF_REMARK.search(sentence)) and not _is_of_something_else(sentence[: found.end()], day)
         for sentence in sentences
     )
+
+
+def _is_of_something_else(remark: str, day: date | None) -> bool:
+    """One that names a single day, which is not the meeting's, is about another meeting."""
+    days = [
+        (_MONTHS.index(name.lower()) + 1 if name else int(month), int(number))
+        for name, month, number in _DAY.findall(remark)
+    ]
+    if day and len(days) == 1 and days[0] != (day.month, day.day) and not _NOT_ONE_MEETINGS_DAY.search(remark):
+        return True
+    return bool(_OF_SOMETHING_ELSE.search(remark))
 
 
 def ends_matter(outcome: str) -> bool:

@@ -2,7 +2,7 @@
 
 import io
 import json
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pymupdf
 import pytest
@@ -325,3 +325,18 @@ def test_remarks_that_call_nothing_off(remark):
 def test_striking_all_of_a_title_withdraws_it_and_striking_an_addition_does_not(title):
     assert read_title(f"<s>{title}</s>") == (title, True)
     assert read_title(f"{title} <del>{title}</del>") == (title, False)
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_off"),
+    [
+        ("The January 13 meeting is cancelled; this one goes ahead.", False),
+        ("The regular meeting of 1/20/2027 has been canceled", False),
+        ("The meeting of Jan. 6th, 2027 is cancelled", True),
+        ("Updated 1/4: this meeting is cancelled", True),
+        ("The January 5 and 6 meetings are cancelled", True),
+        ("Cancelled. The next meeting is on January 13.", True),
+    ],
+)
+def test_a_remark_on_another_days_meeting_leaves_this_one_on(remark, is_off):
+    assert meeting_is_off("Final", remark, day=date(2027, 1, 6)) == is_off
