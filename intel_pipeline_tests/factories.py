@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline.store.tables.facts import facts
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 from intel_pipeline.store.tables.sources import sources
@@ -36,7 +37,7 @@ def add_signal(
     via_keyword=None,
     **version_fields,
 ):
-    """Returns the signal's id. `version_fields` are columns of notice_versions; `embedded` calls the real model."""
+    """Returns the signal's id. `version_fields` are record or facts; `embedded` calls the real model."""
     add_source(db, source, side=side)
     signal_id = uuid.uuid4().hex[:16]
     buyer_id = re.sub(r"\W+", "-", buyer.lower()) if buyer and side in ("demand", "internal") else None
@@ -68,7 +69,9 @@ def add_signal(
             source=source, native_id=signal_id, signal_id=signal_id, via_keyword=via_keyword
         )
         version["notice_id"] = conn.scalar(notice.returning(notices.c.id))
+        derived = {name: version.pop(name) for name in list(version) if name in facts.c}
         version_id = conn.scalar(insert(notice_versions).values(version).returning(notice_versions.c.id))
+        conn.execute(insert(facts).values(version_id=version_id, **derived))
         conn.execute(signals.update().where(signals.c.id == signal_id).values(version_id=version_id))
         if labelled:
             label = {

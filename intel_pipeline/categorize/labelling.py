@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Connection, Engine, Row, func, select, update
+from sqlalchemy import Connection, Engine, Row, Table, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.categorize import embedder
-from intel_pipeline.categorize.cache import fingerprint
 from intel_pipeline.categorize.classifier import Classifier, load_classifier
 from intel_pipeline.categorize.embeddings import embed_and_count, text_hash
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.keywords import TEXT_CHARACTERS, extract_keywords, keyword_text
-from intel_pipeline.categorize.learned import latest_corrections
+from intel_pipeline.categorize.learned import latest_corrections, live_correction_id
 from intel_pipeline.categorize.model import Document, Prediction
-from intel_pipeline.categorize.second_opinion import Opinion, second_opinion, worth_asking
-from intel_pipeline.categorize.taxonomy import file_taxonomy
+from intel_pipeline.categorize.named_entities import model_entities
+from intel_pipeline.categorize.needs import NeedFinder
+from intel_pipeline.categorize.second_opinion import Answer, second_opinion, still_answers, with_answer, worth_asking
+from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.facts.fingerprints import code_version, fingerprint
 from intel_pipeline.llm.gateway import llm_available
-from intel_pipeline.signals.entities import model_entities
+from intel_pipeline.signals.rederive import derive_again, mark_stale
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.tables.facts import VERSION, facts, llm_answers
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 
@@ -33,24 +36,32 @@ class Label:
     version: Row
     gist: Gist
     prediction: Prediction
-    opinion: Opinion | None = None
+    answer: Answer | None = None  # One that was asked for just now.
+    entities: dict[str, list[str]] = field(default_factory=dict)
     keywords: Sequence[str] = ()
+    needs: Sequence[str] = ()
 
 
-def current_basis() -> str:
+def current_basis(conn: Connection) -> str:
     """A label made on another basis is made again."""
-    return fingerprint(embedder.model_name(), file_taxonomy())
+    return fingerprint(code_version(__name__), embedder.model_name(), load_taxonomy(conn), live_correction_id(conn))
 
 
 class Labeller:
     def __init__(self, db: Engine) -> None:
         self._db = db
         self.embedded = 0
+        with db.connect() as conn:
+            self._basis = current_basis(conn)
 
     @cached_property
     def _classifier(self) -> Classifier:
         with self._db.connect() as conn:
             return load_classifier(conn)
+
+    @cached_property
+    def _needs(self) -> NeedFinder:
+        return NeedFinder(self._classifier.taxonomy)
 
     def label(self, version_ids: Sequence[int]) -> list[Label]:
         """Makes the labels and stores them, all or none."""
@@ -63,16 +74,17 @@ class Labeller:
             Label(version, gist, self._as_corrected(corrected.get(version.signal_id), prediction))
             for version, gist, prediction in zip(versions, gists, predictions, strict=True)
         ]
+        undecided = [label for label in batch if label.prediction.method != "correction"]
         if llm_available(settings_of(self._db)):
-            self._ask(batch)
-        self._add_keywords([label for label in batch if label.prediction.relevant])
-        unread = [label.version for label in batch if _lacks_entities(label)]
-        entities = model_entities([f"{version.title}. {version.text}" for version in unread])
+            self._ask(undecided)
+        self._take_answers(undecided)
+        # The models read only English, so untranslated text would give noise.
+        self._read_wording([label for label in batch if _is_readable(label)])
+        for label in batch:
+            document, is_corrected = label.gist.document, label.prediction.method == "correction"
+            label.needs = self._needs.find(document.title, document.text, label.prediction.categories, is_corrected)
         with self._db.begin() as conn:
-            _store(conn, batch)
-            for version, found in zip(unread, entities, strict=True):
-                this_version = update(notice_versions).where(notice_versions.c.id == version.id)
-                conn.execute(this_version.values(entities=version.entities | found))
+            _store(conn, batch, self._basis)
         return batch
 
     def _predict(self, gists: Sequence[Gist]) -> list[Prediction]:
@@ -95,54 +107,60 @@ class Labeller:
 
         def ask_in_turn(alike: list[Label]) -> None:
             for label in alike:
-                label.opinion = second_opinion(self._db, label.version, label.prediction, taxonomy, corrections)
+                label.answer = second_opinion(self._db, label.version, taxonomy, corrections)
 
         # Equal texts wait for each other, so that all but the first are answered from the cache.
         by_subject: dict[str, list[Label]] = {}
         for label in batch:
-            if label.prediction.method != "correction" and worth_asking(label.version, label.prediction):
+            stored = label.version.answer
+            is_answered = stored is not None and still_answers(stored, label.prediction, self._classifier.slugs)
+            if not is_answered and worth_asking(label.version, label.prediction):
                 by_subject.setdefault(label.gist.subject, []).append(label)
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
             list(pool.map(ask_in_turn, by_subject.values()))
 
+    def _take_answers(self, batch: Sequence[Label]) -> None:
         translated = []
         for label in batch:
-            if opinion := label.opinion:
-                label.prediction = opinion.prediction
-                if opinion.english_title:
-                    english = {"title": opinion.english_title, "text": opinion.english_summary or ""}
+            if answer := label.answer or label.version.answer:
+                label.prediction = with_answer(answer, label.prediction, self._classifier.slugs)
+                if label.prediction.method == "translated":
+                    english = {"title": answer["english_title"], "text": answer.get("english_summary", "")}
                     label.gist = gist_of(replace(label.gist.document, **english, language="en"))
                     translated.append(label.gist.subject)
         self.embedded += embed_and_count(self._db, translated)[1]
 
-    def _add_keywords(self, batch: Sequence[Label]) -> None:
-        # The models read only English, so untranslated text would give noise.
-        readable = [label for label in batch if not label.gist.foreign]
-        texts = {_wording_hash(label): keyword_text(label.gist.document) for label in readable}
-        earlier = select(labels.c.wording_hash, labels.c.keywords).where(labels.c.wording_hash.in_(texts))
+    def _read_wording(self, batch: Sequence[Label]) -> None:
+        """Keywords and entities are found once for each wording."""
+        documents = {_wording_hash(label): label.gist.document for label in batch}
+        earlier = select(*labels.c["wording_hash", "keywords", "entities"]).where(labels.c.wording_hash.in_(documents))
         with self._db.connect() as conn:
-            known = dict(conn.execute(earlier.distinct()).all())
-        new = {key: text for key, text in texts.items() if key not in known}
-        known.update(zip(new, extract_keywords(list(new.values())), strict=True))
-        for label in readable:
-            label.keywords = known[_wording_hash(label)]
+            known = {key: (keywords, entities) for key, keywords, entities in conn.execute(earlier.distinct())}
+        new = {key: document for key, document in documents.items() if key not in known}
+        keywords = extract_keywords([keyword_text(document) for document in new.values()])
+        entities = model_entities([f"{document.title}. {document.text}" for document in new.values()])
+        known.update(zip(new, zip(keywords, entities, strict=True), strict=True))
+        for label in batch:
+            label.keywords, label.entities = known[_wording_hash(label)]
 
 
-def _lacks_entities(label: Label) -> bool:
-    return label.prediction.relevant and not label.gist.foreign and "organisations" not in label.version.entities
+def _is_readable(label: Label) -> bool:
+    return label.prediction.relevant and not label.gist.foreign
 
 
 def _wording_hash(label: Label) -> str:
-    return text_hash(keyword_text(label.gist.document))
+    code = code_version("categorize.keywords", "categorize.named_entities")
+    return text_hash(f"{code} {keyword_text(label.gist.document)}")
 
 
 def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row]:
-    version = notice_versions.c
-    wanted = "id title buyer codes language country published_at signal_type intent deadline amount_usd vendor entities"
+    version = VERSION
+    wanted = "id title buyer codes language signal_type intent deadline amount_usd vendor"
     query = (
         select(*(version[name] for name in wanted.split()), func.left(version.text, TEXT_CHARACTERS).label("text"))
-        .add_columns(notices.c.signal_id, notices.c.source, notices.c.via_keyword, signals.c.side, version.timezone)
-        .select_from(notice_versions.join(notices).join(signals))
+        .add_columns(notices.c.signal_id, notices.c.source, notices.c.via_keyword, signals.c.side, llm_answers.c.answer)
+        .add_columns(labels.c.entities)
+        .select_from(notice_versions.join(facts).join(notices).join(signals).outerjoin(llm_answers).outerjoin(labels))
         .where(version.id.in_(version_ids))
         .order_by(version.id)
     )
@@ -154,17 +172,18 @@ def _corrected(conn: Connection, versions: Sequence[Row]) -> dict[str, Row]:
     return {row.signal_id: row for row in conn.execute(query)}
 
 
-def _store(conn: Connection, batch: Sequence[Label]) -> None:
-    if not batch:
-        return
-    basis = current_basis()
-    rows = [_row(label) | {"basis": basis} for label in batch]
-    statement = insert(labels)
-    changed = {name: statement.excluded[name] for name in (*rows[0], "labelled_at")}
-    conn.execute(statement.on_conflict_do_update(index_elements=["version_id"], set_=changed), rows)
-    for label in batch:
-        if label.opinion and label.prediction.relevant:
-            _store_facts(conn, label.version.id, label.opinion)
+def _store(conn: Connection, batch: Sequence[Label], basis: str) -> None:
+    _upsert(conn, labels, [_row(label) | {"basis": basis} for label in batch])
+    _upsert(conn, llm_answers, [{"version_id": one.version.id, "answer": one.answer} for one in batch if one.answer])
+    if informed := [one.version.id for one in batch if one.answer or one.entities != (one.version.entities or {})]:
+        mark_stale(conn, informed)
+        derive_again(conn, informed)
+
+
+def _upsert(conn: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        statement = insert(table)
+        conn.execute(statement.on_conflict_do_update(index_elements=["version_id"], set_=statement.excluded), rows)
 
 
 def _row(label: Label) -> dict[str, Any]:
@@ -174,19 +193,14 @@ def _row(label: Label) -> dict[str, Any]:
         "text_hash": text_hash(label.gist.subject),
         "relevant": prediction.relevant,
         "categories": prediction.categories,
+        "needs": list(label.needs),
         "confidence": prediction.confidence,
         "relevance": prediction.relevance,
         "unfit": prediction.unfit,
         "method": prediction.method,
         "likeliest": prediction.likeliest,
-        "asked_llm": label.opinion is not None,
+        "asked_llm": (label.answer or label.version.answer) is not None,
         "keywords": list(label.keywords),
-        "wording_hash": _wording_hash(label) if prediction.relevant and not label.gist.foreign else None,
+        "wording_hash": _wording_hash(label) if _is_readable(label) else None,
+        "entities": label.entities,
     }
-
-
-def _store_facts(conn: Connection, version_id: int, opinion: Opinion) -> None:
-    notes = {"filled_by_llm": sorted(opinion.facts), "english_title": opinion.english_title}
-    if notes := {name: value for name, value in notes.items() if value}:
-        values = {**opinion.facts, "extra": notice_versions.c.extra.concat(notes)}
-        conn.execute(update(notice_versions).where(notice_versions.c.id == version_id).values(values))

@@ -1,7 +1,6 @@
 """Asks the language model about what the local models doubt or cannot read, and for facts that rules missed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
@@ -9,9 +8,7 @@ from pydantic import BaseModel, Field, create_model
 from sqlalchemy import Engine, Row
 
 from intel_pipeline.categorize.model import Category, Correction, Prediction
-from intel_pipeline.days import local_day
-from intel_pipeline.extraction.dates import parse_instant
-from intel_pipeline.extraction.money import parse_money
+from intel_pipeline.facts.deriver import LLM_CONFIDENCE
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.records import Intent
 
@@ -20,8 +17,8 @@ NOT_RELEVANT = "not-relevant"
 NO_CATEGORY = "none-of-these"
 TEXT_CHARACTERS = 2000
 EXAMPLES_SHOWN = 8
+_QUOTED = ("deadline", "amount", "vendor")
 LONG_ENOUGH_FOR_FACTS = 200
-CONFIDENCE = {"high": 0.9, "medium": 0.75, "low": 0.5}
 
 _INSTRUCTIONS = f"""
 You sort public notices for people who sell technology to governments.
@@ -47,12 +44,17 @@ class _Answer(BaseModel):
     english_summary: str | None = Field(None, max_length=1000)
 
 
-@dataclass(frozen=True)
-class Opinion:
-    prediction: Prediction
-    facts: dict[str, Any]  # Columns of the version that were empty.
-    english_title: str | None
-    english_summary: str | None
+Answer = dict[str, Any]  # As `llm_answers` holds it.
+
+
+def decides_category(local: Prediction) -> bool:
+    """A sure local answer stands, and only gains facts."""
+    return local.method == "codes" or local.doubtful
+
+
+def still_answers(answer: Answer, local: Prediction, slugs: Sequence[str]) -> bool:
+    """Only a choice among other categories than today's is worth a second call."""
+    return not decides_category(local) or ("category" in answer and answer.get("choices", slugs) == slugs)
 
 
 def worth_asking(version: Row, local: Prediction) -> bool:
@@ -64,9 +66,9 @@ def worth_asking(version: Row, local: Prediction) -> bool:
 
 
 def second_opinion(
-    db: Engine, version: Row, local: Prediction, taxonomy: Sequence[Category], corrections: Sequence[Correction]
-) -> Opinion | None:
-    """None when no model answers. A sure local answer stands, and only gains facts."""
+    db: Engine, version: Row, taxonomy: Sequence[Category], corrections: Sequence[Correction]
+) -> Answer | None:
+    """None when no model answers. A quoted fact counts only if the notice holds those very words."""
     listed = "\n".join(f"{category.slug}: {category.description}" for category in taxonomy)
     notice = {"title": version.title, "text": version.text[:TEXT_CHARACTERS], "buyer": version.buyer}
     answer = ask(
@@ -81,10 +83,11 @@ def second_opinion(
     )
     if answer is None:
         return None
-    if local.method == "codes":
-        prediction = _prediction(answer, local, "translated" if answer.english_title else "llm")
-        return Opinion(prediction, _facts(answer, version), answer.english_title, answer.english_summary)
-    return Opinion(_prediction(answer, local, "llm") if local.doubtful else local, _facts(answer, version), None, None)
+    written = f"{version.title} {version.text}".casefold()
+    kept = answer.model_dump(exclude_none=True, exclude=set(_QUOTED))
+    quotes = {name: (getattr(answer, name) or "").strip() for name in _QUOTED}
+    kept |= {name: quote for name, quote in quotes.items() if quote and quote.casefold() in written}
+    return kept | {"choices": [category.slug for category in taxonomy]}
 
 
 @cache
@@ -99,15 +102,20 @@ def _examples(corrections: Sequence[Correction]) -> list[dict[str, str]]:
     return [{"title": item.document.title[:150], "category": item.category or NOT_RELEVANT} for item in public]
 
 
-def _prediction(answer: _Answer, local: Prediction, method: Literal["llm", "translated"]) -> Prediction:
-    confidence = CONFIDENCE[answer.certainty]
-    if answer.category == NOT_RELEVANT:
+def with_answer(answer: Answer, local: Prediction, slugs: Sequence[str]) -> Prediction:
+    if not decides_category(local) or answer.get("category") not in (*slugs, NOT_RELEVANT, NO_CATEGORY):
+        return local
+    method: Literal["llm", "translated"] = (
+        "translated" if local.method == "codes" and answer.get("english_title") else "llm"
+    )
+    confidence = LLM_CONFIDENCE[answer["certainty"]]
+    if answer["category"] == NOT_RELEVANT:
         return Prediction(False, [], confidence, method, local.likeliest)
-    if answer.category == NO_CATEGORY:
+    if answer["category"] == NO_CATEGORY:
         # It stays unfit under its nearest category, so that it feeds the search for new ones.
         nearest = [local.likeliest] if local.likeliest else []
-        return Prediction(True, nearest, CONFIDENCE["low"], method, local.likeliest)
-    return Prediction(True, [answer.category], confidence, method, answer.category)
+        return Prediction(True, nearest, LLM_CONFIDENCE["low"], method, local.likeliest)
+    return Prediction(True, [answer["category"]], confidence, method, answer["category"])
 
 
 def _lacks_facts(version: Row) -> bool:
@@ -116,25 +124,3 @@ def _lacks_facts(version: Row) -> bool:
     if version.signal_type == "award":
         return version.vendor is None or version.amount_usd is None
     return version.signal_type == "rfp" and (version.intent == "unknown" or version.deadline is None)
-
-
-def _facts(answer: _Answer, version: Row) -> dict[str, Any]:
-    """A value counts only if the notice holds those very words and our own parser reads them."""
-    written = f"{version.title} {version.text}".casefold()
-
-    def quoted(value: str | None) -> str | None:
-        return value.strip() if value and value.strip() and value.strip().casefold() in written else None
-
-    facts: dict[str, Any] = {}
-    if version.intent == "unknown" and answer.intent != "unknown":
-        facts["intent"] = answer.intent
-    if version.signal_type == "award" and version.vendor is None and (vendor := quoted(answer.vendor)):
-        facts["vendor"] = vendor
-    if version.signal_type == "rfp" and version.deadline is None and (day := quoted(answer.deadline)):
-        day_first = version.country not in (None, "US")
-        if deadline := parse_instant(day, version.timezone, day_first=day_first, end_of_day=True):
-            facts["deadline"] = deadline
-    published_on = local_day(version.published_at, version.timezone) if version.published_at else None
-    if version.amount_usd is None and (money := parse_money(quoted(answer.amount), on=published_on)):
-        facts |= {"amount_usd": money.usd, "amount_max_usd": money.max_usd, "amount_original": answer.amount}
-    return facts

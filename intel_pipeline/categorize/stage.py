@@ -1,4 +1,4 @@
-"""The categorising stage: finds the versions that need a label, and labels them."""
+"""The categorising stage: derives stale facts again, and labels the versions that need a label."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -13,7 +13,9 @@ from intel_pipeline.categorize.labelling import Label, Labeller, current_basis
 from intel_pipeline.categorize.learned import latest_corrections
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.logs import progress
+from intel_pipeline.signals.rederive import derive_stale, is_stale
 from intel_pipeline.store.locks import advisory_lock
+from intel_pipeline.store.tables.facts import facts
 from intel_pipeline.store.tables.labels import corrections, labels
 from intel_pipeline.store.tables.signals import notice_versions, notices
 
@@ -23,6 +25,7 @@ PREVIEW_ROWS = 10
 
 @dataclass
 class LabelResult:
+    derived: int = 0  # Versions whose facts were stale.
     labelled: int = 0
     relevant: int = 0
     unfit: int = 0
@@ -33,14 +36,16 @@ class LabelResult:
 
 
 def label_pending(db: Engine, first_day: date, last_day: date) -> LabelResult:
-    """Labels the new versions collected on those days, and the outdated labels of any day."""
+    """Labels the new versions collected on those days, and renews the stale facts and labels of any day."""
     new = select(notice_versions.c.id).outerjoin(labels).where(labels.c.version_id.is_(None))
     # Two runs at once would only do the same work twice, and pay for it twice.
     with advisory_lock(db, "categorize"):
+        derived = derive_stale(db)
         with db.connect() as conn:
             pending = conn.scalars(new.where(notice_versions.c.day.between(first_day, last_day))).all()
             outdated = conn.scalars(_outdated(conn)).all()
         result = relabel(db, [*pending, *outdated])
+        result.derived = derived
         if outdated:
             with db.begin() as conn:
                 drop_other_models(conn)
@@ -48,10 +53,11 @@ def label_pending(db: Engine, first_day: date, last_day: date) -> LabelResult:
 
 
 def days_with_unlabelled(conn: Connection) -> dict[date, int]:
-    """Each day that waits for labels, with its newest waiting version. Outdated labels count for their last day."""
+    """Each day that waits for labels, with its newest waiting version. What is stale counts for its last day."""
     version = notice_versions.c
     by_day = select(version.day, func.max(version.id)).group_by(version.day).order_by(version.day.desc())
-    outdated = by_day.where(version.id.in_(_outdated(conn))).limit(1)
+    stale = select(facts.c.version_id).where(is_stale(conn))
+    outdated = by_day.where(version.id.in_(union(*_outdated(conn).selects, stale))).limit(1)
     new = by_day.outerjoin(labels).where(labels.c.version_id.is_(None))
     return dict([*conn.execute(outdated), *conn.execute(new)])
 
@@ -73,8 +79,8 @@ def relabel(db: Engine, version_ids: Collection[int]) -> LabelResult:
 
 
 def _outdated(conn: Connection) -> CompoundSelect:
-    """Labels from another model or taxonomy, and those that a merge or unmerge has put at odds with a correction."""
-    basis = current_basis()
+    """Labels made on another basis, and those that a merge or unmerge has put at odds with a correction."""
+    basis = current_basis(conn)
     # Two ranges can use the index, which "not equal" cannot.
     on_other_basis = select(labels.c.version_id).where(or_(labels.c.basis < basis, labels.c.basis > basis))
     latest = latest_corrections().subquery()
@@ -99,7 +105,7 @@ def _count(result: LabelResult, batch: list[Label]) -> None:
         result.labelled += 1
         result.relevant += prediction.relevant
         result.unfit += prediction.unfit
-        result.asked_llm += label.opinion is not None
+        result.asked_llm += label.answer is not None
         if prediction.relevant and len(result.preview) < PREVIEW_ROWS:
             shown = {"categories": prediction.categories, "confidence": prediction.confidence}
             result.preview.append({"title": label.version.title, **shown, "keywords": list(label.keywords)})

@@ -17,8 +17,9 @@ from intel_pipeline.records import Source
 from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.health import source_health
-from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.tables.sources import collections, fetches
 
 HISTORY = timedelta(days=60)
@@ -119,17 +120,17 @@ def _usable_pages(asked: Fetches, expected: float | None) -> Finding:
 
 
 def _field_coverage(conn: Connection, source: Source, day: date) -> Finding:
-    version = notice_versions.c
+    version = VERSION
     fields = {
         "buyer": version.buyer.is_not(None),
         "description": version.text != "",
-        "deadline": version.deadline.is_not(None),
+        "deadline": version.stated.has_key("deadline"),
         "codes": func.cardinality(version.codes) > 0,
     }
     query = select(
         version.day, version.notice_type, func.count(), *(func.count().filter(test) for test in fields.values())
     )
-    query = query.join_from(notice_versions, notices).where(
+    query = query.join_from(versions, notices).where(
         notices.c.source == source.slug, version.day.between(day - HISTORY, day)
     )
     series: dict[str, dict[date, tuple[int, int]]] = defaultdict(dict)

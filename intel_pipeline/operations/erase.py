@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB
 
 from intel_pipeline.logs import progress
+from intel_pipeline.signals.rederive import mark_stale
 from intel_pipeline.sources.hashing import map_strings
 from intel_pipeline.sources.raw import erase_in_body
 from intel_pipeline.store.database import create_database, dagster_database_url, settings_of
@@ -52,6 +53,7 @@ def erase(db: Engine, terms: Sequence[str]) -> Erased:
             changed = _erase_in(conn, table, words, eraser)
             erased.rows += len(changed)
             if table is notice_versions:  # Their vectors and keywords were made from the old words.
+                mark_stale(conn, changed)
                 hashes = conn.scalars(
                     delete(labels).where(labels.c.version_id.in_(changed)).returning(labels.c.text_hash)
                 ).all()

@@ -11,9 +11,10 @@ from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.registry import FILE_CONNECTOR
-from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.facts import facts, versions
+from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.tables.sources import collections, sources
-from intel_pipeline.store.views import local_day, signals_as_of
+from intel_pipeline.store.views import signals_as_of
 from intel_pipeline.text.wording import counted, listed
 
 MOST_NAMED = 15
@@ -31,8 +32,8 @@ def missing_sources(context: ReportContext, first_day: date) -> dict[str, list[s
     recent = collections.c.day.between(min(first_day, as_of - WEEK), as_of) & (collections.c.status != "skipped")
     for slug, day, status in conn.execute(select(*collections.c["source", "day", "status"]).where(recent)):
         attempts[slug][day] = status
-    in_period = local_day(notice_versions.c.published_at).between(min(first_day, as_of - WEEK), as_of)
-    has_news = select(notices.c.source, func.bool_or(in_period)).join(notice_versions).group_by(notices.c.source)
+    in_period = facts.c.published_on.between(min(first_day, as_of - WEEK), as_of)
+    has_news = select(notices.c.source, func.bool_or(in_period)).join_from(versions, notices).group_by(notices.c.source)
     publishing = dict(conn.execute(has_news).all())
     missing = defaultdict(list)
     for source in conn.execute(select(sources).order_by(sources.c.priority.desc(), sources.c.slug)):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from intel_pipeline.records import RawNotice, Source
-from intel_pipeline.signals.identity import Columns, settle_ids
+from intel_pipeline.signals.identity import Columns, as_stated, settle_ids
 from intel_pipeline.signals.known_names import KnownNames
 from intel_pipeline.signals.normalise import Junk, clean, content_hash
 from intel_pipeline.signals.revisions import add_up_revisions, follow_procedures
@@ -21,7 +21,7 @@ def in_continuity(conn: Connection, source: Source, arrivals: Sequence[Arrival],
 
     def as_stored(notice: RawNotice) -> Columns | None:
         try:
-            return clean(notice, source, eraser, known).columns
+            return as_stated(clean(notice, source, eraser, known).as_row(imported=False))
         except (Junk, *SHAPE_ERRORS):
             return None
 

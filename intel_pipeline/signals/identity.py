@@ -3,16 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, func, or_, select
+from sqlalchemy import ColumnElement, Connection, func, or_, select
 from sqlalchemy.dialects.postgresql import distinct_on
 
+from intel_pipeline.facts.record import stated_time
 from intel_pipeline.records import RawNotice
 from intel_pipeline.signals.versions import Arrival
 from intel_pipeline.sources.connectors.listed import lasting_address
 from intel_pipeline.sources.hashing import digest
+from intel_pipeline.store.tables.facts import VERSION, facts, versions
 from intel_pipeline.store.tables.signals import notice_versions, notices
 
 _APART = " ~"  # Between a repeated id and what tells its notices apart.
@@ -21,12 +23,19 @@ _PARTIES = ("vendor", "solicitation_number")
 Columns = Mapping[Any, Any]
 
 
-def last_versions(conn: Connection, source: str, which: ColumnElement[bool]) -> Sequence[RowMapping]:
+def last_versions(conn: Connection, source: str, which: ColumnElement[bool]) -> list[Columns]:
     """Of each notice of the source, the last stored version that meets `which`, with its native id."""
     columns = [column for column in notice_versions.c if column.name != "words"]
-    query = select(notices.c.native_id, *columns).join_from(notices, notice_versions)
+    query = select(notices.c.native_id, *columns, *facts.c["signal_type", "stage"]).join_from(versions, notices)
     query = query.where(notices.c.source == source, which).ext(distinct_on(notices.c.id))
-    return conn.execute(query.order_by(notices.c.id, notice_versions.c.id.desc())).mappings().all()
+    return [as_stated(row) for row in conn.execute(query.order_by(notices.c.id, VERSION.id.desc())).mappings()]
+
+
+def as_stated(row: Columns) -> Columns:
+    """A stored record with its stated fields beside the others. No rule or correction changes what identifies it."""
+    stated = row["stated"]
+    times = {name: stated_time(stated, name) for name in ("published_at", "deadline")}
+    return {**row, **times, **{name: stated.get(name) for name in ("vendor", "amount", "currency")}}
 
 
 def settle_ids(
@@ -44,7 +53,7 @@ def settle_ids(
     rivals = or_(
         func.split_part(notices.c.native_id, _APART, 1).in_(ids),
         notice_versions.c.url.in_({notice.url for notice in changing if notice.url}),
-        notice_versions.c.published_at.in_({notice.published_at for notice in changing if notice.published_at}),
+        facts.c.published_on.in_({day for notice in changing for day in _days_around(notice)}),
     )
     known, unchanged = _Known(), set()
     for version in last_versions(conn, source, rivals):
@@ -60,6 +69,11 @@ def settle_ids(
         entry = _Entry(notice.native_id, columns, arrival.day, arrival.raw_hash)
         notice.native_id = known.id_for(entry, may_change, alone=in_reply[arrival.raw_hash, notice.native_id] == 1)
         known.add(_Entry(notice.native_id, columns, arrival.day, arrival.raw_hash))
+
+
+def _days_around(notice: RawNotice) -> list[date]:
+    """One of them is its day in its buyer's zone."""
+    return [notice.published_at.date() + timedelta(days) for days in (-1, 0, 1)] if notice.published_at else []
 
 
 @dataclass(frozen=True)
@@ -87,7 +101,7 @@ class _Entry:
 
     def marks_without_id(self) -> list[tuple[Any, ...]]:
         """With its date and without: an undated record is stored under the day when it was first seen."""
-        named = (self.address, *self.facts("title", "buyer", "amount_original", "deadline", *_PARTIES))
+        named = (self.address, *self.facts("title", "buyer", "amount", "deadline", *_PARTIES))
         return [(*named, self.columns["published_at"]), (*named, None)]
 
     def is_edit_of(self, earlier: "_Entry") -> bool:

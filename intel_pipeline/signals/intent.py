@@ -2,6 +2,7 @@
 
 import re
 
+from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, one_by_one
 from intel_pipeline.records import Intent
 from intel_pipeline.signals.products import find_products
 
@@ -97,3 +98,14 @@ def _is_renewal(title: str, opening: str, notice_type: str | None) -> bool:
     return bool(
         _RENEWAL.search(f"{notice_type or ''} . {title}") or _SEATS.search(title) or _RENEWAL_TEXT.search(opening)
     )
+
+
+def _derive(draft: Draft) -> Found:
+    record = draft.record
+    if record.source.side not in ("demand", "internal"):
+        return {}
+    intent = infer_intent(record.title, record.text, record.notice_type)
+    return {"intent": draft.by_llm(draft.answer.get("intent")) if intent == "unknown" else Fact(intent)}
+
+
+INTENT = Deriver("intent", one_by_one(_derive), writes=("intent",))

@@ -8,11 +8,11 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.signals.merge import refresh_signals
+from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.signals import (
     MATTER,
     MATTER_ID,
     kept_apart,
-    notice_versions,
     notices,
     signal_aliases,
     signals,
@@ -29,13 +29,17 @@ def join_matters(conn: Connection, source: str, notice_ids: Collection[int]) -> 
 
 def _takers(conn: Connection, source: str, notice_ids: Collection[int], name: ColumnElement[str]) -> dict[str, str]:
     """For each signal that goes, the older one that takes it in."""
-    version = notice_versions.c
-    named = select(name).where(version.notice_id.in_(notice_ids), version.signal_type == "agenda_item")
+    version = VERSION
+    named = (
+        select(name)
+        .select_from(versions)
+        .where(version.notice_id.in_(notice_ids), version.signal_type == "agenda_item")
+    )
     if not (names := set(conn.scalars(named)) - {None}):
         return {}
     items = conn.execute(
         select(notices.c.id, notices.c.signal_id, version.buyer_id, version.title, name.label("matter"))
-        .join_from(notices, notice_versions)
+        .join_from(versions, notices)
         .where(notices.c.source == source, version.signal_type == "agenda_item", name.in_(names))
         .order_by(notices.c.id)
     ).all()

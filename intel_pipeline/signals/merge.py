@@ -14,10 +14,10 @@ from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.sameness import Facts, likeness
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.signals import (
     buyers,
     kept_apart,
-    notice_versions,
     notices,
     signal_aliases,
     signals,
@@ -62,7 +62,7 @@ def own_signal_id(source: str, native_id: str) -> str:
 
 def merge_notices(conn: Connection, source: str, notice_ids: Collection[int]) -> int:
     """Join these notices of one source to their twins, and return how many were joined."""
-    own = _load_facts(conn, notices.c.id.in_(notice_ids) & notice_versions.c.signal_type.in_(MERGED_TYPES))
+    own = _load_facts(conn, notices.c.id.in_(notice_ids) & VERSION.signal_type.in_(MERGED_TYPES))
     if not own:
         return 0
     candidates = _candidates(conn, source, own.values())
@@ -112,11 +112,9 @@ def unmerge(db: Engine, signal_id: str, by: str) -> list[str]:
 def _load_facts(conn: Connection, which: ColumnElement[bool]) -> dict[int, Facts]:
     """From each notice's last stored version."""
     special = {"signal_id": notices.c.signal_id, "source": notices.c.source, "government": buyers.c.government}
-    columns = [
-        special[field.name] if field.name in special else notice_versions.c[field.name] for field in fields(Facts)
-    ]
-    query = select(*columns).select_from(notices.join(notice_versions).outerjoin(buyers)).where(which)
-    newest = query.ext(distinct_on(notices.c.id)).order_by(notices.c.id, notice_versions.c.id.desc())
+    columns = [special[field.name] if field.name in special else VERSION[field.name] for field in fields(Facts)]
+    query = select(*columns).select_from(versions.join(notices).outerjoin(buyers)).where(which)
+    newest = query.ext(distinct_on(notices.c.id)).order_by(notices.c.id, VERSION.id.desc())
     return {row.notice_id: Facts(*row) for row in conn.execute(newest)}
 
 

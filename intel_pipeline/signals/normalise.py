@@ -1,26 +1,17 @@
-"""One raw notice to the columns of a version: cleaned, redacted and tagged."""
+"""One raw notice to a record: cleaned and redacted."""
 
-import re
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
-from urllib.parse import urlsplit
 
+from intel_pipeline.days import in_zone, is_far_ahead
 from intel_pipeline.extraction.junk import is_bare_reference, is_junk_title
-from intel_pipeline.extraction.money import parse_money
-from intel_pipeline.extraction.money_in_text import agenda_amount, is_ceiling
 from intel_pipeline.extraction.text import html_tables, strip_chrome, to_line, to_plain_text, web_url
+from intel_pipeline.facts.record import Record
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.awardees import without_address
-from intel_pipeline.signals.buyers import Buyer, Setting, resolve_buyer
-from intel_pipeline.signals.entities import rule_entities
-from intel_pipeline.signals.intent import infer_intent
+from intel_pipeline.signals.buyer_facts import locate
 from intel_pipeline.signals.known_names import KnownNames
-from intel_pipeline.signals.places import country_code, state_code
 from intel_pipeline.signals.redact import Redactor, redact_vendor
-from intel_pipeline.signals.stage import infer_signal_type, infer_stage
-from intel_pipeline.signals.tags import tags_for
-from intel_pipeline.signals.zones import localised, zone_for
+from intel_pipeline.signals.zones import zone_for
 from intel_pipeline.sources.hashing import digest, map_strings
 from intel_pipeline.store.erasure import Eraser
 
@@ -28,18 +19,11 @@ MAX_TITLE = 1000
 MAX_TEXT = 100_000  # The rest of a longer description stays in the raw body.
 _USABLE_WORDS = 3
 _STAND_IN_WORDS = 16
-_STATE_HOST = re.compile(r"\.([a-z]{2})\.(?:us|gov)$")
+_AS_GIVEN = "signal_type stage state country level currency codes language published_at deadline contract_end".split()
 
 
 class Junk(Exception):
     """The record says nothing of what is wanted."""
-
-
-@dataclass(frozen=True)
-class Cleaned:
-    columns: dict[str, Any]
-    buyer: Buyer | None
-    dated: RawNotice  # With its dates in the buyer's zone.
 
 
 def content_hash(notice: RawNotice, source: Source) -> str:
@@ -50,7 +34,7 @@ def content_hash(notice: RawNotice, source: Source) -> str:
     return digest(facts | words, source.buyer, source.state, source.country, source.level)[:32]
 
 
-def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames | None = None) -> Cleaned:
+def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames | None = None) -> Record:
     if eraser:
         named = {"title", "text", "url", "buyer", "vendor", "notice_type", "extra"}
         notice = notice.model_copy(update=map_strings(notice.model_dump(include=named), eraser.text))
@@ -61,46 +45,48 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames |
     redactor = Redactor(notice.contacts, [vendor, written_buyer], known, title, text)
     text = redactor.text(text)
     title = usable_title(redactor.text(title), written_buyer, text, _other_facts(notice, vendor))
-    plain = notice.model_copy(update={"title": title, "text": text})
-    signal_type = infer_signal_type(plain, source.side)
-
-    url = web_url(notice.url)
-    setting = _setting(notice, source, url)
-    buyer = resolve_buyer(written_buyer, setting) if source.side in ("demand", "internal") else None
-    state = (buyer and buyer.state) or setting.state
-    zone = zone_for(notice, source, buyer, setting)
-    notice = localised(notice, zone)
-    amount, words = _amount_columns(notice, signal_type, title, text), f"{title}. {text}"
     tables = html_tables(notice.text)
-    columns = {
-        **notice.model_dump(include={"published_at", "deadline", "contract_end", "codes", "language"}),
-        "timezone": zone,
-        "title": title,
-        "text": text,
-        "url": redactor.json(url),
-        "buyer": written_buyer,
-        "buyer_id": buyer and buyer.id,
-        **amount,
-        "notice_type": to_line(notice.notice_type or "")[:MAX_TITLE] or None,
-        "signal_type": signal_type,
-        "stage": infer_stage(plain, signal_type),
-        "intent": infer_intent(title, text, notice.notice_type) if source.side in ("demand", "internal") else "unknown",
-        "solicitation_number": to_line(notice.solicitation_number or "")[:MAX_TITLE] or None,
-        "vendor": vendor,
-        "state": state,
-        "country": setting.country or (buyer and buyer.country),
-        "level": (buyer and buyer.level) or setting.level,
-        "tags": tags_for(words, buyer, state, amount["amount_usd"], notice.published_at, notice.deadline),
-        "entities": rule_entities(words, vendor),
-        "extra": redactor.json(notice.extra | ({"tables": tables} if tables else {})),
-    }
-    return Cleaned(columns, buyer, notice)
+    record = Record(
+        source,
+        title,
+        text,
+        url=redactor.json(web_url(notice.url)),
+        buyer=written_buyer,
+        vendor=vendor,
+        amount=notice.amount and Redactor().addresses(notice.amount),
+        notice_type=to_line(notice.notice_type or "")[:MAX_TITLE] or None,
+        solicitation_number=to_line(notice.solicitation_number or "")[:MAX_TITLE] or None,
+        **{name: getattr(notice, name) for name in _AS_GIVEN},
+    )
+    record.extra = redactor.json(
+        notice.extra | _dates_in_extra(notice, record) | ({"tables": tables} if tables else {})
+    )
+    return record
+
+
+def zone_of(record: Record) -> str:
+    buyer, place = locate(record)
+    return zone_for(record, buyer and buyer.name, place)
 
 
 def with_buyers_dates(notice: RawNotice, source: Source) -> RawNotice:
     """For a preview: the notice with its dates as they would be stored."""
-    setting = _setting(notice, source, web_url(notice.url))
-    return localised(notice, zone_for(notice, source, resolve_buyer(notice.buyer, setting), setting))
+    given = {name: getattr(notice, name) for name in _AS_GIVEN}
+    zone = zone_of(Record(source, notice.title, url=web_url(notice.url), buyer=notice.buyer, **given))
+    dates = {name: in_zone(value, zone) for name, value in notice if isinstance(value, datetime)}
+    is_slip = notice.published_at and is_far_ahead(notice.published_at)
+    return notice.model_copy(update=dates | ({"published_at": None} if is_slip else {}))
+
+
+def _dates_in_extra(notice: RawNotice, record: Record) -> dict[str, str]:
+    """A meeting's time gets its offset, and a publication date that cannot be true is shown beside the notice."""
+    if not (published_at := notice.published_at):
+        return {}
+    shown = {
+        "meeting_at": notice.extra.get("meeting_at") == published_at.isoformat(),
+        "published_as_written": is_far_ahead(published_at),
+    }
+    return {name: in_zone(published_at, zone_of(record)).isoformat() for name, is_shown in shown.items() if is_shown}
 
 
 def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> str:
@@ -116,36 +102,6 @@ def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> s
     return f"{' '.join(words[:_STAND_IN_WORDS])}{'…' * (len(words) > _STAND_IN_WORDS)} (untitled notice from {buyer})"
 
 
-def _amount_columns(notice: RawNotice, signal_type: str, title: str, text: str) -> dict[str, Any]:
-    """From the amount field. An agenda item has none, and says its amount in words."""
-    if signal_type == "agenda_item" and not notice.amount and (stated := agenda_amount(title, text)):
-        return {
-            "amount_usd": stated.usd,
-            "amount_max_usd": None,
-            "amount_original": stated.written,
-            "is_ceiling": stated.is_ceiling,
-        }
-    written, day = notice.amount or "", notice.published_at.date() if notice.published_at else None
-    money = parse_money(written, notice.currency, day)
-    return {
-        "amount_usd": money and money.usd,
-        "amount_max_usd": money and money.max_usd,
-        "amount_original": Redactor().addresses(f"{written} {notice.currency or ''}".strip()) if written else None,
-        "is_ceiling": bool(money and is_ceiling(money.usd, written, notice.notice_type or "", f"{title}. {text}", day)),
-    }
-
-
 def _other_facts(notice: RawNotice, vendor: str | None) -> str:
     """A winner or a product code describes a purchase too."""
     return f"awarded to {vendor}" if vendor else f"code {notice.codes[0].rpartition(':')[2]}" if notice.codes else ""
-
-
-def _setting(notice: RawNotice, source: Source, url: str | None) -> Setting:
-    level, country = notice.level or source.level, country_code(notice.country or source.country)
-    state = state_code(notice.state)
-    if level != "federal":
-        host = _STATE_HOST.search(urlsplit(url).hostname or "") if url else None
-        # va.gov is the Department of Veterans Affairs.
-        state = state or state_code(source.state) or (state_code(host[1]) if host and host[0] != ".va.gov" else None)
-    at_home = country in (None, "US")
-    return Setting(source.slug, source.buyer, level, state if at_home else None, "US" if state and at_home else country)

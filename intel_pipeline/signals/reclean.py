@@ -12,7 +12,9 @@ from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerpl
 from intel_pipeline.signals.known_names import KnownNames, load_known_names
 from intel_pipeline.signals.normalise import Junk, usable_title
 from intel_pipeline.signals.redact import Redactor
+from intel_pipeline.signals.rederive import derive_again, mark_stale
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.facts import llm_answers
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices
 
@@ -26,7 +28,7 @@ class RecleanResult:
 
 
 def reclean(db: Engine, slugs: list[str], spared: Iterable[str] = ()) -> RecleanResult:
-    """A version that changes loses its label, and so is categorised again. No version is added or removed."""
+    """A version that changes has its facts derived again and loses its label. No version is added or removed."""
     result = RecleanResult()
     with db.connect() as conn:
         known = load_known_names(conn, spared)
@@ -44,7 +46,11 @@ def reclean(db: Engine, slugs: list[str], spared: Iterable[str] = ()) -> Reclean
 def _reclean_batch(conn: Connection, slug: str, ids: list[int], known: KnownNames) -> int:
     lock_transaction(conn, f"normalize {slug}")
     version = notice_versions.c
-    rows = conn.execute(select(*version["id", "title", "text", "buyer", "vendor"]).where(version.id.in_(ids))).all()
+    rows = conn.execute(
+        select(*version["id", "title", "text", "buyer"], version.stated["vendor"].astext.label("vendor")).where(
+            version.id.in_(ids)
+        )
+    ).all()
     boilerplate = learn_boilerplate(conn, slug, ((row.title, row.text) for row in rows))
     changed = {
         row.id: values
@@ -53,7 +59,10 @@ def _reclean_batch(conn: Connection, slug: str, ids: list[int], known: KnownName
     }
     for version_id, values in changed.items():
         conn.execute(update(notice_versions).where(version.id == version_id).values(values))
-    conn.execute(delete(labels).where(labels.c.version_id.in_(changed)))
+    for table in (labels, llm_answers):
+        conn.execute(delete(table).where(table.c.version_id.in_(changed)))
+    mark_stale(conn, changed)
+    derive_again(conn, changed)
     return len(changed)
 
 

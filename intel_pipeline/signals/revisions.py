@@ -10,10 +10,11 @@ from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.identity import last_versions
-from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.facts import VERSION
+from intel_pipeline.store.tables.signals import notices
 
 _LEDGER = "revisions"
-_CARRIED = ("title", "text", "url", "buyer", "deadline", "codes", "amount")
+_CARRIED = ("title", "text", "url", "buyer", "deadline", "codes", "amount", "currency")
 
 
 def add_up_revisions(conn: Connection, source: Source, records: Sequence[RawNotice]) -> list[RawNotice]:
@@ -55,15 +56,14 @@ def follow_procedures(conn: Connection, source: str, records: Sequence[RawNotice
     calls = [record for record in records if "per_update" in record.id_traits and record.solicitation_number]
     if not calls:
         return
-    version = notice_versions.c
+    version = VERSION
     same = version.solicitation_number.in_({call.solicitation_number for call in calls}) & (
         version.signal_type == "rfp"
     )
     stored = last_versions(conn, source, same)
     own_ids = {found["native_id"] for found in stored}
     latest: dict[tuple[str | None, bool], dict[str, Any]] = {
-        (found["solicitation_number"], found["stage"] == "rfi"): dict(found, amount=found["amount_original"])
-        for found in stored
+        (found["solicitation_number"], found["stage"] == "rfi"): dict(found) for found in stored
     }
     for call in sorted(calls, key=lambda call: call.published_at or clock.now()):
         # An early notice is a signal of its own, and is cancelled only if no call for bids followed it.

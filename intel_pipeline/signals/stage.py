@@ -5,7 +5,9 @@ from datetime import date, timedelta
 from typing import cast
 
 from intel_pipeline.extraction.withdrawal import item_is_withdrawn
-from intel_pipeline.records import RawNotice, Side, SignalType, Stage
+from intel_pipeline.facts.deriver import ASSUMED, READ, Deriver, Draft, Fact, Found, one_by_one, stated
+from intel_pipeline.facts.record import Record
+from intel_pipeline.records import RawNotice, Side, Stage
 
 # A bid that names no deadline is taken to be over after this long.
 OPEN_WITHOUT_DEADLINE = timedelta(days=90)
@@ -46,7 +48,7 @@ def stage_on(stage: str | None, due_on: date | None, day: date, published_on: da
     return "closed" if due_on is not None and due_on < day else cast(Stage, stage)
 
 
-def infer_signal_type(notice: RawNotice, side: Side) -> SignalType:
+def infer_signal_type(notice: RawNotice | Record, side: Side) -> str:
     if notice.signal_type:
         return notice.signal_type
     title, kind = notice.title.lower(), (notice.notice_type or "").lower()
@@ -68,7 +70,7 @@ def infer_signal_type(notice: RawNotice, side: Side) -> SignalType:
     return "rfp"
 
 
-def infer_stage(notice: RawNotice, signal_type: SignalType) -> Stage | None:
+def infer_stage(notice: RawNotice | Record, signal_type: str) -> str | None:
     """The stage that the notice states. Deadlines pass later, so readers apply `stage_on`."""
     if signal_type == "agenda_item" and item_is_withdrawn(
         notice.title, notice.text, str(notice.extra.get("outcome", ""))
@@ -87,9 +89,23 @@ def infer_stage(notice: RawNotice, signal_type: SignalType) -> Stage | None:
     return "rfi" if _EARLY.search(f"{kind} {title}") or _EARLY_TYPE.search(kind) else "open"
 
 
-def _is_standing(notice: RawNotice, heading: str) -> bool:
+def _is_standing(notice: RawNotice | Record, heading: str) -> bool:
     if _STANDING.search(heading):
         return True
     if notice.deadline is None:
         return bool(_STANDING_KIND.search(heading))
     return notice.published_at is not None and notice.deadline - notice.published_at > _STANDING_AFTER
+
+
+def _derive(draft: Draft) -> Found:
+    record = draft.record
+    kind = draft.corrections.get("signal_type") or infer_signal_type(record, record.source.side)
+    stage, winner = infer_stage(record, kind), draft.answer.get("vendor") if kind == "award" else None
+    return {
+        "signal_type": stated(kind) if record.signal_type else Fact(kind),
+        "stage": stated(stage) if stage == record.stage else Fact(stage, "rule", ASSUMED if stage == "open" else READ),
+        "vendor": stated(record.vendor) if record.vendor else draft.by_llm(winner, winner),
+    }
+
+
+STAGE = Deriver("stage", one_by_one(_derive), writes=("signal_type", "stage", "vendor"))

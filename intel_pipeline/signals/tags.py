@@ -1,12 +1,15 @@
 """Urgency, sentiment, geography, buyer size and budget range."""
 
 import re
-from datetime import datetime, timedelta
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from intel_pipeline.signals.buyers import Buyer
+from sqlalchemy import Connection, select
+
+from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found
 from intel_pipeline.signals.places import region_of
+from intel_pipeline.store.tables.signals import buyers
 
 _OPENING = 1500
 _URBAN_FROM = 50_000  # The Census Bureau's line for an urbanised area.
@@ -22,26 +25,30 @@ _NEGATIVE = re.compile(
 _POSITIVE = re.compile(r"\b(?:success\w*|improved|faster|saved|praised?|pleased|love[sd]?|great|easier|excellent)\b")
 
 
-def tags_for(
-    words: str,
-    buyer: Buyer | None,
-    state: str | None,
-    amount_usd: Decimal | None,
-    published_at: datetime | None,
-    deadline: datetime | None,
-) -> dict[str, Any]:
+def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
+    named = buyers.c.id.in_({draft.facts["buyer_id"] for draft in drafts})
+    populations = dict(conn.execute(select(buyers.c.id, buyers.c.population).where(named)).all())
+    return ({"tags": Fact(_tags(draft, populations.get(draft.facts["buyer_id"])))} for draft in drafts)
+
+
+def _tags(draft: Draft, population: int | None) -> dict[str, Any]:
     """A tag that cannot be told is left out."""
-    opening, population = words[:_OPENING].lower(), buyer.population if buyer else None
+    opening, amount_usd = draft.record.words[:_OPENING].lower(), draft.facts["amount_usd"]
+    deadline, published_at = draft.facts["deadline"], draft.record.published_at and draft.facts["published_at"]
     tags = {
-        "urgency": _urgency(opening, deadline - published_at if deadline and published_at else None),
+        "urgency": _urgency(opening, _between(published_at, deadline) if deadline and published_at else None),
         "sentiment": _sentiment(opening),
-        "region": region_of(state),
+        "region": region_of(draft.facts["state"]),
         "setting": population and ("urban" if population >= _URBAN_FROM else "rural"),
         "buyer_size": population
         and ("small" if population < 50_000 else "medium" if population <= 500_000 else "large"),
         "budget_range": amount_usd and next((name for top, name in _BUDGET_RANGES if amount_usd < top), "over_10m"),
     }
     return {name: value for name, value in tags.items() if value is not None}
+
+
+def _between(first: datetime, last: datetime) -> timedelta:
+    return last.astimezone(UTC) - first.astimezone(UTC)
 
 
 def _urgency(opening: str, notice_period: timedelta | None) -> str | None:
@@ -56,3 +63,6 @@ def _sentiment(opening: str) -> float:
     """From -1 to 1."""
     good, bad = len(_POSITIVE.findall(opening)), len(_NEGATIVE.findall(opening))
     return round((good - bad) / (good + bad + 1), 2)
+
+
+TAGS = Deriver("tags", _derive, ("tags",), reads=("buyer_id", "state", "amount_usd", "published_at", "deadline"))

@@ -1,7 +1,7 @@
 """The one write path: staged records become notices, versions and signals, a batch a transaction."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -9,33 +9,34 @@ from sqlalchemy import Connection, Engine, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.days import is_far_ahead
+from intel_pipeline.facts.deriver import Draft
+from intel_pipeline.facts.record import Record
 from intel_pipeline.llm.costs import record_saving
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
 from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerplate
 from intel_pipeline.signals.continuity import in_continuity
+from intel_pipeline.signals.derive import derive
 from intel_pipeline.signals.known_names import KnownNames, load_known_names
-from intel_pipeline.signals.matters import join_matters
-from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, own_signal_id, refresh_signals
-from intel_pipeline.signals.normalise import Cleaned, Junk, clean, content_hash
+from intel_pipeline.signals.merge import WRITE_LOCK, own_signal_id
+from intel_pipeline.signals.normalise import Junk, clean, content_hash, zone_of
 from intel_pipeline.signals.redact import Redactor
-from intel_pipeline.signals.sameness import bid_number
+from intel_pipeline.signals.rederive import merge_anew
 from intel_pipeline.signals.versions import Arrival, stored_versions
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.staging import SHAPE_ERRORS, reason_for, set_row_aside, staged_notice
-from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
-from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
+from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 from intel_pipeline.store.tables.sources import raw_bodies, staged_notices
 
 BATCH_ROWS = 1000
 PREVIEW_ROWS = 10
 MAX_ID_CHARACTERS = 500
 
-Kept = list[tuple[Arrival, Cleaned]]
+Kept = list[tuple[Arrival, Record]]
 
 
 @dataclass
@@ -114,7 +115,7 @@ def _new_versions(
             unchanged.append(arrival.notice.native_id)
             continue
         try:
-            cleaned = clean(arrival.notice, source, eraser, known)
+            record = clean(arrival.notice, source, eraser, known)
         except (Junk, *SHAPE_ERRORS) as error:
             redactor = Redactor(arrival.notice.contacts, [arrival.notice.vendor], known)
             row = redactor.json(arrival.notice.model_dump(mode="json", exclude={"contacts"}))
@@ -123,57 +124,50 @@ def _new_versions(
             continue
         result.amended += bool(earlier)
         result.new += not earlier
-        earlier.append(arrival.as_version(earlier, cleaned.dated))
-        cleaned.columns.update(asdict(earlier[-1]))
-        kept.append((arrival, cleaned))
+        earlier.append(arrival.as_version(earlier, zone_of(record)))
+        record.public_at, record.effective_at = earlier[-1].published_at, earlier[-1].effective_at
+        kept.append((arrival, record))
     result.unchanged += len(unchanged)
     _record_avoided_calls(conn, source, unchanged)
     return kept
 
 
 def _store(conn: Connection, source: Source, kept: Kept, result: WriteResult) -> None:
-    versions = [cleaned.columns for _, cleaned in kept]
-    boilerplate = learn_boilerplate(conn, source.slug, ((row["title"], row["text"]) for row in versions))
+    boilerplate = learn_boilerplate(conn, source.slug, ((record.title, record.text) for _, record in kept))
     lock_transaction(conn, WRITE_LOCK)
-    if named := {cleaned.buyer.id: asdict(cleaned.buyer) for _, cleaned in kept if cleaned.buyer}:
-        conn.execute(insert(buyers).on_conflict_do_nothing(), list(named.values()))
-    stored = _store_notices(conn, source, kept)
-    for (arrival, _), row in zip(kept, versions, strict=True):
-        row.update(notice_id=stored[arrival.notice.native_id].id, text=strip_boilerplate(row["text"], boilerplate))
-    conn.execute(insert(notice_versions), versions)
-    refresh_signals(conn, [notice.signal_id for notice in stored.values()])
-    if source.side == "demand" and settings_of(conn).content_dedup_enabled:
-        notice_ids = [notice.id for notice in stored.values()]
-        result.merged += merge_notices(conn, source.slug, notice_ids) + join_matters(conn, source.slug, notice_ids)
-    shown = ("title", "buyer", "published_at", "stage", "intent")
-    result.preview += [{name: row[name] for name in shown} for row in versions[: PREVIEW_ROWS - len(result.preview)]]
+    stored, rows = _store_notices(conn, source, kept), []
+    for arrival, record in kept:
+        record.text = strip_boilerplate(record.text, boilerplate)
+        origin = {name: getattr(arrival, name) for name in ("content_hash", "day", "raw_hash")}
+        origin |= {"notice_id": stored[arrival.notice.native_id], "stamped_at": arrival.notice.updated_at}
+        rows.append(record.as_row(arrival.imported) | origin)
+    ids = conn.scalars(
+        insert(notice_versions).returning(notice_versions.c.id, sort_by_parameter_order=True), rows
+    ).all()
+    drafts = {version_id: Draft(record) for version_id, (_, record) in zip(ids, kept, strict=True)}
+    derive(conn, source, drafts)
+    result.merged += merge_anew(conn, source, set(stored.values()))
+    result.preview += [
+        {"title": draft.record.title, "buyer": draft.record.buyer}
+        | {name: draft.facts[name] for name in ("published_at", "stage", "intent")}
+        for draft in list(drafts.values())[: PREVIEW_ROWS - len(result.preview)]
+    ]
 
 
-def _store_notices(conn: Connection, source: Source, kept: Kept) -> dict[str, Any]:
-    rows = {}
-    for arrival, cleaned in kept:
-        native_id, number = (
-            arrival.notice.native_id,
-            bid_number(cleaned.columns["solicitation_number"], cleaned.columns["title"]),
-        )
-        rows[native_id] = {
-            "source": source.slug,
-            "native_id": native_id,
-            "signal_id": own_signal_id(source.slug, native_id),
-            "via_keyword": arrival.via_keyword,
-            "procurement_key": digest(cleaned.columns["buyer_id"] or source.slug, number)[:24] if number else None,
-        }
-    known = set(
-        conn.scalars(select(notices.c.native_id).where(notices.c.source == source.slug, notices.c.native_id.in_(rows)))
-    )
-    if new := [
-        {"id": row["signal_id"], "side": source.side} for native_id, row in rows.items() if native_id not in known
-    ]:
-        conn.execute(insert(signals), new)
-    statement = insert(notices)
-    changed = {"procurement_key": statement.excluded.procurement_key}
-    upsert = statement.on_conflict_do_update(index_elements=["source", "native_id"], set_=changed)
-    return {row.native_id: row for row in conn.execute(upsert.returning(notices), list(rows.values()))}
+def _store_notices(conn: Connection, source: Source, kept: Kept) -> dict[str, int]:
+    """Returns their ids, by native id."""
+    found_by = {arrival.notice.native_id: arrival.via_keyword for arrival, _ in kept}
+    ids = select(notices.c.native_id, notices.c.id).where(notices.c.source == source.slug)
+    stored = dict(conn.execute(ids.where(notices.c.native_id.in_(found_by))).all())
+    new = [
+        {"source": source.slug, "native_id": one, "signal_id": own_signal_id(source.slug, one), "via_keyword": keyword}
+        for one, keyword in found_by.items()
+        if one not in stored
+    ]
+    if new:
+        conn.execute(insert(signals), [{"id": row["signal_id"], "side": source.side} for row in new])
+        stored.update(conn.execute(insert(notices).returning(notices.c.native_id, notices.c.id), new).all())
+    return stored
 
 
 def _clear_keyword_marks(conn: Connection, source: Source, arrivals: Sequence[Arrival]) -> None:

@@ -1,44 +1,60 @@
 """Finds the zone in which a notice's buyer counts days, and puts the notice's dates in it."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
-from intel_pipeline.days import NO_ZONE, REAL_UTC, in_zone, is_far_ahead, local_day, offset_zone
-from intel_pipeline.records import RawNotice, Source
-from intel_pipeline.signals.buyers import Buyer, Setting
+from sqlalchemy import Connection, select
+
+from intel_pipeline.days import NO_ZONE, REAL_UTC, in_zone, local_day, offset_zone
+from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.facts.deriver import ASSUMED, READ, Deriver, Draft, Fact, Found, stated
+from intel_pipeline.facts.record import Record
 from intel_pipeline.signals.places import country_zone, find_place, state_zone
+from intel_pipeline.store.tables.signals import buyers
 
 FEDERAL_ZONE = "America/New_York"
 _LONGEST_TOWN_NAME = 4  # In words.
 _KIND = re.compile(r"^(?:city and county|\w+) of ", re.IGNORECASE)
 
 
-def zone_for(notice: RawNotice, source: Source, buyer: Buyer | None, setting: Setting) -> str:
+def zone_for(record: Record, buyer: str | None, place: Mapping[str, Any]) -> str:
     """The source's zone, else that of the buyer's town, state or country, else the offset that the notice states."""
+    source = record.source
     named = None if source.timezone in (NO_ZONE, REAL_UTC) else source.timezone
-    level, state = (buyer and buyer.level) or setting.level, (buyer and buyer.state) or setting.state
-    if level == "federal" and setting.country in (None, "US"):
-        return _unless_contradicted(named or FEDERAL_ZONE, notice.deadline)
+    level, state, country = place["level"], place["state"], place["country"]
+    if level == "federal" and country in (None, "US"):
+        return _unless_contradicted(named or FEDERAL_ZONE, record.deadline)
     if named:
         return named
     if state:
-        return (_town_zone(buyer.name, state) if buyer and level != "state" else None) or state_zone(state)
-    if setting.country and (usual := country_zone(setting.country)):
-        return _unless_contradicted(usual, notice.deadline)
-    stated = (offset_zone(at) for at in (notice.deadline, notice.published_at) if at and at.utcoffset())
+        return (_town_zone(buyer, state) if buyer and level != "state" else None) or state_zone(state)
+    if country and (usual := country_zone(country)):
+        return _unless_contradicted(usual, record.deadline)
+    stated = (offset_zone(at) for at in (record.deadline, record.published_at) if at and at.utcoffset())
     return next(filter(None, stated), NO_ZONE)
 
 
-def localised(notice: RawNotice, zone: str) -> RawNotice:
-    """The notice with its dates in `zone`. A publication date that cannot be true is kept in `extra` alone."""
-    dates = {name: in_zone(value, zone) for name, value in notice if isinstance(value, datetime)}
-    if notice.published_at and notice.extra.get("meeting_at") == notice.published_at.isoformat():
-        notice = notice.model_copy(update={"extra": notice.extra | {"meeting_at": dates["published_at"].isoformat()}})
-    if notice.published_at and is_far_ahead(notice.published_at):
-        extra = notice.extra | {"published_as_written": dates["published_at"].isoformat()}
-        return notice.model_copy(update={**dates, "published_at": None, "extra": extra})
-    return notice.model_copy(update=dates)
+def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
+    named = buyers.c.id.in_({draft.facts["buyer_id"] for draft in drafts})
+    names = dict(conn.execute(select(buyers.c.id, buyers.c.name).where(named)).all())
+    for draft in drafts:
+        record = draft.record
+        zone = draft.corrections.get("timezone") or zone_for(record, names.get(draft.facts["buyer_id"]), draft.facts)
+        times = {"published_at": record.public_at, "deadline": record.deadline, "contract_end": record.contract_end}
+        found = {name: stated(in_zone(time, zone)) for name, time in times.items() if time}
+        if record.public_at and record.public_at != record.published_at:
+            found["published_at"] = Fact(found["published_at"].value, confidence=ASSUMED)
+        if not record.deadline and draft.facts["signal_type"] == "rfp" and (day := draft.answer.get("deadline")):
+            day_first = draft.facts["country"] not in (None, "US")
+            deadline = parse_instant(day, zone, day_first=day_first, end_of_day=True)
+            found["deadline"] = draft.by_llm(deadline and in_zone(deadline, zone), day)
+        yield found | {
+            "timezone": Fact(zone, confidence=ASSUMED if zone == NO_ZONE else READ),
+            "effective_at": record.effective_at and in_zone(record.effective_at, zone),
+        }
 
 
 @lru_cache(maxsize=20_000)
@@ -54,3 +70,12 @@ def _unless_contradicted(usual: str, deadline: datetime | None) -> str:
     if deadline and deadline.utcoffset() and local_day(deadline, usual) != deadline.date():
         return offset_zone(deadline) or usual
     return usual
+
+
+DATES = Deriver(
+    "dates",
+    _derive,
+    writes=("timezone", "published_at", "effective_at", "deadline", "contract_end"),
+    reads=("buyer_id", "state", "country", "level", "signal_type"),
+    registry=lambda _, source: source.timezone,
+)

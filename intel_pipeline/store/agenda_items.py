@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Label, Text, case, cast, func
 
-from intel_pipeline.store.tables.signals import notice_versions
+from intel_pipeline.store.tables.facts import VERSION
 
 # The values of `extra["withdrawn"]`.
 MEETING_OFF = "the meeting was called off"
@@ -14,7 +14,7 @@ STRUCK_OUT = "it was struck out"
 
 def of_agenda_items(value: ColumnElement[Any]) -> ColumnElement[Any]:
     """Null for every other notice, whose `extra` is then never unpacked."""
-    return case((notice_versions.c.signal_type == "agenda_item", value))
+    return case((VERSION.signal_type == "agenda_item", value))
 
 
 def precedence(stamp: ColumnElement[Any]) -> list[Label[Any]]:
@@ -22,7 +22,7 @@ def precedence(stamp: ColumnElement[Any]) -> list[Label[Any]]:
 
     The record of a matter that has reached no agenda yields to any meeting's item, unless it says "withdrawn".
     """
-    version = notice_versions.c
+    version = VERSION
     why = version.extra["withdrawn"].astext
     is_bare = version.extra.has_key("is_matter_record") & version.stage.is_(None)
     values = {

@@ -8,16 +8,17 @@ from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.store.agenda_items import of_agenda_items, precedence
+from intel_pipeline.store.tables.facts import VERSION, facts, versions
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
 
 SURELY_RELEVANT = 0.8  # Below it a signal is stored, searched and reviewed, but no report rests on it.
-_SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage", "words"}
+_SIGNAL_OWN_COLUMNS = {"id", "published_at", "notice_id", "content_hash", "stage", "words", "stated", "published_on"}
 
 
-def local_day(instant: ColumnElement[Any], versions: FromClause = notice_versions) -> ColumnElement[date]:
+def local_day(instant: ColumnElement[Any], rows: FromClause = facts) -> ColumnElement[date]:
     """The day of `instant` for the version's buyer."""
-    return cast(func.timezone(versions.c.timezone, instant), Date)
+    return cast(func.timezone(rows.c.timezone, instant), Date)
 
 
 def current_signals() -> Subquery:
@@ -27,7 +28,7 @@ def current_signals() -> Subquery:
 
 def signals_as_of(day: date) -> Subquery:
     """Signals as they stood at the end of each buyer's `day`, from what was published by then, and undated history."""
-    speaking = speaking_versions(_visible(notice_versions, day))
+    speaking = speaking_versions(_visible(facts, day))
     chosen = signals.join(speaking, speaking.c.signal_id == signals.c.id)
     return _signal_rows(chosen, speaking.c.version_id, speaking.c.published_at, day)
 
@@ -39,7 +40,7 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
     description, so that a portal's title-only copy never hides the original. Of a matter's agenda items, each
     meeting's newest version is ranked by `precedence`.
     """
-    version = notice_versions.c
+    version = VERSION
     stamp = func.coalesce(version.stamped_at, version.effective_at)
     meeting, ranks = of_agenda_items(version.url), precedence(stamp)
     of_notice = (
@@ -56,7 +57,7 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
             func.min(local_day(version.published_at)).over(partition_by=notices.c.signal_id).label("published_on"),
             version.timezone,
         )
-        .join_from(notices, notice_versions)
+        .join_from(versions, notices)
         .where(condition)
         .ext(distinct_on(notices.c.id, meeting))
         .order_by(notices.c.id, meeting, stamp.desc().nulls_last(), version.id.desc())
@@ -83,24 +84,24 @@ def speaking_versions(condition: ColumnElement[bool]) -> Subquery:
     )
 
 
-def _visible(versions: FromClause, day: date | None) -> ColumnElement[bool]:
+def _visible(rows: FromClause, day: date | None) -> ColumnElement[bool]:
     if day is None:
         return true()
-    return or_(local_day(versions.c.effective_at, versions) <= day, versions.c.effective_at.is_(None))
+    return or_(rows.c.effective_on <= day, rows.c.effective_on.is_(None))
 
 
 def _stage(day: date | None) -> ColumnElement[Any]:
     """The version's stage, or "awarded" once the solicitation's award has appeared."""
-    version = notice_versions.c
-    award, award_version = notices.alias("award"), notice_versions.alias("award_version")
+    version = VERSION
+    award, award_record, award_version = notices.alias("award"), notice_versions.alias(), facts.alias("award_version")
     is_awarded = (
         select(award.c.id)
-        .join_from(award, award_version, award_version.c.notice_id == award.c.id)
+        .select_from(award.join(award_record).join(award_version))
         .where(award.c.procurement_key == notices.c.procurement_key, award_version.c.stage == "awarded")
         # An award made while bids are still taken is one of several, and closes nothing.
         .where(award_version.c.published_at >= func.coalesce(version.deadline, version.published_at))
         .where(_visible(award_version, day))
-        .correlate(notices, notice_versions)
+        .correlate(notices, facts)
         .exists()
     )
     may_be_awarded = and_(version.stage.in_(["rfi", "open", "closed"]), notices.c.procurement_key.is_not(None))
@@ -110,7 +111,7 @@ def _stage(day: date | None) -> ColumnElement[Any]:
 def _signal_rows(
     chosen: FromClause, version_id: ColumnElement[int], published_at: ColumnElement[Any], day: date | None
 ) -> Subquery:
-    version, searches = notice_versions.c, notices.alias()
+    version, searches = VERSION, notices.alias()
     found_by = select(func.array_agg(searches.c.via_keyword)).where(searches.c.signal_id == signals.c.id)
     found_by = found_by.having(func.every(searches.c.via_keyword.is_not(None)))
     is_demand = and_(
@@ -128,11 +129,9 @@ def _signal_rows(
             signals.c.side,
             published_at.label("published_at"),
             local_day(published_at).label("published_on"),
-            local_day(notice_versions.c.deadline).label("due_on"),
-            local_day(notice_versions.c.contract_end).label("ends_on"),
             signals.c.first_seen_at,
             notice_versions.c.id.label("version_id"),
-            *(column for column in notice_versions.c if column.name not in _SIGNAL_OWN_COLUMNS),
+            *(column for column in VERSION if column.name not in _SIGNAL_OWN_COLUMNS),
             _stage(day).label("stage"),
             notices.c.source,
             notices.c.native_id,
@@ -150,9 +149,10 @@ def _signal_rows(
         )
         .select_from(
             chosen.join(notice_versions, notice_versions.c.id == version_id)
+            .join(facts, facts.c.version_id == notice_versions.c.id)
             .join(notices, notices.c.id == notice_versions.c.notice_id)
             .outerjoin(labels, labels.c.version_id == notice_versions.c.id)
-            .outerjoin(buyers, buyers.c.id == notice_versions.c.buyer_id)
+            .outerjoin(buyers, buyers.c.id == facts.c.buyer_id)
         )
         .subquery("signal")
     )

@@ -11,6 +11,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.insights.queries import dismissed_ids
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id
+from intel_pipeline.store.tables.facts import VERSION, facts
 from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices
 from intel_pipeline.store.tables.vendors import vendor_changes, vendor_mentions, vendors
@@ -24,9 +25,13 @@ _TYPE_ORDER = ("alert", "opportunity", "cluster", "trend", "gap", "match", "comp
 def signal_with_history(conn: Connection, id_or_alias: str) -> Record:
     signal, signal_id = current_signals(), resolve_signal_id(conn, id_or_alias)
     record = signal_record(conn.execute(select_signals(signal).where(signal.c.id == signal_id)).one())
-    columns = notice_versions.c["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage"]
+    columns = VERSION["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage"]
     of_items = (notice_versions.c.extra[name].astext.label(name) for name in ("meeting_at", "outcome", "withdrawn"))
-    query = select(notices.c.source, notices.c.native_id, *columns, *of_items).join_from(notices, notice_versions)
+    query = (
+        select(notices.c.source, notices.c.native_id, *columns, *of_items)
+        .join_from(notices, notice_versions)
+        .join(facts)
+    )
     versions = conn.execute(
         query.where(notices.c.signal_id == signal_id).order_by(notice_versions.c.id.desc()).limit(100)
     )

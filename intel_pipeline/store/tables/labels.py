@@ -2,6 +2,7 @@
 
 from pgvector.sqlalchemy import Vector
 from sqlalchemy import BigInteger, Boolean, Column, Date, Float, ForeignKey, Index, Integer, Table, Text, func
+from sqlalchemy.dialects.postgresql import JSONB
 
 from intel_pipeline.store.tables.base import Instant, Words, metadata
 
@@ -20,15 +21,17 @@ labels = Table(
     Column("text_hash", Text, nullable=False, index=True),
     Column("relevant", Boolean, nullable=False),
     Column("categories", Words, nullable=False, server_default="{}"),  # Best first.
+    Column("needs", Words, nullable=False, server_default="{}"),  # Best first.
     Column("confidence", Float, nullable=False),
     Column("relevance", Float, nullable=False, server_default="1"),  # The chance of that alone.
     Column("unfit", Boolean, nullable=False, server_default="false"),
     Column("keywords", Words, nullable=False, server_default="{}"),
+    Column("entities", JSONB, nullable=False, server_default="{}"),  # Those that spaCy found.
     Column("method", Text, nullable=False, server_default="local"),  # local, codes, translated, llm or correction
     Column("likeliest", Text),  # The category that it would have if it were relevant.
     Column("asked_llm", Boolean, nullable=False, server_default="false"),
-    Column("wording_hash", Text, index=True),  # Of the text that the keywords came from.
-    Column("basis", Text, index=True),  # Names the embedding model and taxonomy file: a change means labelling again.
+    Column("wording_hash", Text, index=True),  # Of the text and the code that keywords and entities came from.
+    Column("basis", Text, index=True),  # Of the code, word lists and models: a change means labelling again.
     Column("labelled_at", Instant, nullable=False, server_default=func.now()),
     Index(None, "keywords", postgresql_using="gin"),
 )

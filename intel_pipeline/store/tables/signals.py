@@ -2,7 +2,6 @@
 
 from sqlalchemy import (
     BigInteger,
-    Boolean,
     Column,
     ColumnElement,
     Computed,
@@ -19,7 +18,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, TSVECTOR
 
-from intel_pipeline.store.tables.base import Instant, Money, Words, metadata
+from intel_pipeline.store.tables.base import Instant, Words, metadata
 
 ENGLISH = text("'english'")  # The configuration of `notice_versions.words`.
 
@@ -35,6 +34,7 @@ buyers = Table(
     Column(
         "government", Text, nullable=False, server_default="", index=True
     ),  # Empty for a department of an unknown one.
+    Column("basis", Text),  # The version of the rules that named it.
 )
 
 signals = Table(
@@ -67,6 +67,7 @@ notices = Table(
     UniqueConstraint("source", "native_id"),
 )
 
+# The record: what the source said, cleaned and redacted. Only erasure and `signals reclean` ever change a row.
 notice_versions = Table(
     "notice_versions",
     metadata,
@@ -75,36 +76,18 @@ notice_versions = Table(
     Column("content_hash", Text, nullable=False),
     Column("day", Date, nullable=False, index=True),  # The partition that collected it.
     Column("observed_at", Instant, nullable=False, server_default=func.now()),
-    Column("effective_at", Instant),  # When the source says this version appeared; null for undated history.
     Column("stamped_at", Instant),  # The source's own stamp, which orders a notice's versions.
     Column("raw_hash", Text),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False, server_default=""),
     Column("url", Text),
     Column("buyer", Text),
-    Column("buyer_id", Text, ForeignKey("buyers.id"), index=True),
-    Column("published_at", Instant),
-    Column("deadline", Instant),
-    Column("amount_usd", Money),
-    Column("amount_max_usd", Money),
-    Column("amount_original", Text),
-    Column("is_ceiling", Boolean, nullable=False, server_default="false"),
     Column("notice_type", Text),
-    Column("signal_type", Text, nullable=False),
-    Column("stage", Text),
-    Column("intent", Text, nullable=False, server_default="unknown"),
     Column("solicitation_number", Text),
     Column("codes", Words, nullable=False, server_default="{}"),
-    Column("vendor", Text),
-    Column("contract_end", Instant),
-    Column("state", Text),
-    Column("country", Text),
-    Column("level", Text),
     Column("language", Text),
-    Column("tags", JSONB, nullable=False, server_default="{}"),
-    Column("entities", JSONB, nullable=False, server_default="{}"),
     Column("extra", JSONB, nullable=False, server_default="{}"),
-    Column("timezone", Text, nullable=False, server_default="UTC"),  # The one in which its buyer counts days.
+    Column("stated", JSONB, nullable=False, server_default="{}"),  # The other fields of `facts.record.Record`.
     Column("words", TSVECTOR, Computed("to_tsvector('english', title || ' ' || left(text, 4000))", persisted=True)),
     Index(None, "notice_id"),
     Index(None, "words", postgresql_using="gin"),

@@ -1,0 +1,84 @@
+"""Runs the derivers that are due on a batch of versions, and stores their facts."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, text
+
+from intel_pipeline.facts.deriver import Deriver, Draft, Fact
+from intel_pipeline.facts.fingerprints import code_version, fingerprint
+from intel_pipeline.records import Source
+from intel_pipeline.signals.amounts import AMOUNT
+from intel_pipeline.signals.buyer_facts import BUYER
+from intel_pipeline.signals.entities import ENTITIES
+from intel_pipeline.signals.intent import INTENT
+from intel_pipeline.signals.stage import STAGE
+from intel_pipeline.signals.tags import TAGS
+from intel_pipeline.signals.zones import DATES
+from intel_pipeline.store.tables.facts import facts
+
+# Each comes after those whose facts it reads.
+DERIVERS: tuple[Deriver, ...] = (BUYER, STAGE, DATES, INTENT, AMOUNT, TAGS, ENTITIES)
+MERGING = "merging"  # Versioned like a deriver. What it makes is keys and merges.
+STORED = [column for column in facts.c if column.computed is None]
+
+_EMPTY = {"timezone": "UTC", "intent": "unknown", "is_ceiling": False, "tags": {}, "entities": {}}
+_NAMES = ", ".join(column.name for column in STORED)
+_STORE = text(
+    f"""INSERT INTO facts ({_NAMES}) SELECT {_NAMES} FROM json_populate_recordset(NULL::facts, CAST(:rows AS json))
+    ON CONFLICT (version_id) DO UPDATE SET ({_NAMES}) = ({", ".join(f"excluded.{column.name}" for column in STORED)})"""
+)
+
+
+def current_versions(conn: Connection, source: Source) -> dict[str, str]:
+    """Of each deriver, for this source's records."""
+    parts = {one.name: (code_version(one.derive.__module__), one.registry(conn, source)) for one in DERIVERS}
+    parts[MERGING] = (code_version("signals.merge", "signals.matters"), source.side)
+    return {name: fingerprint(*part)[:10] for name, part in parts.items()}
+
+
+def basis_of(source: Source, versions: Mapping[str, str]) -> str:
+    return fingerprint(source.slug, versions)
+
+
+def derive(conn: Connection, source: Source, drafts: Mapping[int, Draft]) -> dict[int, set[str]]:
+    """Brings up to date and stores the facts of one source's versions, by id. Returns the fields that changed.
+
+    A deriver runs where another version of it made the facts, or where a fact that it reads has just changed.
+    """
+    versions = current_versions(conn, source)
+    changed: dict[int, set[str]] = {version_id: set() for version_id in drafts}
+    for deriver in DERIVERS:
+        due = [
+            version_id
+            for version_id, draft in drafts.items()
+            if draft.facts.get("derived_by", {}).get(deriver.name) != versions[deriver.name]
+            or not changed[version_id].isdisjoint(deriver.reads)
+        ]
+        results = deriver.derive(conn, [drafts[version_id] for version_id in due]) if due else ()
+        for version_id, found in zip(due, results, strict=True):
+            changed[version_id].update(_apply(drafts[version_id], deriver.writes, found))
+    basis = basis_of(source, versions)
+    for version_id, draft in drafts.items():
+        draft.facts.update(version_id=version_id, derived_by=versions, basis=basis)
+    conn.execute(_STORE, {"rows": json.dumps([draft.facts for draft in drafts.values()], default=str)})
+    return changed
+
+
+def _apply(draft: Draft, fields: Sequence[str], found: Mapping[str, Any]) -> Collection[str]:
+    origins, changed = draft.facts.setdefault("origins", {}), []
+    for name in fields:
+        value, empty = found.get(name), _EMPTY.get(name)
+        if name in draft.corrections:
+            value = Fact(draft.corrections[name], "person", 1.0)
+        origins.pop(name, None)
+        if isinstance(value, Fact):
+            value, origin, confidence, passage = value
+            if value not in (None, empty) or origin == "person":
+                origins[name] = {"origin": origin, "confidence": confidence} | ({"passage": passage} if passage else {})
+        value = empty if value is None else value
+        if draft.facts.get(name) != value:
+            changed.append(name)
+        draft.facts[name] = value
+    return changed

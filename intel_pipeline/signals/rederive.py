@@ -1,0 +1,164 @@
+"""Finds stale facts and derives them again from the stored record, with the keys and merges that follow."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
+from sqlalchemy import ColumnElement, Connection, Engine, Select, Text, cast, func, insert, or_, select, text, update
+from sqlalchemy.dialects.postgresql import JSONB, distinct_on
+
+from intel_pipeline.errors import UserError
+from intel_pipeline.facts.deriver import Draft
+from intel_pipeline.facts.record import COLUMNS, Record
+from intel_pipeline.logs import progress
+from intel_pipeline.records import Source
+from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, current_versions, derive
+from intel_pipeline.signals.lookup import resolve_signal_id
+from intel_pipeline.signals.matters import join_matters
+from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, refresh_signals
+from intel_pipeline.signals.sameness import bid_number
+from intel_pipeline.sources.hashing import digest
+from intel_pipeline.sources.registry import get_source, list_sources
+from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.tables.facts import VERSION, fact_corrections, facts, llm_answers, versions
+from intel_pipeline.store.tables.labels import labels
+from intel_pipeline.store.tables.signals import notices
+
+BATCH_ROWS = 1000
+_DOLLARS = Annotated[Decimal, Field(max_digits=18, decimal_places=2)]
+_MERGING_READS = {"buyer_id", "state", "signal_type", "stage", "vendor", "published_at", "deadline"}
+_STORE_KEYS = text(
+    """UPDATE notices SET procurement_key = key FROM unnest(CAST(:ids AS bigint[]), CAST(:keys AS text[])) new(id, key)
+    WHERE notices.id = new.id AND procurement_key IS DISTINCT FROM key"""
+)
+
+
+def derive_stale(db: Engine) -> int:
+    """A batch a transaction, so a run that is killed loses one batch. Returns how many versions were stale."""
+    done = 0
+    # A merge may bring a notice under another's correction, so there can be a second round.
+    for _ in range(2):
+        with db.connect() as conn:
+            stale = conn.scalars(select(facts.c.version_id).where(is_stale(conn)).order_by(facts.c.version_id)).all()
+        for start in progress(range(0, len(stale), BATCH_ROWS), "Deriving, thousands", -(-len(stale) // BATCH_ROWS)):
+            with db.begin() as conn:
+                derive_again(conn, stale[start : start + BATCH_ROWS])
+        if not stale:
+            break
+        done += len(stale)
+    return done
+
+
+def is_stale(conn: Connection) -> ColumnElement[bool]:
+    """Of facts that other code, word lists or registries made, or that miss or outlive a correction."""
+    current = {basis_of(source, current_versions(conn, source)) for source in list_sources(conn)}
+    outdated = set(conn.scalars(select(facts.c.basis).distinct())) - current - {None}
+    at_odds: set[int] = set()
+    if conn.scalar(select(fact_corrections.c.id).limit(1)):
+        due = _corrections(conn, notices.c.id > 0)
+        is_touched = or_(notices.c.signal_id.in_(due), cast(facts.c.origins, Text).contains('"origin": "person"'))
+        touched = select(facts, notices.c.signal_id).join_from(versions, notices).where(is_touched)
+        for row in conn.execute(touched.where(facts.c.basis.is_not(None))).mappings():
+            if _corrected(row) != due.get(row["signal_id"], {}):
+                at_odds.add(row["version_id"])
+    return or_(facts.c.basis.in_(outdated), facts.c.version_id.in_(at_odds))
+
+
+def mark_stale(conn: Connection, version_ids: Collection[Any] | Select) -> None:
+    """For versions whose record, or what the models said of it, has changed: every deriver runs again."""
+    theirs = update(facts).where(facts.c.version_id.in_(version_ids), facts.c.basis.is_not(None))
+    merging = func.jsonb_build_object(MERGING, facts.c.derived_by[MERGING], type_=JSONB)
+    conn.execute(theirs.values(basis="", derived_by=merging))
+
+
+def derive_again(conn: Connection, version_ids: Collection[int]) -> None:
+    """Runs the derivers that are due on these versions."""
+    lock_transaction(conn, WRITE_LOCK)
+    query = select(*VERSION[*COLUMNS, "stated", "notice_id"], *STORED, *notices.c["source", "signal_id"])
+    query = query.add_columns(llm_answers.c.answer, labels.c.entities.label("model_entities"))
+    query = query.select_from(versions.join(notices).outerjoin(llm_answers).outerjoin(labels))
+    query = query.where(VERSION.id.in_(version_ids), facts.c.basis.is_not(None)).order_by(VERSION.id)
+    by_source = defaultdict(list)
+    for row in conn.execute(query).mappings():
+        by_source[row["source"]].append(row)
+    for slug, rows in by_source.items():
+        source = get_source(conn, slug)
+        corrections = _corrections(conn, notices.c.signal_id.in_({row["signal_id"] for row in rows}))
+        drafts = {row["version_id"]: _draft(row, source, corrections.get(row["signal_id"], {})) for row in rows}
+        changed, merging = derive(conn, source, drafts), current_versions(conn, source)[MERGING]
+        to_merge = {
+            row["notice_id"]
+            for row in rows
+            if changed[row["version_id"]] & _MERGING_READS or row["derived_by"].get(MERGING) != merging
+        }
+        if others := {
+            row["signal_id"] for row in rows if changed[row["version_id"]] and row["notice_id"] not in to_merge
+        }:
+            refresh_signals(conn, others)
+        if to_merge:
+            merge_anew(conn, source, to_merge)
+
+
+def merge_anew(conn: Connection, source: Source, notice_ids: Collection[int]) -> int:
+    """Keys these notices by their facts and joins them to their twins. Returns how many signals were taken in."""
+    query = select(notices.c.id, notices.c.signal_id, *VERSION["buyer_id", "solicitation_number", "title"])
+    query = query.join_from(versions, notices).where(notices.c.id.in_(notice_ids)).ext(distinct_on(notices.c.id))
+    newest = conn.execute(query.order_by(notices.c.id, VERSION.id.desc())).all()
+    keys = [
+        digest(row.buyer_id or source.slug, number)[:24]
+        if (number := bid_number(row.solicitation_number, row.title))
+        else None
+        for row in newest
+    ]
+    conn.execute(_STORE_KEYS, {"ids": [row.id for row in newest], "keys": keys})
+    refresh_signals(conn, {row.signal_id for row in newest})
+    if source.side != "demand" or not settings_of(conn).content_dedup_enabled:
+        return 0
+    return merge_notices(conn, source.slug, notice_ids) + join_matters(conn, source.slug, notice_ids)
+
+
+def correct_fact(db: Engine, signal_id: str, field: str, value: Any, by: str) -> None:
+    """A person's word on one fact of a signal. It holds for every version, and the facts that read it follow."""
+    fields = [name for deriver in DERIVERS for name in deriver.writes]
+    if field not in fields:
+        raise UserError(f"There is no fact {field!r}. The facts are: {', '.join(fields)}.")
+    with db.begin() as conn:
+        members = notices.c.signal_id == resolve_signal_id(conn, signal_id)
+        correction = {"field": field, "value": to_jsonable_python(_typed(field, value)), "corrected_by": by}
+        notice_ids = conn.scalars(select(notices.c.id).where(members)).all()
+        conn.execute(insert(fact_corrections), [correction | {"notice_id": one} for one in notice_ids])
+        derive_again(conn, conn.scalars(select(VERSION.id).where(VERSION.notice_id.in_(notice_ids))).all())
+
+
+def _draft(row: Any, source: Source, corrections: dict[str, Any]) -> Draft:
+    stored = {column.name: row[column.name] for column in STORED}
+    if _corrected(row) != corrections:
+        stored["derived_by"] = {}
+    return Draft(Record.from_row(row, source), stored, row["answer"] or {}, row["model_entities"] or {}, corrections)
+
+
+def _corrected(row: Any) -> dict[str, Any]:
+    return {name: row[name] for name, made in row["origins"].items() if made["origin"] == "person"}
+
+
+def _corrections(conn: Connection, which: ColumnElement[bool]) -> dict[str, dict[str, Any]]:
+    """By signal, the newest value of each corrected field."""
+    query = select(notices.c.signal_id, *fact_corrections.c["field", "value"]).join_from(fact_corrections, notices)
+    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    for signal_id, field, value in conn.execute(query.where(which).order_by(fact_corrections.c.id)):
+        found[signal_id][field] = _typed(field, value)
+    return found
+
+
+def _typed(field: str, value: Any) -> Any:
+    column = facts.c[field]
+    kind: Any = {datetime: AwareDatetime, Decimal: _DOLLARS}.get(column.type.python_type, column.type.python_type)
+    try:
+        return TypeAdapter(kind | None if column.nullable else kind).validate_python(value)
+    except ValidationError as error:
+        raise UserError(f"{value!r} is no value for {field}: {error.errors()[0]['msg']}.") from None
