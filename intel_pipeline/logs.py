@@ -9,8 +9,7 @@ from typing import Any, TextIO, TypeVar
 import structlog
 from structlog.typing import EventDict
 
-from intel_pipeline.settings.inventory import secret_values
-from intel_pipeline.settings.logs import LogSettings
+from intel_pipeline.settings import Settings
 
 Item = TypeVar("Item")
 
@@ -28,14 +27,10 @@ class _CurrentStderr(logging.StreamHandler[TextIO]):
         super().emit(record)
 
 
-def scrub(message: str) -> str:
-    for secret in secret_values():
-        message = message.replace(secret, "[secret]")
-    return message
+def configure_logging(settings: Settings) -> None:
+    def scrub_event(_logger: Any, _method: str, event: EventDict) -> EventDict:
+        return {key: settings.scrub(value) if isinstance(value, str) else value for key, value in event.items()}
 
-
-def configure_logging() -> None:
-    settings = LogSettings()
     as_json = settings.log_format == "json"
     handler = _CurrentStderr()
     handler.setFormatter(
@@ -49,7 +44,7 @@ def configure_logging() -> None:
             ],
             processors=[
                 structlog.stdlib.ProcessorFormatter.remove_processors_meta,
-                _scrub_event,
+                scrub_event,
                 structlog.processors.JSONRenderer() if as_json else _plain_line,
             ],
         )
@@ -68,10 +63,6 @@ def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Ite
             log.info("%s: %s%s", doing, f"{done:,}", f" of {total:,}" if total else "")
             last_said = time.monotonic()
         yield item
-
-
-def _scrub_event(_logger: Any, _method: str, event: EventDict) -> EventDict:
-    return {key: scrub(value) if isinstance(value, str) else value for key, value in event.items()}
 
 
 def _plain_line(_logger: Any, _method: str, event: EventDict) -> str:

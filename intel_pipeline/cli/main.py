@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +11,8 @@ from typer.core import TyperGroup
 from intel_pipeline import __version__
 from intel_pipeline.cli.common import say
 from intel_pipeline.errors import UserError
-from intel_pipeline.logs import configure_logging, scrub
+from intel_pipeline.logs import configure_logging
+from intel_pipeline.settings import Settings
 
 # In the order of `--help`.
 _MODULES = (
@@ -33,13 +35,10 @@ class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
-        except UserError as error:
-            say(f"Error: {scrub(str(error))}")
-            raise typer.Exit(1) from None
         except Exception as error:
-            if not (problem := explain(error)):
+            if not (problem := str(error) if isinstance(error, UserError) else explain(error)):
                 raise
-            say(f"Error: {scrub(problem)}")
+            say(f"Error: {ctx.obj.scrub(problem) if ctx.obj else problem}")
             raise typer.Exit(1) from None
 
 
@@ -80,12 +79,15 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def start(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """What governments are about to buy, every morning and with evidence. Start with `intel demo`."""
-    configure_logging()
+    with suppress(UserError):  # A wrong setting is the command's to report: `down` and `--help` work in spite of it.
+        context.obj = Settings()
+        configure_logging(context.obj)
     logging.getLogger().addFilter(_is_not_a_reconnection)
 
 

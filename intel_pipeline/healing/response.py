@@ -12,8 +12,6 @@ from intel_pipeline.healing.incidents import close_for
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
 from intel_pipeline.notify.alerts import alert
-from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.registry import get_source, list_sources, set_status
 from intel_pipeline.sources.result import CollectionFailed
 from intel_pipeline.sources.trial import try_source
@@ -43,7 +41,7 @@ def respond(db: Engine) -> None:
     with advisory_lock(db, "respond to audit"):
         with db.begin() as conn:
             request_relearning_of_misread(conn)
-            waiting = _not_acted_on(conn) if Switches().self_healing_enabled else []
+            waiting = _not_acted_on(conn) if settings_of(db).self_healing_enabled else []
         for member in waiting:
             _act(db, member)
         with db.connect() as conn:
@@ -127,8 +125,8 @@ def _act(db: Engine, member: Row) -> None:
             request_automatically(conn, slug)
         disable = member.verdict == "RED" and get_source(conn, slug).status == "disabled"
     if disable:
-        body = f"{member.summary}\n{_RUNBOOK.format(slug=slug, page=_page_link(slug, member.fetch_id))}"
-        link = CoreSettings().console_link(f"/sources/{slug}")
+        body = f"{member.summary}\n{_RUNBOOK.format(slug=slug, page=_page_link(db, slug, member.fetch_id))}"
+        link = settings_of(db).console_link(f"/sources/{slug}")
         alert(
             db, f"disabled:{member.incident_id}:{slug}", f"{slug} is RED and was disabled", body, link=link, email=True
         )
@@ -148,8 +146,8 @@ def _alert_of(db: Engine, incident: Incident) -> None:
     else:
         title = f"{slug} is {incident.verdict}"
         step = f"run `intel sources test {slug}`, and `intel sources relearn {slug}` if the page has changed."
-    body = f"{incident.summary}\nSaved page: {_page_link(slug, incident.fetch_id)}\nNext step: {step}"
-    alert(db, f"incident:{incident.id}", title, body, link=CoreSettings().console_link(f"/sources/{slug}"))
+    body = f"{incident.summary}\nSaved page: {_page_link(db, slug, incident.fetch_id)}\nNext step: {step}"
+    alert(db, f"incident:{incident.id}", title, body, link=settings_of(db).console_link(f"/sources/{slug}"))
     with db.begin() as conn:
         _mark_alerted(conn, incident.id)
 
@@ -158,5 +156,5 @@ def _mark_alerted(conn: Connection, incident_id: int) -> None:
     conn.execute(update(incidents).where(incidents.c.id == incident_id).values(alerted_at=func.now()))
 
 
-def _page_link(slug: str, fetch_id: int | None) -> str:
-    return CoreSettings().console_link(f"/fetches/{fetch_id}" if fetch_id else f"/sources/{slug}")
+def _page_link(db: Engine, slug: str, fetch_id: int | None) -> str:
+    return settings_of(db).console_link(f"/fetches/{fetch_id}" if fetch_id else f"/sources/{slug}")

@@ -11,7 +11,6 @@ from intel_pipeline.llm import budgets
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.operations.metrics import queues
-from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
@@ -97,7 +96,7 @@ def _overspend(conn: Connection) -> Iterator[Trouble]:
     """Calls are refused before a cap is passed, so refusals show it too."""
     today = clock.today()
     for module in spend(conn, "module", today, today):
-        budget = budgets.module_budget(LLMSettings(), today, str(module.key))
+        budget = budgets.module_budget(settings_of(conn), today, str(module.key))
         spent = budgets.spent(conn, budget)
         if budget.cap_usd and (spent >= budget.cap_usd or module.capped):
             detail = f"${spent:.2f} of ${budget.cap_usd:.2f} is spent. Local models carry on."

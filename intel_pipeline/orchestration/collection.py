@@ -6,7 +6,7 @@ from typing import Any
 
 import dagster as dg
 
-from intel_pipeline.logs import log_context, scrub
+from intel_pipeline.logs import log_context
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check, share_check
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
@@ -56,7 +56,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
                         database.engine(), source_config.get(slug).slug, day, context.run.run_id, config.patient
                     )
             except CollectionFailed as failure:
-                raise dg.Failure(scrub(str(failure)), allow_retries=False) from None
+                raise dg.Failure(database.settings.scrub(str(failure)), allow_retries=False) from None
         with database.engine().connect() as conn:
             stored = Checkpoint(slug, day).stored(conn)
         # The stored crawl is judged, so a run that fetched nothing cannot hide an earlier gap.

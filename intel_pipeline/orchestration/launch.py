@@ -15,7 +15,6 @@ from intel_pipeline.clock import today
 from intel_pipeline.errors import UserError
 from intel_pipeline.healing.requests import outcome_of, waiting_requests
 from intel_pipeline.healing.response import request_relearning_of_misread
-from intel_pipeline.logs import scrub
 from intel_pipeline.orchestration.assembly import build_definitions
 from intel_pipeline.orchestration.healing import relearn_config, relearn_job
 from intel_pipeline.orchestration.instance import open_instance
@@ -29,6 +28,7 @@ from intel_pipeline.orchestration.partitions import (
 from intel_pipeline.orchestration.runs import fail_abandoned_runs
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collect_config
 from intel_pipeline.records import Source
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.due import unfinished_partitions
@@ -171,7 +171,7 @@ def _execute(
             if not check.passed:
                 log.warning("The check %s failed: %s", check.check_name, check.description)
     elif not result.success:
-        raise RunFailed(scrub(_first_error(result)))
+        raise RunFailed(Settings().scrub(_first_error(result)))
     stored = [event.step_materialization_data.materialization for event in result.get_asset_materialization_events()]
     return {item.asset_key.path[-1]: {name: entry.value for name, entry in item.metadata.items()} for item in stored}
 

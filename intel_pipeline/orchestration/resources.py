@@ -10,6 +10,7 @@ from sqlalchemy import Engine
 from intel_pipeline.logs import configure_logging, log_context
 from intel_pipeline.orchestration.runs import heartbeat
 from intel_pipeline.records import Source
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources import registry
 from intel_pipeline.store.database import open_database
 
@@ -19,7 +20,7 @@ class Database(dg.ConfigurableResource[Any]):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        configure_logging()
+        configure_logging(Settings())
         run, instance = context.run, context.instance
         if not (run and instance and instance.has_run(run.run_id)):
             yield self

@@ -24,7 +24,7 @@ from intel_pipeline.reports.model import Kind, Section
 from intel_pipeline.reports.moves import alert_item
 from intel_pipeline.reports.render.blocks import section_blocks
 from intel_pipeline.reports.store import StoredReport, load_report, mark_published, report_key, report_link
-from intel_pipeline.settings.delivery import DeliverySettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.deliveries import deliveries, notifications
 from intel_pipeline.store.tables.reports import reports
@@ -81,17 +81,14 @@ def deliver_alerts(db: Engine, day: date) -> list[Delivery]:
     with db.begin() as conn:
         for alert in waiting_alerts(conn, day):
             key = _ALERT + alert.id
-            if (
-                inbox.notify(conn, key, alert.title, insight_url(alert.id), alert.summary)
-                and DeliverySettings().has_slack
-            ):
+            if inbox.notify(conn, key, alert.title, insight_url(alert.id), alert.summary) and settings_of(db).has_slack:
                 blocks = section_blocks(Section("Urgent", [alert_item(gather(conn, "daily", day), alert)]))
                 queued.append(_queue_blocks(conn, key, alert.title, alert.title, blocks))
     return ledger.send(db, queued)
 
 
 def _publish(conn: Connection, report: StoredReport) -> list[int]:
-    settings = DeliverySettings()
+    settings = settings_of(conn)
     key, link = report_key(report.kind, report.as_of), report_link(report.kind, report.as_of)
     is_first_time = inbox.notify(conn, key, report.title, link, report.facts["summary"])
     in_slack = conn.scalar(select(deliveries.c.status).where(deliveries.c.channel == "slack", deliveries.c.key == key))
@@ -105,7 +102,7 @@ def _publish(conn: Connection, report: StoredReport) -> list[int]:
 
 def _queue_slack(conn: Connection, key: str, report: StoredReport) -> int:
     message_id = _queue_blocks(conn, key, report.title, f"{report.title}. {report.facts['summary']}", report.blocks)
-    if DeliverySettings().has_slack_bot:
+    if settings_of(conn).has_slack_bot:
         for chart in report.charts:
             image = {"title": chart["title"], "png": base64.b64encode(to_png(chart["spec"])).decode()}
             ledger.enqueue(conn, "slack_chart", f"{key}:{chart['title']}", chart["title"], image, after_id=message_id)

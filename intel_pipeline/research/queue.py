@@ -12,8 +12,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.notify import inbox
 from intel_pipeline.research.evidence import related_signals
 from intel_pipeline.research.scope import SCOPE_AS_JSON, Scope, read_question
-from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.settings.research import ResearchSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.research import research_briefs as briefs
 from intel_pipeline.store.tables.research import research_jobs as jobs
@@ -73,7 +72,7 @@ def lock_subject(conn: Connection, subject_key: str) -> None:
 
 
 def tell(conn: Connection, request: Row, news: str) -> None:
-    link = CoreSettings().console_link(f"/research/{request.id}")
+    link = settings_of(conn).console_link(f"/research/{request.id}")
     inbox.notify(conn, f"research:{request.id}", f"{news}: {request.question}", link, user=request.requester)
 
 
@@ -89,9 +88,7 @@ def get_ticket(conn: Connection, request_id: int) -> Ticket:
     seconds = conn.scalar(select(func.avg(recent.c.seconds))) or USUAL_SECONDS
     is_over = row.status in ("done", "failed")
     wait = (
-        0
-        if is_over
-        else math.ceil(seconds * max(math.ceil(position / ResearchSettings().research_concurrency), 1)) + 15
+        0 if is_over else math.ceil(seconds * max(math.ceil(position / settings_of(conn).research_concurrency), 1)) + 15
     )
     related = related_signals(conn, SCOPE_AS_JSON.validate_python(row.scope))
     facts = (row.id, row.question, row.requester, row.status, row.from_cache, position, wait, row.created_at)
@@ -142,7 +139,7 @@ def _job_for(conn: Connection, scope: Scope, requester: str, priority: int) -> i
         )
         return int(shared)
     lock_transaction(conn, f"researcher {requester}")
-    cap = ResearchSettings().research_daily_cap
+    cap = settings_of(conn).research_daily_cap
     today = select(func.count()).where(
         jobs.c.opened_by == requester, jobs.c.created_at >= clock.day_start(clock.today())
     )

@@ -10,6 +10,7 @@ from intel_pipeline import clock
 from intel_pipeline.logs import configure_logging, log_context
 from intel_pipeline.operations import metrics, watch
 from intel_pipeline.orchestration.instance import open_instance
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources.staging import stage_notices
 from intel_pipeline.store.tables.sources import sources, staged_notices
 from intel_pipeline_tests.factories import add_signal
@@ -25,7 +26,7 @@ def troubles(db):
 def test_json_logs_carry_their_context_and_no_secret(monkeypatch, capsys):
     monkeypatch.setenv("INTEL_LOG_FORMAT", "json")
     monkeypatch.setenv("INTEL_SAM_API_KEY", "invented-secret")
-    configure_logging()
+    configure_logging(Settings())
     with log_context(run="r1", source="sam", partition="2026-03-02|sam"):
         logging.getLogger("intel_pipeline.test").warning("GET /?api_key=invented-secret")
     entry = json.loads(capsys.readouterr().err)

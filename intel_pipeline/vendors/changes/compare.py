@@ -46,9 +46,9 @@ _NO_NAME = re.compile(
 )
 
 
-def page_changes(before: Sequence[Statement], after: Sequence[Statement], kind: str) -> list[Change]:
+def page_changes(before: Sequence[Statement], after: Sequence[Statement], kind: str, model: str) -> list[Change]:
     """`kind` is what the site calls the page: home, product, pricing, customers, team or blog."""
-    edit = _Edit(before, after, kind)
+    edit = _Edit(before, after, kind, model)
     changes = list(edit.prices())
     if len(edit.added) <= MOST_EDITS:
         changes += [*edit.announcements(), *edit.customers(), *edit.leaders(), *edit.products()]
@@ -64,6 +64,7 @@ class _Edit:
     before: Sequence[Statement]
     after: Sequence[Statement]
     kind: str
+    model: str  # The embedding model.
 
     @cached_property
     def added(self) -> list[Statement]:
@@ -86,7 +87,7 @@ class _Edit:
         for statement in self.added:
             if event := announced(statement.text):
                 earlier = [old.text for old in self.removed if announced(old.text) == event]
-                if not _says_the_same(statement.text, earlier, _SAME_MEANING):
+                if not _says_the_same(self.model, statement.text, earlier, _SAME_MEANING):
                     yield Change(event, _subject(event, statement.text), None, statement.text)
 
     def customers(self) -> Iterator[Change]:
@@ -112,7 +113,7 @@ class _Edit:
         old = [statement for statement in self.before if self._is_product(statement)]
         gone = [statement.text for statement in self.removed if self._is_product(statement)]
         for statement in self.added if old else ():
-            if not self._is_product(statement) or _says_the_same(statement.text, gone, _SAME_NAME_MEANING):
+            if not self._is_product(statement) or _says_the_same(self.model, statement.text, gone, _SAME_NAME_MEANING):
                 continue
             under_it = [other for other in self.after if other.headings[-1:] == (statement.text,)]
             # A new title above what was there before is a new name, not a new product.
@@ -193,7 +194,7 @@ def _only_in(these: Sequence[Statement], those: Sequence[Statement]) -> list[Sta
     return [statement for statement in these if _gist(statement.text) and key(statement) not in known]
 
 
-def _says_the_same(text: str, earlier: Sequence[str], threshold: float) -> bool:
+def _says_the_same(model: str, text: str, earlier: Sequence[str], threshold: float) -> bool:
     def facts(sentence: str) -> set[str]:
         return {*map(_amount, MONEY.findall(sentence)), *GOVERNMENT.findall(sentence)}
 
@@ -204,7 +205,7 @@ def _says_the_same(text: str, earlier: Sequence[str], threshold: float) -> bool:
         _gist(text), list(map(_gist, earlier)), scorer=fuzz.token_set_ratio, score_cutoff=_SAME_WORDS
     ):
         return True
-    vectors = embed([text, *earlier])
+    vectors = embed(model, [text, *earlier])
     return bool((vectors[1:] @ vectors[0]).max() >= threshold)
 
 

@@ -11,6 +11,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources.connectors.vendor_site import read_page
 from intel_pipeline.sources.raw import saved_reply
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import fetches
 from intel_pipeline.store.tables.vendors import vendor_pages
 from intel_pipeline.vendors.changes.compare import page_changes
@@ -41,7 +42,7 @@ def page_sightings(db: Engine, slug: str, vendor_id: str, until: date) -> Iterat
                 _describe(conn, vendor, after)
         if not after or len(after) < _LEAST_SHARE * len(before):
             continue
-        changes = page_changes(before, after, kind) if before else []
+        changes = page_changes(before, after, kind, settings_of(db).embedding_model) if before else []
         yield [Sighting(vendor, change, fetch.url, fetch.fetched_at) for change in changes]
         with db.begin() as conn:
             newest = insert(vendor_pages).values(vendor_id=vendor_id, url=fetch.url, fetch_id=fetch.id)
