@@ -6,6 +6,7 @@ from support import new_home, report
 
 from intel_pipeline import clock
 from intel_pipeline.records import RawNotice, Source
+from intel_pipeline.settings import Settings
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.registry import FILE_CONNECTOR, add_if_new
 from intel_pipeline.sources.staging import stage_notices
@@ -29,7 +30,7 @@ def seconds_to_write(db, slug, numbers):
 
 if __name__ == "__main__":
     with new_home():
-        db = open_database()
+        db = open_database(Settings())
         for size in SIZES:
             different, same = (
                 min(seconds_to_write(db, f"{kind}{size}x{attempt}", numbers) for attempt in range(ROUNDS))

@@ -1,6 +1,8 @@
-"""The Dagster code location."""
+"""The Dagster code location. Importing it reads the settings, and neither writes nor starts anything."""
 
 from intel_pipeline.orchestration.assembly import build_definitions
-from intel_pipeline.orchestration.partitions import first_source_day
+from intel_pipeline.orchestration.partitions import peek_first_source_day
+from intel_pipeline.settings import Settings
 
-defs = build_definitions(first_source_day())
+_settings = Settings()
+defs = build_definitions(_settings, peek_first_source_day(_settings))

@@ -5,12 +5,11 @@ from typing import Any
 
 import typer
 
-from intel_pipeline.cli.common import DayOption, parse_day, print_table, say
+from intel_pipeline.cli.common import DayOption, home_database, parse_day, print_table, say
 from intel_pipeline.cli.run import collect
 from intel_pipeline.clock import now, today, week_start
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.registry import due_sources
-from intel_pipeline.store.database import open_database
+from intel_pipeline.store.database import settings_of
 
 app = typer.Typer()
 
@@ -22,7 +21,7 @@ def analyze(day: DayOption = None) -> None:
 
     as_of = parse_day(day)
     say(f"Analysing as of {as_of}")
-    _print_figures(launch.analyze(as_of))
+    _print_figures(launch.analyze(home_database(), as_of))
     say(f"Read them with `intel report daily --day {as_of}` or `intel export insights`.")
 
 
@@ -35,17 +34,18 @@ def improve(day: DayOption = None) -> None:
     launch.require_partition(parse_day(day))
     monday = week_start(parse_day(day))
     say(f"Learning from the week of {monday}")
+    db = home_database()
     sites = [
         source.slug
-        for source in launch.prepare_home()
+        for source in launch.prepare_home(db)
         if source.connector == "vendor_site" and source.status == "active"
     ]
-    with open_database().connect() as conn:
-        due = {source.slug for source in due_sources(conn, now())} if Switches().collecting else set()
-    collect([(slug, today()) for slug in sites if slug in due])
-    launch.categorize_waiting()
-    launch.materialize(["keyword_clusters"], last_day_of(monday).isoformat())
-    _print_figures(launch.run_job("improve", monday.isoformat()))
+    with db.connect() as conn:
+        due = {source.slug for source in due_sources(conn, now())} if settings_of(db).collecting else set()
+    collect(db, [(slug, today()) for slug in sites if slug in due])
+    launch.categorize_waiting(db)
+    launch.materialize(db, ["keyword_clusters"], last_day_of(monday).isoformat())
+    _print_figures(launch.run_job(db, "improve", monday.isoformat()))
     say("`intel review list` shows what waits for a decision.")
 
 

@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import wraps
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from intel_pipeline.clock import today
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings import Settings
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 DayOption = Annotated[str | None, typer.Option("--day", metavar="YYYY-MM-DD", help="A UTC day. Default: today.")]
 
@@ -47,6 +51,13 @@ def before_each_command(group: typer.Typer, prepare: Callable[[], None]) -> None
 
     for registered in group.registered_commands:
         registered.callback = prepared(registered.callback)
+
+
+def home_database() -> "Engine":
+    """The front door of a command: reads the settings, and opens the database that carries them."""
+    from intel_pipeline.store.database import open_database
+
+    return open_database(Settings())
 
 
 def operator() -> str:

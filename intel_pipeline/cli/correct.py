@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import operator
+from intel_pipeline.cli.common import home_database, operator
 from intel_pipeline.errors import UserError
 
 app = typer.Typer()
@@ -21,7 +21,6 @@ def correct(
         raise UserError("Give either --category SLUG or --not-relevant.")
 
     from intel_pipeline.learning import corrections
-    from intel_pipeline.store.database import open_database
 
-    slug = corrections.correct(open_database(), signal_id, category, operator())
+    slug = corrections.correct(home_database(), signal_id, category, operator())
     typer.echo(f"Signal {signal_id} is now {f'in {slug}' if slug else 'not relevant'}.")

@@ -6,8 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from intel_pipeline.cli.common import parse_day, print_jsonl, print_table, say
+from intel_pipeline.cli.common import home_database, parse_day, print_jsonl, print_table, say
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings.llm import LLMSettings
+from intel_pipeline.store.database import settings_of
 
 app = typer.Typer()
 
@@ -28,13 +30,12 @@ def costs(
 ) -> None:
     """Show LLM spend, savings and caps."""
     from intel_pipeline.llm.costs import cap_usage, spend
-    from intel_pipeline.store.database import open_database
 
     until = parse_day(last)
     since = parse_day(first) if first else until.replace(day=1)
     if since > until:
         raise UserError(f"--from {since} is after --to {until}.")
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         rows, caps = spend(conn, by, since, until), cap_usage(conn, until)
     if output == "jsonl":
         print_jsonl({by if name == "key" else name: value for name, value in asdict(row).items()} for row in rows)
@@ -48,18 +49,16 @@ def costs(
         typer.echo(f"No LLM calls from {since} to {until} (UTC).")
     typer.echo()
     print_table(("cap", "spent", "limit"), ((cap, _figure(usd), f"${cap.cap_usd:,.2f}") for cap, usd in caps))
-    _say_why_idle()
+    _say_why_idle(settings_of(conn))
 
 
 def _figure(value: int | Decimal) -> str:
     return f"${value:,.4f}" if isinstance(value, Decimal) else f"{value:,}"
 
 
-def _say_why_idle() -> None:
+def _say_why_idle(settings: LLMSettings) -> None:
     from intel_pipeline.llm.routes import how_to_price, routes, unpriced_models
-    from intel_pipeline.settings.llm import LLMSettings
 
-    settings = LLMSettings()
     if not routes(settings):
         say("\nNo provider is set up, so only local models run. To add one, set OPENAI_API_KEY or GEMINI_API_KEY.")
     for model in unpriced_models(settings):

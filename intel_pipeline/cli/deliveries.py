@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import operator, print_table, say
+from intel_pipeline.cli.common import home_database, operator, print_table, say
 from intel_pipeline.errors import UserError
 
 app = typer.Typer()
@@ -18,9 +18,8 @@ def list_command(
 ) -> None:
     """List the latest 200 deliveries, newest first."""
     from intel_pipeline.notify import ledger
-    from intel_pipeline.store.database import open_database
 
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         found = ledger.list_deliveries(conn, ledger.STUCK if stuck else None)
         if ledger.sending_suspended(conn):
             say(ledger.SUSPENDED)
@@ -40,9 +39,8 @@ def list_command(
 def resend_command(delivery_id: Annotated[int, typer.Argument(metavar="ID")]) -> None:
     """Send a failed or unknown delivery again. An unknown one may have arrived: look first."""
     from intel_pipeline.notify import ledger
-    from intel_pipeline.store.database import open_database
 
-    delivery = ledger.resend(open_database(), delivery_id, operator())
+    delivery = ledger.resend(home_database(), delivery_id, operator())
     if delivery.status != "sent":
         raise UserError(delivery.describe())
     say(delivery.describe())
@@ -52,9 +50,8 @@ def resend_command(delivery_id: Annotated[int, typer.Argument(metavar="ID")]) ->
 def resume_command() -> None:
     """Allow sending again after a restore."""
     from intel_pipeline.notify import ledger
-    from intel_pipeline.store.database import open_database
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         held = ledger.resume_sending(conn)
     say("Sending is on.")
     if held:

@@ -11,14 +11,13 @@ import typer
 from sqlalchemy import Engine, select
 
 from intel_pipeline import clock
-from intel_pipeline.cli.common import DayOption, parse_day, print_table, say
+from intel_pipeline.cli.common import DayOption, home_database, parse_day, print_table, say
 from intel_pipeline.errors import UserError
 from intel_pipeline.operations.processes import stop_services
 from intel_pipeline.settings import Settings
 from intel_pipeline.settings.demo import enter_demo_home
 from intel_pipeline.sources.catalogue import IS_DEMO
 from intel_pipeline.sources.switch import pause_all
-from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.state import set_state
 from intel_pipeline.store.tables.vendors import vendor_changes
@@ -74,10 +73,10 @@ def _run(data: Path | None, as_of: date) -> None:
     from intel_pipeline.demo.tour import collect_sample
     from intel_pipeline.orchestration import launch
 
-    db = open_database()
+    db = home_database()
     with db.begin() as conn:
         set_state(conn, IS_DEMO, True)
-    launch.prepare_home()
+    launch.prepare_home(db)
     if data:
         _import(db, data)
     else:
@@ -87,16 +86,17 @@ def _run(data: Path | None, as_of: date) -> None:
     with db.begin() as conn:
         pause_all(conn, "this home holds the demo")
         known = {vendor.id for vendor in list_vendors(conn)}
-    launch.categorize_waiting()
+    launch.categorize_waiting(db)
     say("Auditing, learning and analysing")
-    launch.materialize(["source_health"], clock.today().isoformat())
-    launch.run_job("improve", clock.week_start(as_of).isoformat())
+    launch.materialize(db, ["source_health"], clock.today().isoformat())
+    launch.run_job(db, "improve", clock.week_start(as_of).isoformat())
     if clock.week_start(as_of) != (this_week := clock.week_start(clock.today())):  # The vendors' pages are today's.
-        launch.materialize(["vendor_entrants", "vendor_changes"], this_week.isoformat())
+        launch.materialize(db, ["vendor_entrants", "vendor_changes"], this_week.isoformat())
     _show_supply(db, known)
-    digest = build_and_read("daily", as_of)
-    build_and_read("weekly", as_of)
+    digest = build_and_read(db, "daily", as_of)
+    build_and_read(db, "weekly", as_of)
     launch.materialize(
+        db,
         ["monthly_brief"],
         as_of.replace(day=1).isoformat(),
         {"ops": {"monthly_brief": {"config": {"as_of": as_of.isoformat()}}}},

@@ -7,11 +7,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from intel_pipeline.cli.common import parse_day, print_jsonl
+from intel_pipeline.cli.common import home_database, parse_day, print_jsonl
 from intel_pipeline.errors import UserError
 from intel_pipeline.exports import spreadsheets, tables
 from intel_pipeline.records import SignalType
-from intel_pipeline.store.database import open_database
 
 app = typer.Typer()
 export = typer.Typer(no_args_is_help=True, help="Print everything stored, relevant or not.")
@@ -44,7 +43,7 @@ def export_signals(
     first, last = (parse_day(day) if day else None for day in (since, until))
     least = None if min_amount is None else Decimal(min_amount)
     wanted = SignalFilter(category, state, buyer, source, signal_type, relevant, first, last, least)
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         _print(SIGNAL_COLUMNS, signal_records(conn, wanted), output_format)
 
 
@@ -55,7 +54,7 @@ def export_insights(
     kind: Annotated[str | None, typer.Option("--type", help="Such as cluster, trend or expiry.")] = None,
 ) -> None:
     """One row an insight and day."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         records = tables.insight_records(conn, parse_day(day) if day else None, kind)
         _print(tables.INSIGHT_COLUMNS, records, output_format)
 
@@ -65,7 +64,7 @@ def export_sources(output_format: Format = "jsonl") -> None:
     """One row a source."""
     from intel_pipeline.sources.catalogue import install_catalogue
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         install_catalogue(conn)
         _print(tables.SOURCE_COLUMNS, tables.source_records(conn), output_format)
 
@@ -75,7 +74,7 @@ def export_vendors(output_format: Format = "jsonl") -> None:
     """One row a vendor."""
     from intel_pipeline.vendors.registry import install_vendors
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         install_vendors(conn)
         _print(tables.VENDOR_COLUMNS, tables.vendor_records(conn), output_format)
 

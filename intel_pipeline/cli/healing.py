@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from sqlalchemy import Engine
 
-from intel_pipeline.cli.common import operator, parse_day, print_table, say
+from intel_pipeline.cli.common import home_database, operator, parse_day, print_table, say
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings import Settings
 
 Slug = Annotated[str, typer.Argument(metavar="SLUG")]
 
@@ -21,21 +23,22 @@ def audit(
     """Judge each active source's day on five dimensions."""
     from intel_pipeline.healing.queries import health_on, last_day_to_audit
     from intel_pipeline.orchestration import healing, launch
-    from intel_pipeline.settings.switches import Switches
     from intel_pipeline.sources.registry import get_source, list_sources
     from intel_pipeline.store.database import open_database
 
-    if not Switches().health_audit_enabled:
+    settings = Settings()
+    if not settings.health_audit_enabled:
         raise UserError("The health audit is off (INTEL_HEALTH_AUDIT_ENABLED).")
-    with open_database().connect() as conn:
+    db = open_database(settings)
+    with db.connect() as conn:
         if slug:
             get_source(conn, slug)
         audited_day = parse_day(day) if day else last_day_to_audit(conn, slug)
         has_disabled = bool(list_sources(conn, "disabled"))
-    if act and has_disabled and Switches().self_healing_enabled:
-        launch.run_job(healing.probe_job.name)
-    launch.materialize(["source_health"], audited_day.isoformat())
-    with open_database().connect() as conn:
+    if act and has_disabled and settings.self_healing_enabled:
+        launch.run_job(db, healing.probe_job.name)
+    launch.materialize(db, ["source_health"], audited_day.isoformat())
+    with db.connect() as conn:
         judged = [health for health in health_on(conn, audited_day) if slug in (None, health.source)]
     if not judged:
         say(f"Nothing to judge on {audited_day}: only an active source that was asked that day is audited. See --day.")
@@ -46,8 +49,8 @@ def audit(
     else:
         print_table(["source", "verdict", "detail"], [(h.source, h.verdict, h.summary) for h in judged])
     if act:
-        launch.run_job(healing.respond_job.name)
-        for detail in launch.heal().values():
+        launch.run_job(db, healing.respond_job.name)
+        for detail in launch.heal(db).values():
             typer.echo(detail)
 
 
@@ -55,35 +58,35 @@ def relearn(slug: Slug) -> None:
     """Learn a source's rules again now, with no cooldown. New rules go live only if they pass the gate."""
     from intel_pipeline.healing.requests import outcome_of, request_relearn
     from intel_pipeline.orchestration import healing, launch
-    from intel_pipeline.store.database import open_database
 
-    with open_database().begin() as conn:
+    db = home_database()
+    with db.begin() as conn:
         request_id = request_relearn(conn, slug, operator())
-    launch.run_job(healing.relearn_job.name, run_config=healing.relearn_config(request_id))
-    with open_database().connect() as conn:
+    launch.run_job(db, healing.relearn_job.name, run_config=healing.relearn_config(request_id))
+    with db.connect() as conn:
         request = outcome_of(conn, request_id)
     if request.outcome in ("refused", "failed"):
         raise UserError(request.detail)
     typer.echo(request.detail)
     if request.outcome == "swapped":
-        launch.categorize_waiting()
-        _show_sample(slug)
+        launch.categorize_waiting(db)
+        _show_sample(db, slug)
 
 
 def rules(slug: Slug) -> None:
     """List the versions of a source's rules, with sample records of the live one."""
     from intel_pipeline.healing.queries import rule_versions
     from intel_pipeline.sources.registry import get_source
-    from intel_pipeline.store.database import open_database
 
-    with open_database().connect() as conn:
+    db = home_database()
+    with db.connect() as conn:
         versions = rule_versions(conn, get_source(conn, slug).slug)
     if not versions:
         say(f"{slug} has the rules it was added with.")
         return
     rows = [(v.version, f"{v.created_at:%Y-%m-%d %H:%M}", v.origin, v.created_by, v.confidence) for v in versions]
     print_table(["version", "since (UTC)", "origin", "by", "confidence"], rows)
-    _show_sample(slug)
+    _show_sample(db, slug)
 
 
 def rollback(
@@ -91,18 +94,16 @@ def rollback(
 ) -> None:
     """Put an earlier version of a source's rules back."""
     from intel_pipeline.healing.versions import roll_back
-    from intel_pipeline.store.database import open_database
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         restored = roll_back(conn, slug, to, operator())
     typer.echo(f"{slug} has the rules of version {restored} again. `intel sources test {slug}` shows what they read.")
 
 
-def _show_sample(slug: str) -> None:
+def _show_sample(db: Engine, slug: str) -> None:
     from intel_pipeline.healing.queries import rule_versions
-    from intel_pipeline.store.database import open_database
 
-    with open_database().connect() as conn:
+    with db.connect() as conn:
         sample = rule_versions(conn, slug)[0].sample
     if sample:
         typer.echo()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from intel_pipeline.cli.common import say
+from intel_pipeline.cli.common import home_database, say
 
 if TYPE_CHECKING:
     from intel_pipeline.sources.importing import ImportResult
@@ -52,7 +52,6 @@ def import_file(
     from intel_pipeline.sources.catalogue import install_catalogue
     from intel_pipeline.sources.importing import ImportOptions, stage_file
     from intel_pipeline.sources.importing.columns import parse_mapping
-    from intel_pipeline.store.database import open_database
 
     options = ImportOptions(
         mapping=parse_mapping(pairs or []),
@@ -68,7 +67,7 @@ def import_file(
         encoding=encoding,
         sheet=sheet,
     )
-    db = open_database()
+    db = home_database()
     with db.begin() as conn:
         install_catalogue(conn)  # First, so that a bundled slug keeps its buyer and time zone.
     result = stage_file(db, file, source, options)
@@ -79,7 +78,7 @@ def import_file(
         from intel_pipeline.orchestration.launch import ingest_staged
 
         say("Normalising and categorising")
-        typer.echo(_outcome(source, ingest_staged(source, result.day)))
+        typer.echo(_outcome(source, ingest_staged(db, source, result.day)))
 
 
 def _report(file: Path, result: "ImportResult") -> Iterator[str]:

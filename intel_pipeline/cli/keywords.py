@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from intel_pipeline.cli.common import DayOption, operator, parse_day, print_jsonl, print_table, say
+from intel_pipeline.cli.common import DayOption, home_database, operator, parse_day, print_jsonl, print_table, say
 from intel_pipeline.errors import UserError
-from intel_pipeline.store.database import open_database
 
 if TYPE_CHECKING:
     from intel_pipeline.learning.watchlist import Change
@@ -27,7 +26,7 @@ def list_keywords(output: Format = "table") -> None:
     """Show the watchlist."""
     from intel_pipeline.learning import watchlist
 
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         rows = map(asdict, watchlist.watched(conn))
     _print(rows, ("keyword", "origin", "since", "sources"), output, "The watchlist is empty.")
 
@@ -37,7 +36,7 @@ def add(keyword: Keyword, source: OneSource = None) -> None:
     """Search for a keyword from the next run on."""
     from intel_pipeline.learning import watchlist
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         change = watchlist.add(conn, " ".join(keyword), watchlist.Cause(operator()), source)
     typer.echo(_told(change) if change else "It is on the watchlist already.")
 
@@ -47,7 +46,7 @@ def remove(keyword: Keyword, source: OneSource = None) -> None:
     """Stop searching for a keyword. It is not suggested again."""
     from intel_pipeline.learning import watchlist
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         change = watchlist.remove(conn, " ".join(keyword), watchlist.Cause(operator()), source)
     if change is None:
         raise UserError(f"{' '.join(keyword)!r} is not on the watchlist. `intel keywords list` shows it.")
@@ -59,7 +58,7 @@ def history(keyword: Annotated[list[str] | None, typer.Argument()] = None, outpu
     """Show every change to the watchlist, newest first. The JSONL holds the evidence."""
     from intel_pipeline.learning import watchlist
 
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         rows = map(asdict, watchlist.history(conn, " ".join(keyword or ())))
     columns = ("id", "changed_at", "action", "keyword", "origin", "changed_by", "sources")
     _print(rows, columns, output, "No change is recorded.")
@@ -70,7 +69,7 @@ def undo(change_id: Annotated[int, typer.Argument(metavar="ID", help="From `inte
     """Take back one change."""
     from intel_pipeline.learning import watchlist
 
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         typer.echo(_told(watchlist.undo(conn, change_id, operator())))
 
 
@@ -79,7 +78,7 @@ def suggestions(output: Format = "table") -> None:
     """Show the keywords that the last `intel improve` suggested."""
     from intel_pipeline.learning.suggestions import latest_suggestions
 
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         rows = [{"keyword": found.keyword, **found.evidence} for found in latest_suggestions(conn)]
     _print(rows, ("keyword", "buyers", "signals", "sources", "phrases"), output, "No suggestion is open.")
 
@@ -89,7 +88,7 @@ def concepts(day: DayOption = None, output: Format = "table") -> None:
     """Show the concepts of the last analysed day, rising ones first."""
     from intel_pipeline.learning.concepts import concepts_on
 
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         rows = map(asdict, concepts_on(conn, parse_day(day)))
     columns = ("name", "signals", "buyers", "first_seen", "last_seen", "velocity", "trending", "emerging", "category")
     _print(rows, columns, output, "There are no concepts yet. `intel analyze` builds them.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from intel_pipeline import clock
-from intel_pipeline.cli.common import say
+from intel_pipeline.cli.common import home_database, say
 from intel_pipeline.operations.processes import stop_services
 from intel_pipeline.settings import Settings
 from intel_pipeline.store import schema
@@ -48,8 +48,9 @@ def migrate() -> None:
     from intel_pipeline.orchestration.instance import open_instance
     from intel_pipeline.orchestration.launch import prepare_home
 
-    open_instance().upgrade()
-    prepare_home()
+    db = open_database(settings)
+    open_instance(db).upgrade()
+    prepare_home(db)
     newest = schema.revisions()[-1]
     typer.echo(
         f"The database is at revision {newest}" + (f"; it was at {before}." if before and before != newest else ".")
@@ -67,8 +68,9 @@ def erase(
     from intel_pipeline.operations.erase import erase
     from intel_pipeline.orchestration.launch import categorize_waiting
 
-    erased = erase(open_database(), terms)
-    categorize_waiting()
+    db = home_database()
+    erased = erase(db, terms)
+    categorize_waiting(db)
     typer.echo(
         f"Erased from {erased.rows:,} rows and {erased.bodies:,} raw bodies. Earlier backups and sent "
         f"messages still hold them."
@@ -80,5 +82,5 @@ def prune() -> None:
     """Delete expired raw bodies, fingerprints and caches now, as the 04:00 UTC schedule does."""
     from intel_pipeline.orchestration import launch, upkeep
 
-    launch.run_job(upkeep.prune_job.name)
+    launch.run_job(home_database(), upkeep.prune_job.name)
     typer.echo("Pruned.")

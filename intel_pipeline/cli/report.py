@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Annotated
 
 import typer
+from sqlalchemy import Engine
 
-from intel_pipeline.cli.common import DayOption, parse_day, say
+from intel_pipeline.cli.common import DayOption, home_database, parse_day, say
 from intel_pipeline.errors import UserError
 from intel_pipeline.reports.model import Kind
 
@@ -34,10 +35,9 @@ def report(
     from intel_pipeline.reports.delivery import deliver_report
     from intel_pipeline.reports.render.html import to_page
     from intel_pipeline.reports.store import load_report
-    from intel_pipeline.store.database import open_database
 
-    as_of, db = parse_day(day), open_database()
-    markdown = build_and_read(kind, as_of, to_send=send)
+    as_of, db = parse_day(day), home_database()
+    markdown = build_and_read(db, kind, as_of, to_send=send)
     with db.connect() as conn:
         stored = load_report(conn, kind, as_of)
     if stored is None or stored.as_of != as_of:
@@ -60,22 +60,21 @@ def report(
         raise typer.Exit(1)
 
 
-def build_and_read(kind: Kind, as_of: date, to_send: bool = False) -> str:
+def build_and_read(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> str:
     """Materialise a report, and first whatever it is written from that is missing or out of date."""
     from intel_pipeline.orchestration import launch
     from intel_pipeline.orchestration.reports import ASSETS, report_config
     from intel_pipeline.reports.build import needs_analysis, weeks_to_write
     from intel_pipeline.reports.store import period_start
-    from intel_pipeline.store.database import open_database
 
     launch.require_partition(as_of)
-    db, asset = open_database(), ASSETS[kind]
-    launch.categorize_waiting()
+    asset = ASSETS[kind]
+    launch.categorize_waiting(db)
     if kind == "monthly":
         for sunday in weeks_to_write(db, as_of):
-            build_and_read("weekly", sunday)
+            build_and_read(db, "weekly", sunday)
     if needs_analysis(db, as_of):
         say(f"Analysing as of {as_of}")
-        launch.analyze(as_of)
+        launch.analyze(db, as_of)
     config = report_config(kind, as_of, to_send)
-    return launch.materialize([asset], period_start(kind, as_of).isoformat(), config)[asset]["report"]
+    return launch.materialize(db, [asset], period_start(kind, as_of).isoformat(), config)[asset]["report"]

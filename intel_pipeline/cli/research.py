@@ -3,10 +3,10 @@
 from typing import Annotated, Literal
 
 import typer
-from sqlalchemy import select
+from sqlalchemy import Engine, select
 
-from intel_pipeline.cli.common import operator, say
-from intel_pipeline.store.database import open_database
+from intel_pipeline.cli.common import home_database, operator, say
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.research import research_requests
 
 app = typer.Typer()
@@ -20,9 +20,8 @@ def research(
 ) -> None:
     """Ask for a cited brief, such as: intel research "permitting software in Oregon"."""
     from intel_pipeline.research.queue import get_ticket, submit
-    from intel_pipeline.settings.core import CoreSettings
 
-    db = open_database()
+    db = home_database()
     ticket = submit(db, " ".join(question), operator(), priority)
     if ticket.markdown:
         say(f"Request {ticket.id} is answered from the cache.")
@@ -32,21 +31,21 @@ def research(
         lines += [f"Related: {signal['title']} ({signal['buyer'] or 'buyer not named'})" for signal in ticket.related]
         if not wait:
             typer.echo(
-                "\n".join([*lines, f"The brief will be at {CoreSettings().console_link(f'/research/{ticket.id}')}"])
+                "\n".join([*lines, f"The brief will be at {settings_of(db).console_link(f'/research/{ticket.id}')}"])
             )
             return
         say("\n".join(lines))
-        _run_here(ticket.id)
+        _run_here(db, ticket.id)
     with db.connect() as conn:
         typer.echo(get_ticket(conn, ticket.id).markdown, nl=False)
 
 
-def _run_here(request_id: int) -> None:
+def _run_here(db: Engine, request_id: int) -> None:
     from intel_pipeline.orchestration import launch
     from intel_pipeline.orchestration.research import JOB_TAG, research_config, research_job
 
-    with open_database().connect() as conn:
+    with db.connect() as conn:
         job_id = conn.execute(
             select(research_requests.c.job_id).where(research_requests.c.id == request_id)
         ).scalar_one()
-    launch.run_job(research_job.name, run_config=research_config(job_id), tags={JOB_TAG: str(job_id)})
+    launch.run_job(db, research_job.name, run_config=research_config(job_id), tags={JOB_TAG: str(job_id)})

@@ -3,10 +3,10 @@
 from typing import Annotated, Literal
 
 import typer
+from sqlalchemy import Engine
 
-from intel_pipeline.cli.common import operator, print_jsonl, print_table, say
+from intel_pipeline.cli.common import home_database, operator, print_jsonl, print_table, say
 from intel_pipeline.review.queue import Kind, open_items
-from intel_pipeline.store.database import open_database
 
 app = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="Work through the one queue of decisions.")
@@ -24,7 +24,7 @@ def list_items(
     output_format: Annotated[Literal["table", "jsonl"], typer.Option("--format", case_sensitive=False)] = "table",
 ) -> None:
     """Show what waits for a decision, most useful first."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         items = open_items(conn, kind)
     if output_format == "jsonl":
         print_jsonl(
@@ -40,20 +40,20 @@ def list_items(
 @review.command("approve")
 def approve(item_ids: ItemIds, note: Note = None) -> None:
     """Accept what these items propose."""
-    _decide(item_ids, True, note)
+    _decide(home_database(), item_ids, True, note)
 
 
 @review.command("reject")
 def reject(item_ids: ItemIds, note: Note = None) -> None:
     """Turn these items down. They do not come back."""
-    _decide(item_ids, False, note)
+    _decide(home_database(), item_ids, False, note)
 
 
-def _decide(item_ids: list[int], approved: bool, note: str | None) -> None:
+def _decide(db: Engine, item_ids: list[int], approved: bool, note: str | None) -> None:
     from intel_pipeline.decisions import decide
 
     for item_id in item_ids:
-        item = decide(open_database(), item_id, approved, operator(), note)
+        item = decide(db, item_id, approved, operator(), note)
         typer.echo(f"{item.status.capitalize()} {item.id}: {item.title}")
 
 

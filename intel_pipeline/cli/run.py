@@ -5,9 +5,10 @@ from datetime import date
 from typing import Annotated
 
 import typer
+from sqlalchemy import Engine
 
 from intel_pipeline import clock
-from intel_pipeline.cli.common import DayOption, parse_day, say
+from intel_pipeline.cli.common import DayOption, home_database, parse_day, say
 from intel_pipeline.errors import UserError
 
 app = typer.Typer()
@@ -28,35 +29,35 @@ def run(
     days = _days(day, first, last)
     from intel_pipeline.orchestration import launch
     from intel_pipeline.research.saved import notify_matches
-    from intel_pipeline.store.database import open_database
 
-    partitions = _partitions(slugs or [], days)
-    failed = collect(partitions)
-    launch.categorize_waiting()
-    notify_matches(open_database())
+    db = home_database()
+    partitions = _partitions(db, slugs or [], days)
+    failed = collect(db, partitions)
+    launch.categorize_waiting(db)
+    notify_matches(db)
     if not (slugs or days):
-        _analyse_and_deliver()
+        _analyse_and_deliver(db)
     if failed and (slugs or len(failed) == len(partitions)):
         raise typer.Exit(1)
 
 
-def collect(partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
+def collect(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
     """A line for each partition. A page that cannot be parsed is relearned at once. Returns those that failed."""
     from intel_pipeline.orchestration import launch
 
-    failed = _collect_and_tell(partitions)
-    repaired = launch.heal() if failed else {}
+    failed = _collect_and_tell(db, partitions)
+    repaired = launch.heal(db) if failed else {}
     for slug, detail in repaired.items():
         say(f"{slug}: {detail}")
     again = [(slug, day) for slug, day in failed if slug in repaired]
-    return [partition for partition in failed if partition not in again] + _collect_and_tell(again)
+    return [partition for partition in failed if partition not in again] + _collect_and_tell(db, again)
 
 
-def _collect_and_tell(partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
+def _collect_and_tell(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
     from intel_pipeline.orchestration import launch
 
     failed = []
-    for done in launch.collect_partitions(partitions):
+    for done in launch.collect_partitions(db, partitions):
         if done.error:
             say(f"{done.slug} {done.day}: failed: {done.error.removeprefix(f'{done.slug}: ')}")
             failed.append((done.slug, done.day))
@@ -82,15 +83,14 @@ def _days(day: str | None, first: str | None, last: str | None) -> list[date]:
     return clock.days_between(parse_day(first), parse_day(last))
 
 
-def _partitions(slugs: list[str], days: list[date]) -> list[tuple[str, date]]:
+def _partitions(db: Engine, slugs: list[str], days: list[date]) -> list[tuple[str, date]]:
     from intel_pipeline.orchestration import launch
     from intel_pipeline.sources.due import due_partitions
     from intel_pipeline.sources.registry import get_source
     from intel_pipeline.sources.switch import why_all_stopped
-    from intel_pipeline.store.database import open_database
 
-    known = launch.prepare_home()
-    with open_database().connect() as conn:
+    known = launch.prepare_home(db)
+    with db.connect() as conn:
         chosen = [get_source(conn, slug).slug for slug in slugs]
         if reason := why_all_stopped(conn):
             say(f"Nothing is collected: {reason}.")
@@ -104,21 +104,20 @@ def _partitions(slugs: list[str], days: list[date]) -> list[tuple[str, date]]:
     return due
 
 
-def _analyse_and_deliver() -> None:
+def _analyse_and_deliver(db: Engine) -> None:
     from intel_pipeline.notify.ledger import list_deliveries
     from intel_pipeline.orchestration import delivery, launch, reports
     from intel_pipeline.reports.store import report_key
     from intel_pipeline.sources.backoff import alert_failing_sources
-    from intel_pipeline.store.database import open_database
 
     today = clock.today()
-    alert_failing_sources(open_database())
+    alert_failing_sources(db)
     try:
-        launch.analyze(today)
+        launch.analyze(db, today)
     finally:  # The digest goes out whatever failed, and says what it lacks.
-        launch.materialize(["daily_digest"], today.isoformat(), reports.report_config("daily", today, to_send=True))
-        launch.run_job(delivery.deliver_job.name, run_config=delivery.deliver_config("daily", today))
-    with open_database().connect() as conn:
+        launch.materialize(db, ["daily_digest"], today.isoformat(), reports.report_config("daily", today, to_send=True))
+        launch.run_job(db, delivery.deliver_job.name, run_config=delivery.deliver_config("daily", today))
+    with db.connect() as conn:
         for sent in list_deliveries(conn, key=report_key("daily", today)):
             say(sent.describe())
     typer.echo("Today's digest is ready: `intel report daily` prints it.")

@@ -33,14 +33,15 @@ def up() -> None:
     stopped = [service for service in services if not service.is_running()]
     for service in stopped:
         service.require_free_port()
-    prepare_home()
+    db = open_database(settings)
+    prepare_home(db)
     for service in stopped:
         say(f"Starting the {service.name}")
         service.start()
     for service in services:
         service.wait_until_ready()
     typer.echo(f"Dagster: {settings.dagster_link()}\nConsole: {settings.console_link()}")
-    with open_database(settings).begin() as conn:
+    with db.begin() as conn:
         if link := first_sign_in_link(conn):
             typer.echo(f"Sign in once with: {link}")
     if not settings.scheduling:
@@ -71,4 +72,4 @@ def serve(
     else:
         from intel_pipeline.orchestration import serving
 
-        serving.serve(service, host or "127.0.0.1")
+        serving.serve(open_database(settings), service, host or "127.0.0.1")

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import operator
-from intel_pipeline.store.database import open_database
+from intel_pipeline.cli.common import home_database, operator
 
 app = typer.Typer()
 signals = typer.Typer(
@@ -25,10 +24,11 @@ def reclean_command(
     from intel_pipeline.sources.registry import get_source, list_sources
     from intel_pipeline.vendors.listed import listed_names
 
-    with open_database().connect() as conn:
+    db = home_database()
+    with db.connect() as conn:
         chosen = [get_source(conn, source)] if source else list_sources(conn)
-    result = reclean(open_database(), [one.slug for one in chosen], listed_names())
-    categorize_waiting()
+    result = reclean(db, [one.slug for one in chosen], listed_names())
+    categorize_waiting(db)
     typer.echo(f"Read {result.read:,} versions and changed {result.changed:,}.")
 
 
@@ -44,7 +44,7 @@ def set_aside_command(
     from intel_pipeline.sources.registry import get_source
     from intel_pipeline.store.tables.sources import set_aside
 
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         own = set_aside.c.source == get_source(conn, source).slug
         total = conn.scalar(select(func.count()).where(own))
         newest = select(set_aside).where(own).order_by(set_aside.c.day.desc(), set_aside.c.row_hash)
@@ -59,4 +59,4 @@ def unmerge_command(signal_id: Annotated[str, typer.Argument(metavar="SIGNAL_ID"
     """Part a merged signal into its notices. They are never merged again."""
     from intel_pipeline.signals.merge import unmerge
 
-    typer.echo(f"They are now the signals {', '.join(unmerge(open_database(), signal_id, operator()))}.")
+    typer.echo(f"They are now the signals {', '.join(unmerge(home_database(), signal_id, operator()))}.")

@@ -3,16 +3,16 @@
 from typing import Annotated, Any
 
 import typer
+from sqlalchemy import Engine
 
-from intel_pipeline.cli.common import before_each_command, operator, print_table, say
+from intel_pipeline.cli.common import before_each_command, home_database, operator, print_table, say
 from intel_pipeline.cli.healing import COMMANDS, Slug
 from intel_pipeline.days import typed_zone
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings import Settings
 from intel_pipeline.sources import registry, switch
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.describing import new_source, stated, with_options
-from intel_pipeline.store.database import open_database
+from intel_pipeline.store.database import settings_of
 
 app = typer.Typer()
 sources = typer.Typer(no_args_is_help=True, help="Add, test, pause and repair sources.")
@@ -39,14 +39,14 @@ Everything = Annotated[bool, typer.Option("--all", help="Every source.")]
 
 
 def _with_catalogue() -> None:
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         install_catalogue(conn)
 
 
 @sources.command("list")
 def list_sources() -> None:
     """Show every source, with its status and the reason for it."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         found, stopped = registry.list_sources(conn), switch.why_all_stopped(conn)
     if stopped:
         say(f"Note: {stopped}.")
@@ -92,7 +92,7 @@ def add(
     source = new_source(
         slug, connector, url, name=name, side=side, config=with_options({}, options or []), **places, **timing
     )
-    note = add_new_source(open_database(), source, operator())
+    note = add_new_source(home_database(), source, operator())
     typer.echo(
         " ".join(
             filter(None, [f"Added {source.slug}.", note, f"`intel sources test {source.slug}` shows what it lists."])
@@ -117,7 +117,7 @@ def set_fields(
     """Change a source. `--option NAME=` removes an option."""
     places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": typed_zone(timezone)}
     changes = stated({"url": url, "name": name, "frequency": frequency, "priority": priority, **places})
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         config = with_options(registry.get_source(conn, slug).config, options or [])
         registry.update_source(conn, slug, config=config, **changes)
     typer.echo(f"Changed {slug}.")
@@ -130,18 +130,19 @@ def test(
 ) -> None:
     """Fetch a few of a source's notices and show them, or see which sources work. Stores nothing."""
     _require_one_of(slug, everything)
+    db = home_database()
     if slug:
-        _test_one(slug)
+        _test_one(db, slug)
     else:
-        _test_all()
+        _test_all(db)
 
 
-def _test_all() -> None:
+def _test_all(db: Engine) -> None:
     from intel_pipeline.logs import progress
     from intel_pipeline.sources.bug_report import summarise
     from intel_pipeline.sources.survey import survey
 
-    with open_database().connect() as conn:
+    with db.connect() as conn:
         if reason := switch.why_all_stopped(conn):
             raise UserError(f"No source was asked: {reason}.")
         with_url = [one for one in registry.list_sources(conn) if one.url and one.connector != registry.FILE_CONNECTOR]
@@ -149,7 +150,7 @@ def _test_all() -> None:
     if not active:
         raise UserError("No source is active. `intel sources list` says why, and `intel sources add` adds one.")
     say(f"Asking each active source once: {len(active)} of {len(with_url)}. `intel sources list` shows them all.")
-    found = list(progress(survey(open_database(), active), "Sources asked", len(active)))
+    found = list(progress(survey(db, active), "Sources asked", len(active)))
     found.sort(key=lambda one: (one.cause is not None, one.source.slug))
     print_table(
         ["source", "result", "reply", "likely cause", "request"],
@@ -158,19 +159,19 @@ def _test_all() -> None:
             for one in found
         ],
     )
-    typer.echo(f"\nSummary, safe to paste into a bug report:\n{summarise(found, Settings())}")
+    typer.echo(f"\nSummary, safe to paste into a bug report:\n{summarise(found, settings_of(db))}")
     if any(one.cause for one in found):
         raise typer.Exit(1)
 
 
-def _test_one(slug: str) -> None:
+def _test_one(db: Engine, slug: str) -> None:
     from intel_pipeline.extraction.text import to_line
     from intel_pipeline.signals.normalise import with_buyers_dates
     from intel_pipeline.sources.trial import try_source
 
-    with open_database().connect() as conn:
+    with db.connect() as conn:
         source = registry.get_source(conn, slug)
-    notices = [with_buyers_dates(notice, source) for notice in try_source(open_database(), source)]
+    notices = [with_buyers_dates(notice, source) for notice in try_source(db, source)]
     if not notices:
         typer.echo(f"{slug} answered properly, and lists nothing recent.")
         return
@@ -188,7 +189,7 @@ def pause(
     """Stop every request to a source, by any route. Runs that are under way stop too."""
     _require_one_of(slug, everything)
     why = reason or f"paused by {operator()}"
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         if slug:
             registry.set_status(conn, slug, "paused", why)
         else:
@@ -202,7 +203,7 @@ def resume(slug: OneOrAll = None, everything: Everything = False) -> None:
     from intel_pipeline.healing.response import resume_source
 
     _require_one_of(slug, everything)
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         if slug:
             resume_source(conn, slug)
         else:

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import operator, print_table, say
-from intel_pipeline.store.database import open_database
+from intel_pipeline.cli.common import home_database, operator, print_table, say
 from intel_pipeline.web import accounts
 
 app = typer.Typer()
@@ -28,7 +27,7 @@ def add(
     ] = False,
 ) -> None:
     """Add a user, and print a one-time sign-in link. They choose a password in the console."""
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         name = accounts.add_user(conn, name, role)
         if password_stdin:
             accounts.set_password(conn, name, sys.stdin.readline().rstrip("\r\n"))
@@ -40,7 +39,7 @@ def add(
 @users.command()
 def link(name: Name) -> None:
     """Print a new one-time sign-in link, as for a forgotten password."""
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         typer.echo(accounts.sign_in_link(conn, name))
         accounts.log_change(conn, operator(), f"made a sign-in link for {name}")
 
@@ -48,7 +47,7 @@ def link(name: Name) -> None:
 @users.command()
 def remove(name: Name) -> None:
     """Remove a user, and end their sessions."""
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         accounts.remove_user(conn, name)
         accounts.log_change(conn, operator(), f"removed the user {name}")
     typer.echo(f"Removed {name}.")
@@ -58,14 +57,14 @@ def remove(name: Name) -> None:
 @tokens.command("list")
 def list_accounts() -> None:
     """Show users and tokens."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         print_table(["kind", "name", "role"], accounts.list_accounts(conn))
 
 
 @tokens.command()
 def create(name: Name, role: Role = "viewer") -> None:
     """Print a new bearer token. Only its hash is stored, so it cannot be shown again."""
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         token = accounts.create_token(conn, name, role)
         accounts.log_change(conn, operator(), f"created the {role} token {name}")
     typer.echo(token)
@@ -74,7 +73,7 @@ def create(name: Name, role: Role = "viewer") -> None:
 @tokens.command()
 def revoke(name: Name) -> None:
     """End a token's access."""
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         accounts.revoke_token(conn, name)
         accounts.log_change(conn, operator(), f"revoked the token {name}")
     typer.echo(f"Revoked {name}.")

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import before_each_command, print_table, say
-from intel_pipeline.store.database import open_database
+from intel_pipeline.cli.common import before_each_command, home_database, print_table, say
 from intel_pipeline.vendors.model import Depth, Kind, Status
 from intel_pipeline.vendors.registry import install_vendors, list_vendors
 
@@ -16,14 +15,14 @@ app.add_typer(vendors, name="vendors")
 
 
 def _with_bundled_vendors() -> None:
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         install_vendors(conn)
 
 
 @vendors.command("list")
 def list_command(kind: Annotated[Kind | None, typer.Option(case_sensitive=False)] = None) -> None:
     """Show the registry."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         found = [vendor for vendor in list_vendors(conn) if kind in (None, vendor.kind)]
     rows = [
         (
@@ -63,7 +62,7 @@ def add(
         "capabilities": capabilities,
     }
     defaults = {"kind": "startup", "depth": "light"} if portfolio else {"kind": "competitor", "depth": "deep"}
-    with open_database().begin() as conn:
+    with home_database().begin() as conn:
         vendor, is_new = enter_vendor(conn, name, facts | {"portfolio": portfolio or None}, defaults, watched=True)
     watching = f" Its site is read every week, as the source vendor-{vendor.id}." if vendor.website else ""
     typer.echo(f"{'Added' if is_new else 'Changed'} {vendor.name} ({vendor.kind}, {vendor.depth}).{watching}")
@@ -83,7 +82,7 @@ def import_command(
     """Add or update vendors from a spreadsheet: a portfolio, or head counts and funding."""
     from intel_pipeline.vendors.sheets import import_vendors
 
-    result = import_vendors(open_database(), file, portfolio)
+    result = import_vendors(home_database(), file, portfolio)
     for problem in result.problems:
         say(problem)
     typer.echo(f"Read {file.name}: {result.added} added, {result.updated} already known, {result.skipped} skipped.")

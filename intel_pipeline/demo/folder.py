@@ -54,7 +54,7 @@ def import_folder(db: Engine, folder: Path) -> dict[str, Imported]:
         totals.set_aside.update({reason: len(places) for reason, places in result.set_aside.items()})
         totals.days += filter(None, [result.first_published, result.last_published])
     staged = [(slug, clock.today()) for slug, totals in imported.items() if totals.staged]
-    for done in launch.collect_partitions(staged, fetch=False):
+    for done in launch.collect_partitions(db, staged, fetch=False):
         totals = imported[done.slug]
         if done.error:
             totals.problems.append(done.error)

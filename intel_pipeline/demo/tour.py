@@ -26,18 +26,18 @@ def collect_sample(db: Engine) -> list[str]:
     services = Services()
     with serving(services) as address:
         slugs = _register(db, address)
-        _collect([*slugs, COMPETITOR])
+        _collect(db, [*slugs, COMPETITOR])
         services.a_week_later = True
-        (broken,) = launch.collect_partitions([(PORTAL, clock.today())])
+        (broken,) = launch.collect_partitions(db, [(PORTAL, clock.today())])
         story = [f"The portal of Orchard County was redesigned, and its collection failed: {broken.error}."]
-        story += [f"Repaired with no person and no LLM: {detail}" for detail in launch.heal().values()]
-        _collect([PORTAL, COMPETITOR])
-    launch.ingest_staged(_stage_sessions(db))
+        story += [f"Repaired with no person and no LLM: {detail}" for detail in launch.heal(db).values()]
+        _collect(db, [PORTAL, COMPETITOR])
+    launch.ingest_staged(db, _stage_sessions(db))
     return story
 
 
-def _collect(slugs: list[str]) -> None:
-    for done in launch.collect_partitions([(slug, clock.today()) for slug in slugs]):
+def _collect(db: Engine, slugs: list[str]) -> None:
+    for done in launch.collect_partitions(db, [(slug, clock.today()) for slug in slugs]):
         if done.error:
             raise launch.RunFailed(done.error)
         log.info("Collected %s: %s records", done.slug, done.figures["raw_scrapes"]["records"])

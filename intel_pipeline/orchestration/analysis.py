@@ -14,7 +14,6 @@ from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, partitions_under_way
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB
-from intel_pipeline.settings.switches import Switches
 
 ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "market_insights"]
 _ANALYSIS_OWED = "analysis owed"
@@ -61,7 +60,7 @@ categorize_job = dg.define_asset_job(
 @dg.sensor(jobs=[analysis_job, categorize_job], minimum_interval_seconds=60, default_status=RUNNING)
 def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> Iterator[dg.RunRequest | dg.SkipReason]:
     """Analyses today and yesterday as versions arrive. Earlier days are categorised, and then today analysed once."""
-    if not Switches().scheduling:
+    if not database.settings.scheduling:
         yield SCHEDULER_OFF
         return
     with database.engine().connect() as conn:

@@ -1,7 +1,6 @@
 """Assembles every area's assets, jobs, schedules and sensors."""
 
 from datetime import date
-from functools import lru_cache
 
 import dagster as dg
 
@@ -20,16 +19,18 @@ from intel_pipeline.orchestration import (
 )
 from intel_pipeline.orchestration.collection import collection_definitions
 from intel_pipeline.orchestration.partitions import source_days
-from intel_pipeline.orchestration.resources import RESOURCES
+from intel_pipeline.orchestration.resources import resources_for
+from intel_pipeline.settings import Settings
 
-_AREAS = (scheduling, analysis, learning, insights, reports, delivery, healing, vendors, improve, research, upkeep)
+_AREAS = (scheduling, analysis, learning, insights, reports, healing, vendors, improve, research, upkeep)
 
 
-@lru_cache(maxsize=2)
-def build_definitions(first_source_day: date) -> dg.Definitions:
+def build_definitions(settings: Settings, first_source_day: date, **resources: object) -> dg.Definitions:
+    """The whole code location. A resource that is given takes the place of the one with its name."""
     return dg.Definitions.merge(
         collection_definitions(source_days(first_source_day)),
+        delivery.delivery_definitions(settings.report_hour),
         *(area.defs for area in _AREAS),
         # One process a run loads the models once. More cores and machines come from running several runs.
-        dg.Definitions(resources=RESOURCES, executor=dg.in_process_executor),
+        dg.Definitions(resources=resources_for(settings) | resources, executor=dg.in_process_executor),
     )

@@ -18,8 +18,6 @@ from intel_pipeline.reports.build import needs_writing
 from intel_pipeline.reports.delivery import deliver_report, deliver_waiting, waiting_alerts
 from intel_pipeline.reports.model import Kind
 from intel_pipeline.reports.store import period_start
-from intel_pipeline.settings.delivery import DeliverySettings
-from intel_pipeline.settings.switches import Switches
 
 WAITING = "waiting"
 LONGEST_WAIT = timedelta(minutes=45)
@@ -87,47 +85,40 @@ def _wait_for_collection(instance: dg.DagsterInstance) -> None:
         time.sleep(_POLL_SECONDS)
 
 
-def _report_definitions(kind: Kind, days: str) -> dg.Definitions:
+def _report_definitions(kind: Kind, days: str, hour: int) -> dg.Definitions:
     """A tick that was missed runs late, so each takes the day from the clock."""
-    hour = DeliverySettings().report_hour
     asset = ASSETS[kind]
     job = dg.define_asset_job(f"build_{asset}", [asset], description="Builds the report. Sends nothing.")
 
     @dg.schedule(name=f"{asset}_schedule", job=job, cron_schedule=f"0 {hour} {days}", **SCHEDULED)
-    def build() -> dg.RunRequest | dg.SkipReason:
+    def build(database: Database) -> dg.RunRequest | dg.SkipReason:
         """Builds the report at its hour, whatever failed before it."""
         as_of = reported_day(kind, today())
         key, config = period_start(kind, as_of).isoformat(), report_config(kind, as_of, to_send=True)
         return (
             dg.RunRequest(partition_key=key, run_config=config, tags={"dagster/priority": "50"})
-            if Switches().scheduling
+            if database.settings.scheduling
             else SCHEDULER_OFF
         )
 
     @dg.schedule(name=f"{asset}_delivery", job=deliver_job, cron_schedule=f"3 {hour} {days}", **SCHEDULED)
-    def deliver(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+    def deliver(context: dg.ScheduleEvaluationContext, database: Database) -> dg.RunRequest | dg.SkipReason:
         """Sends the report. After days offline there is one digest, which waits for the catching up."""
         is_late = now() - context.scheduled_execution_time > timedelta(minutes=10)
         config = deliver_config(kind, reported_day(kind, today()), wait=is_late)
         return (
             dg.RunRequest(run_config=config, tags={"dagster/priority": "40"})
-            if Switches().scheduling
+            if database.settings.scheduling
             else SCHEDULER_OFF
         )
 
     return dg.Definitions(jobs=[job], schedules=[build, deliver])
 
 
-@dg.schedule(job=analysis_job, cron_schedule=f"30 {(DeliverySettings().report_hour - 1) % 24} * * *", **SCHEDULED)
-def daily_analysis() -> dg.RunRequest | dg.SkipReason:
-    """Half an hour before the digest, analyses today even if nothing new came in: deadlines still draw nearer."""
-    return dg.RunRequest(partition_key=today().isoformat()) if Switches().scheduling else SCHEDULER_OFF
-
-
 @dg.sensor(job=deliver_job, minimum_interval_seconds=120, default_status=RUNNING)
 def waiting_deliveries(database: Database) -> dg.RunRequest | dg.SkipReason:
     """Sends what a busy service refused, and alerts that cannot wait for tomorrow's digest."""
-    if not Switches().scheduling:
+    if not database.settings.scheduling:
         return SCHEDULER_OFF
     with database.engine().connect() as conn:
         if ledger.sending_suspended(conn) or not (ledger.due_ids(conn) or waiting_alerts(conn, today())):
@@ -135,7 +126,13 @@ def waiting_deliveries(database: Database) -> dg.RunRequest | dg.SkipReason:
     return dg.RunRequest(f"{now():%Y%m%d%H%M}"[:-1], deliver_config(WAITING, today()))
 
 
-defs = dg.Definitions.merge(
-    dg.Definitions(jobs=[deliver_job], schedules=[daily_analysis], sensors=[waiting_deliveries]),
-    *(_report_definitions(kind, days) for kind, days in _CRON_DAYS.items()),
-)
+def delivery_definitions(hour: int) -> dg.Definitions:
+    @dg.schedule(job=analysis_job, cron_schedule=f"30 {(hour - 1) % 24} * * *", **SCHEDULED)
+    def daily_analysis(database: Database) -> dg.RunRequest | dg.SkipReason:
+        """Half an hour before the digest, analyses today even if nothing is new: deadlines still draw nearer."""
+        return dg.RunRequest(partition_key=today().isoformat()) if database.settings.scheduling else SCHEDULER_OFF
+
+    return dg.Definitions.merge(
+        dg.Definitions(jobs=[deliver_job], schedules=[daily_analysis], sensors=[waiting_deliveries]),
+        *(_report_definitions(kind, days, hour) for kind, days in _CRON_DAYS.items()),
+    )

@@ -18,7 +18,6 @@ from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fau
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, runs_under_way
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.registry import list_sources
 
 AUDIT_AFTER_MIDNIGHT = timedelta(hours=3, minutes=30)
@@ -37,7 +36,7 @@ Requests = Iterator[dg.RunRequest | dg.SkipReason]
 )
 def source_health(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
     """One row an active source that was asked that day: its verdict on five dimensions."""
-    if not Switches().health_audit_enabled:
+    if not database.settings.health_audit_enabled:
         raise dg.Failure("The health audit is off (INTEL_HEALTH_AUDIT_ENABLED).", allow_retries=False)
     started = perf_counter()
     judged = audit_day(database.engine(), partition_day(context))
@@ -103,7 +102,7 @@ def last_full_day(now: datetime) -> str:
 @dg.sensor(jobs=[audit_job, probe_job], minimum_interval_seconds=120, default_status=RUNNING)
 def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Requests:
     """From 03:30 UTC, audits the last full UTC day and probes the disabled sources."""
-    switches, day = Switches(), last_full_day(clock.now())
+    switches, day = database.settings, last_full_day(clock.now())
     if not switches.scheduling:
         yield SCHEDULER_OFF
     elif context.cursor != day:
@@ -118,7 +117,7 @@ def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Re
 @dg.sensor(jobs=[respond_job, relearn_job], minimum_interval_seconds=30, default_status=RUNNING)
 def self_healing(context: dg.SensorEvaluationContext, database: Database) -> Requests:
     """Acts on new verdicts and on pages that could not be parsed. A person's request runs whatever the switches say."""
-    switches = Switches()
+    switches = database.settings
     with database.engine().connect() as conn:
         is_due = switches.scheduling and response.is_response_due(conn)
         waiting = waiting_requests(conn, include_automatic=switches.scheduling and switches.self_healing_enabled)

@@ -5,8 +5,8 @@ from datetime import timedelta
 import dagster as dg
 
 from intel_pipeline.clock import week_start
+from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import SCHEDULER_OFF
-from intel_pipeline.settings.switches import Switches
 
 improve_job = dg.define_asset_job(
     "improve",
@@ -21,9 +21,9 @@ improve_job = dg.define_asset_job(
     execution_timezone="UTC",
     default_status=dg.DefaultScheduleStatus.RUNNING,
 )
-def weekly_improvement(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+def weekly_improvement(context: dg.ScheduleEvaluationContext, database: Database) -> dg.RunRequest | dg.SkipReason:
     """Early on Monday, learns from the week that has just ended."""
-    if not Switches().scheduling:
+    if not database.settings.scheduling:
         return SCHEDULER_OFF
     last_week = week_start(context.scheduled_execution_time.date() - timedelta(days=7))
     return dg.RunRequest(partition_key=last_week.isoformat())

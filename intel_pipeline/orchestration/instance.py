@@ -1,7 +1,7 @@
 """This home's Dagster instance: its files in the home, its storage in a database of its own."""
 
 import os
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,12 +9,11 @@ import dagster as dg
 import yaml
 from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock
-from sqlalchemy import URL
+from sqlalchemy import URL, Engine
 
-from intel_pipeline.settings import Settings
 from intel_pipeline.settings.cluster import ClusterSettings
 from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.store.database import create_database, dagster_database_url, open_database
+from intel_pipeline.store.database import create_database, dagster_database_url, settings_of
 from intel_pipeline.store.locks import advisory_lock
 
 LOCATION_NAME = "intel_pipeline"
@@ -27,21 +26,18 @@ _URL_VARIABLE = "DAGSTER_POSTGRES_URL"
 _NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
 
-def dagster_home() -> Path:
-    return CoreSettings().home / "dagster"
+def dagster_home(settings: CoreSettings) -> Path:
+    return settings.home / "dagster"
 
 
-def open_instance() -> dg.DagsterInstance:
-    open_database()
-    return _open(dagster_home(), dagster_database_url(Settings()))
-
-
-@cache
-def _open(home: Path, url: URL) -> dg.DagsterInstance:
+@lru_cache(maxsize=2)
+def open_instance(db: Engine) -> dg.DagsterInstance:
+    settings = settings_of(db)
+    home, url = dagster_home(settings), dagster_database_url(settings)
     create_database(url)
-    _write_files(home, url)
+    _write_files(home, url, settings)
     # Dagster creates its tables on first use, and two processes that both try it fail.
-    with advisory_lock(open_database(), "dagster storage"):
+    with advisory_lock(db, "dagster storage"):
         instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides={"compute_logs": _NO_CAPTURE}))
         instance.optimize_for_webserver(statement_timeout=600_000, pool_recycle=60, max_overflow=20)
         configured = instance.event_log_storage.get_concurrency_keys()
@@ -50,14 +46,14 @@ def _open(home: Path, url: URL) -> dg.DagsterInstance:
     return instance
 
 
-def _write_files(home: Path, url: URL) -> None:
+def _write_files(home: Path, url: URL, cluster: ClusterSettings) -> None:
     bundled = files(__package__)
     config = yaml.safe_load((bundled / "dagster.yaml").read_text("utf-8"))
     # Dagster's UI shows this file, so a URL with a password goes through the environment.
-    os.environ[_URL_VARIABLE] = url.render_as_string(hide_password=False)
+    os.environ[_URL_VARIABLE] = address = url.render_as_string(hide_password=False)
     if url.password is None:
-        config["storage"]["postgres"]["postgres_url"] = os.environ[_URL_VARIABLE]
-    workspace, cluster = yaml.safe_load((bundled / "workspace.yaml").read_text("utf-8")), ClusterSettings()
+        config["storage"]["postgres"]["postgres_url"] = address
+    workspace = yaml.safe_load((bundled / "workspace.yaml").read_text("utf-8"))
     config["concurrency"]["runs"]["max_concurrent_runs"] = cluster.max_runs
     if cluster.broker_url:
         queue = {

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Any, TextIO, cast
 
 import dagster as dg
+from sqlalchemy import Engine
 
 from intel_pipeline.categorize.stage import days_with_unlabelled
 from intel_pipeline.clock import today
@@ -28,12 +30,10 @@ from intel_pipeline.orchestration.partitions import (
 from intel_pipeline.orchestration.runs import fail_abandoned_runs
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collect_config
 from intel_pipeline.records import Source
-from intel_pipeline.settings import Settings
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.due import unfinished_partitions
 from intel_pipeline.sources.registry import list_sources
-from intel_pipeline.store.database import open_database
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.registry import install_vendors
 
 log = logging.getLogger(__name__)
@@ -56,56 +56,60 @@ class Collected:
     error: str | None = None
 
 
-def prepare_home() -> list[Source]:
+def prepare_home(db: Engine) -> list[Source]:
     """Give the home its bundled sources and their partitions. Returns every source."""
-    with open_database().begin() as conn:
+    first_source_day(db)
+    with db.begin() as conn:
         install_catalogue(conn)
         install_vendors(conn)
         sources = list_sources(conn)
-    register_sources(open_instance(), (source.slug for source in sources if has_partitions(source)))
+    register_sources(open_instance(db), (source.slug for source in sources if has_partitions(source)))
     return sources
 
 
-def materialize(asset_names: Sequence[str], partition_key: str, run_config: Mapping[str, Any] | None = None) -> Figures:
+def materialize(
+    db: Engine, asset_names: Sequence[str], partition_key: str, run_config: Mapping[str, Any] | None = None
+) -> Figures:
     """Returns each asset's metadata."""
     require_partition(date.fromisoformat(partition_key))
-    job = _definitions().resolve_implicit_global_asset_job_def()
-    return _execute(job, partition_key, run_config, asset_selection=[dg.AssetKey(name) for name in asset_names])
+    job = _definitions(db).resolve_implicit_global_asset_job_def()
+    return _execute(db, job, partition_key, run_config, asset_selection=[dg.AssetKey(name) for name in asset_names])
 
 
 def run_job(
+    db: Engine,
     name: str,
     partition_key: str | None = None,
     run_config: Mapping[str, Any] | None = None,
     tags: Mapping[str, str] | None = None,
 ) -> Figures:
-    return _execute(_definitions().resolve_job_def(name), partition_key, run_config, tags=tags)
+    return _execute(db, _definitions(db).resolve_job_def(name), partition_key, run_config, tags=tags)
 
 
-def collect_partitions(partitions: Sequence[tuple[str, date]], fetch: bool = True) -> Iterator[Collected]:
+def collect_partitions(db: Engine, partitions: Sequence[tuple[str, date]], fetch: bool = True) -> Iterator[Collected]:
     """Collect and normalise each (source, day) in a run of its own, so that one failure stops no other."""
     if not partitions:
         return
     for _, day in partitions:
         require_partition(day)
-    first_source_day(at_latest=min(day for _, day in partitions))
-    register_sources(open_instance(), (slug for slug, _ in partitions))
+    first_source_day(db, at_latest=min(day for _, day in partitions))
+    register_sources(open_instance(db), (slug for slug, _ in partitions))
     for slug, day in partitions:
         try:
-            yield Collected(slug, day, run_job(COLLECT_JOB, source_day_key(slug, day), collect_config(fetch)))
+            yield Collected(slug, day, run_job(db, COLLECT_JOB, source_day_key(slug, day), collect_config(fetch)))
         except RunFailed as failure:
             yield Collected(slug, day, {}, str(failure))
 
 
-def heal() -> dict[str, str]:
+def heal(db: Engine) -> dict[str, str]:
     """Relearn what waits, as the sensor does. Returns what was done for each source whose rules were swapped."""
-    with open_database().begin() as conn:
+    with db.begin() as conn:
         request_relearning_of_misread(conn)
-        waiting = waiting_requests(conn, include_automatic=Switches().self_healing_enabled)
+        waiting = waiting_requests(conn, include_automatic=settings_of(db).self_healing_enabled)
     swapped = {}
     for request_id in waiting:
-        run_job(relearn_job.name, run_config=relearn_config(request_id))
-        with open_database().connect() as conn:
+        run_job(db, relearn_job.name, run_config=relearn_config(request_id))
+        with db.connect() as conn:
             request = outcome_of(conn, request_id)
         if request.outcome == "swapped":
             swapped[request.source] = request.detail
@@ -114,33 +118,33 @@ def heal() -> dict[str, str]:
     return swapped
 
 
-def categorize_waiting() -> None:
+def categorize_waiting(db: Engine) -> None:
     """Also stores what a killed run had staged."""
-    with open_database().connect() as conn:
+    with db.connect() as conn:
         unfinished = unfinished_partitions(conn)
-    for done in collect_partitions(unfinished, fetch=False):
+    for done in collect_partitions(db, unfinished, fetch=False):
         log.info("%s %s: %s", done.slug, done.day, done.error or "stored the rows that an earlier run left")
-    with open_database().connect() as conn:
+    with db.connect() as conn:
         days = sorted(days_with_unlabelled(conn))
     for day in days:
-        figures = materialize(["categorized_signals"], day.isoformat())["categorized_signals"]
+        figures = materialize(db, ["categorized_signals"], day.isoformat())["categorized_signals"]
         log.info("Categorised %s from %s: %s relevant", f"{figures['labelled']:,}", day, f"{figures['relevant']:,}")
 
 
-def ingest_staged(slug: str, day: date | None = None) -> Figures:
+def ingest_staged(db: Engine, slug: str, day: date | None = None) -> Figures:
     """Take rows that are already staged through the first three assets, with no request."""
     day = day or today()
-    (collected,) = collect_partitions([(slug, day)], fetch=False)
+    (collected,) = collect_partitions(db, [(slug, day)], fetch=False)
     if collected.error:
         raise RunFailed(collected.error)
-    return collected.figures | materialize(["categorized_signals"], day.isoformat())
+    return collected.figures | materialize(db, ["categorized_signals"], day.isoformat())
 
 
-def analyze(day: date) -> Figures:
+def analyze(db: Engine, day: date) -> Figures:
     """Label whatever waits, on any day, and then build the day's concepts and insights."""
     require_partition(day)
-    categorize_waiting()
-    return materialize(["keyword_clusters", "market_insights"], day.isoformat())
+    categorize_waiting(db)
+    return materialize(db, ["keyword_clusters", "market_insights"], day.isoformat())
 
 
 def require_partition(day: date) -> None:
@@ -148,16 +152,20 @@ def require_partition(day: date) -> None:
         raise UserError(f"{day} is outside the days that exist: {FIRST_ANALYSIS_DAY} to today ({today()}, UTC).")
 
 
-def _definitions() -> dg.Definitions:
-    open_database()
-    return build_definitions(first_source_day())
+def _definitions(db: Engine) -> dg.Definitions:
+    return _built(db, first_source_day(db))
+
+
+@lru_cache(maxsize=2)
+def _built(db: Engine, first_day: date) -> dg.Definitions:
+    return build_definitions(settings_of(db), first_day)
 
 
 def _execute(
-    job: dg.JobDefinition, partition_key: str | None, run_config: Mapping[str, Any] | None, **options: Any
+    db: Engine, job: dg.JobDefinition, partition_key: str | None, run_config: Mapping[str, Any] | None, **options: Any
 ) -> Figures:
-    instance = open_instance()
-    fail_abandoned_runs(instance)
+    instance = open_instance(db)
+    fail_abandoned_runs(instance, settings_of(db).heartbeat_seconds)
     # The daemon cannot start a command's run again, and the user sees its failure.
     options["tags"] = {"dagster/max_retries": "0", **(options.get("tags") or {})}
     with _without_storage_complaints():
@@ -171,7 +179,7 @@ def _execute(
             if not check.passed:
                 log.warning("The check %s failed: %s", check.check_name, check.description)
     elif not result.success:
-        raise RunFailed(Settings().scrub(_first_error(result)))
+        raise RunFailed(settings_of(db).scrub(_first_error(result)))
     stored = [event.step_materialization_data.materialization for event in result.get_asset_materialization_events()]
     return {item.asset_key.path[-1]: {name: entry.value for name, entry in item.metadata.items()} for item in stored}
 

@@ -20,7 +20,6 @@ from intel_pipeline.orchestration.metadata import (
 )
 from intel_pipeline.orchestration.partitions import DAYS, WEEKS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
-from intel_pipeline.settings.learning import LearningSettings
 
 _LOOSE_BELOW = 0.25
 _SHOWN = ("name", "phrases", "signals", "buyers", "velocity", "trending", "emerging", "category")
@@ -75,7 +74,7 @@ def keyword_feedback(
     result = run_feedback(database.engine(), partition_day(context), source_config.set_keywords)
     return dg.MaterializeResult(
         metadata=counts_and_preview(asdict(result), started),
-        check_results=[_at_most("watchlist_is_bounded", result.learned, LearningSettings().max_learned_keywords)],
+        check_results=[_at_most("watchlist_is_bounded", result.learned, database.settings.max_learned_keywords)],
     )
 
 

@@ -1,14 +1,17 @@
 """How assets are partitioned. Today, this week and this month always exist."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
 
 import dagster as dg
+from sqlalchemy import Engine, NullPool, create_engine
+from sqlalchemy.exc import OperationalError, ProgrammingError
 
 from intel_pipeline.clock import today
 from intel_pipeline.records import Source
-from intel_pipeline.settings import Settings
-from intel_pipeline.store.database import database_exists, open_database
+from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import database_url
 from intel_pipeline.store.state import get_state, set_state
 
 FIRST_ANALYSIS_DAY = date(2000, 1, 1)
@@ -23,17 +26,26 @@ _BACKFILL_ROOM = timedelta(days=200)
 _FIRST_DAY_KEY = "first_source_day"
 
 
-def first_source_day(at_latest: date | None = None) -> date:
-    """The day this home's source partitions start on. It moves back, for good, to include `at_latest`."""
-    default = today() - _BACKFILL_ROOM
-    if not database_exists(Settings()):
-        return default
-    with open_database().begin() as conn:
+def first_source_day(db: Engine, at_latest: date = date.max) -> date:
+    """The day this home's source partitions start on. It is fixed now, and moves back to include `at_latest`."""
+    with db.begin() as conn:
         stored = get_state(conn, _FIRST_DAY_KEY)
-        first = min(date.fromisoformat(stored) if stored else default, at_latest or date.max)
+        first = min(_day_or_default(stored), at_latest)
         if first.isoformat() != stored:
             set_state(conn, _FIRST_DAY_KEY, first.isoformat())
     return first
+
+
+def peek_first_source_day(settings: CoreSettings) -> date:
+    """The same, or a new home's while the database is not there to ask. It writes nothing and starts nothing."""
+    db = create_engine(database_url(settings), poolclass=NullPool, connect_args={"connect_timeout": 10})
+    with suppress(OperationalError, ProgrammingError), db.connect() as conn:
+        return _day_or_default(get_state(conn, _FIRST_DAY_KEY))
+    return _day_or_default(None)
+
+
+def _day_or_default(stored: str | None) -> date:
+    return date.fromisoformat(stored) if stored else today() - _BACKFILL_ROOM
 
 
 def source_days(first_day: date) -> dg.MultiPartitionsDefinition:

@@ -10,7 +10,6 @@ from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, runs_under_way
 from intel_pipeline.research.queue import jobs_in
 from intel_pipeline.research.runs import run_job
-from intel_pipeline.settings.research import ResearchSettings
 
 JOB_TAG = "intel/research"
 
@@ -46,7 +45,7 @@ def research_queue(context: dg.SensorEvaluationContext, database: Database) -> I
     }
     with database.engine().connect() as conn:
         waiting = [job for job in conn.execute(jobs_in("queued", "running")) if job.id not in alive]
-    for job in waiting[: max(ResearchSettings().research_concurrency - len(alive), 0)]:
+    for job in waiting[: max(database.settings.research_concurrency - len(alive), 0)]:
         tags = {JOB_TAG: str(job.id), "dagster/priority": str(60 + job.priority)}
         yield dg.RunRequest(f"{job.id}:{job.attempts}:{now():%Y%m%d%H%M}", research_config(job.id), tags=tags)
 

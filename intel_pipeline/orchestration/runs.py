@@ -10,8 +10,6 @@ from typing import Any
 import dagster as dg
 import psutil
 
-from intel_pipeline.settings.cluster import ClusterSettings
-
 SCHEDULER_OFF = dg.SkipReason("The scheduler is off (INTEL_SCHEDULER_ENABLED).")
 RUNNING = dg.DefaultSensorStatus.RUNNING
 SCHEDULED: dict[str, Any] = {"execution_timezone": "UTC", "default_status": dg.DefaultScheduleStatus.RUNNING}
@@ -30,9 +28,9 @@ def partitions_under_way(instance: dg.DagsterInstance, job_name: str) -> set[str
 
 
 @contextmanager
-def heartbeat(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
+def heartbeat(instance: dg.DagsterInstance, run_id: str, interval: float) -> Iterator[None]:
     """Tags the run with its process and the time, again and again, so that any machine can tell if it died."""
-    stopped, interval = threading.Event(), ClusterSettings().heartbeat_seconds
+    stopped = threading.Event()
 
     def beat() -> None:
         # A retry copies its parent's tags, so the run's own id is part of the value.
@@ -51,9 +49,9 @@ def heartbeat(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
         stopped.set()
 
 
-def fail_abandoned_runs(instance: dg.DagsterInstance) -> list[str]:
+def fail_abandoned_runs(instance: dg.DagsterInstance, heartbeat_seconds: float) -> list[str]:
     """Fail the runs whose process is gone: they would hold their pool slots for good. Dagster then retries them."""
-    abandoned = [run for run in instance.get_runs(dg.RunsFilter(statuses=_WORKING)) if _is_gone(run)]
+    abandoned = [run for run in instance.get_runs(dg.RunsFilter(statuses=_WORKING)) if _is_gone(run, heartbeat_seconds)]
     for run in abandoned:
         instance.report_run_failed(run, "The process of this run ended before the run did.")
         instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
@@ -65,12 +63,12 @@ def _identity(process: psutil.Process) -> str:
     return f"{socket.gethostname()} {process.pid} {process.create_time() - psutil.boot_time():.0f}"
 
 
-def _is_gone(run: dg.DagsterRun) -> bool:
+def _is_gone(run: dg.DagsterRun, heartbeat_seconds: float) -> bool:
     if not run.tags.get(_HEARTBEAT_TAG, "").startswith(run.run_id):
         return False
     _, beaten_at, identity = run.tags[_HEARTBEAT_TAG].split(" ", 2)
     if not identity.startswith(f"{socket.gethostname()} "):
-        return time.time() - float(beaten_at) > MISSED_BEATS * ClusterSettings().heartbeat_seconds
+        return time.time() - float(beaten_at) > MISSED_BEATS * heartbeat_seconds
     try:
         process = psutil.Process(int(identity.split()[1]))
         return process.status() == psutil.STATUS_ZOMBIE or _identity(process) != identity

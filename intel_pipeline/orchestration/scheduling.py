@@ -9,8 +9,6 @@ from intel_pipeline import clock
 from intel_pipeline.orchestration.partitions import SOURCES, has_partitions, register_sources, source_day_key
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
-from intel_pipeline.settings.delivery import DeliverySettings
-from intel_pipeline.settings.switches import Switches
 from intel_pipeline.sources.due import due_partitions, unfinished_partitions
 from intel_pipeline.sources.switch import why_all_stopped
 
@@ -38,10 +36,10 @@ def collection_schedule(job: Any) -> dg.ScheduleDefinition:
         """Collects today for each source that is due, and closes yesterday. Daily sources wait for the morning."""
         with database.engine().connect() as conn:
             stopped = why_all_stopped(conn)
-            is_morning = clock.now().hour >= DeliverySettings().report_hour - HOURS_BEFORE_REPORT
+            is_morning = clock.now().hour >= database.settings.report_hour - HOURS_BEFORE_REPORT
             due = due_partitions(conn, clock.now(), slow_sources=is_morning)
             unfinished = set(unfinished_partitions(conn)) - {(source.slug, day) for source, day in due}
-        if stopped or not Switches().scheduling:
+        if stopped or not database.settings.scheduling:
             yield dg.SkipReason(stopped) if stopped else SCHEDULER_OFF
             return
         register_sources(context.instance, [*(source.slug for source, _ in due), *(slug for slug, _ in unfinished)])

@@ -4,27 +4,28 @@ import os
 import sys
 from importlib.metadata import entry_points
 
+from sqlalchemy import Engine
+
 from intel_pipeline.errors import UserError
 from intel_pipeline.orchestration.instance import LOCATION_NAME, dagster_home, open_instance
 from intel_pipeline.orchestration.upkeep import carry_over_renamed_sensors
-from intel_pipeline.settings.cluster import ClusterSettings
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.store.database import settings_of
 
 CODE_PORT = 4000
 
 
-def serve(service: str, host: str) -> None:
+def serve(db: Engine, service: str, host: str) -> None:
     """Replaces this process, so that the service starts with no connection or import of ours."""
-    instance = open_instance()
+    settings, instance = settings_of(db), open_instance(db)
     if service == "daemon":
         carry_over_renamed_sensors(instance)
-    workspace = ["--workspace", str(dagster_home() / "workspace.yaml"), "--log-format", "json"]
-    port = (ClusterSettings().code_server or f":{CODE_PORT}").rpartition(":")[2]
+    workspace = ["--workspace", str(dagster_home(settings) / "workspace.yaml"), "--log-format", "json"]
+    port = (settings.code_server or f":{CODE_PORT}").rpartition(":")[2]
     code = ["--module-name", "intel_pipeline.definitions", "--location-name", LOCATION_NAME, "--log-format", "json"]
-    if service == "worker" and ClusterSettings().broker_url is None:
+    if service == "worker" and settings.broker_url is None:
         raise UserError("A worker needs INTEL_BROKER_URL.")
     command = {
-        "webserver": ["dagster-webserver", *workspace, "--host", host, "--port", str(CoreSettings().dagster_port)],
+        "webserver": ["dagster-webserver", *workspace, "--host", host, "--port", str(settings.dagster_port)],
         "daemon": ["dagster-daemon", "run", *workspace],
         "daemon-check": ["dagster-daemon", "liveness-check"],
         "code": ["dagster", "code-server", "start", *code, "--host", host, "--port", port],
@@ -43,5 +44,7 @@ def serve(service: str, host: str) -> None:
         f"import sys; from {script.module} import {script.attr} as main; sys.argv[0] = {command[0]!r}; sys.exit(main())"
     )
     os.execve(
-        sys.executable, [sys.executable, "-c", start, *command[1:]], os.environ | {"DAGSTER_HOME": str(dagster_home())}
+        sys.executable,
+        [sys.executable, "-c", start, *command[1:]],
+        os.environ | {"DAGSTER_HOME": str(dagster_home(settings))},
     )

@@ -37,13 +37,15 @@ def prune_job() -> None:
 
 @dg.schedule(job=prune_job, cron_schedule="0 4 * * *", **SCHEDULED)
 def nightly_pruning(database: Database) -> dg.RunRequest | dg.SkipReason:
-    return dg.RunRequest() if settings_of(database.engine()).scheduling else SCHEDULER_OFF
+    return dg.RunRequest() if database.settings.scheduling else SCHEDULER_OFF
 
 
 @dg.sensor(minimum_interval_seconds=30, default_status=RUNNING)
-def abandoned_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
+def abandoned_runs(context: dg.SensorEvaluationContext, database: Database) -> dg.SkipReason:
     """Fails runs whose process or machine died. No run could do this: the dead ones hold the queue's slots."""
-    return dg.SkipReason(f"Failed {len(fail_abandoned_runs(context.instance))} abandoned runs.")
+    return dg.SkipReason(
+        f"Failed {len(fail_abandoned_runs(context.instance, database.heartbeat_seconds))} abandoned runs."
+    )
 
 
 class MonitorOptions(dg.Config):

@@ -16,11 +16,6 @@ from intel_pipeline.store.schema import require_current_schema
 _LOCAL_DATABASE = "intel"
 
 
-def database_exists(settings: CoreSettings) -> bool:
-    """Whether this home has a database, without starting or creating one."""
-    return settings.database_url is not None or LocalServer(settings).exists()
-
-
 def database_url(settings: CoreSettings) -> URL:
     if settings.database_url:
         return _parse(settings.database_url.get_secret_value(), "INTEL_DATABASE_URL")

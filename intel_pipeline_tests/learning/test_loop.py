@@ -73,10 +73,10 @@ def test_eight_weeks(db, site, shared_data, intel, monkeypatch, mode):
     for week, monday in enumerate(MONDAYS):
         assert not any(
             done.error
-            for done in launch.collect_partitions([(slug, monday) for slug in ("bids-0", "bids-1", "grants")])
+            for done in launch.collect_partitions(db, [(slug, monday) for slug in ("bids-0", "bids-1", "grants")])
         )
-        launch.categorize_waiting()
-        launch.materialize(["keyword_feedback"], monday.isoformat())
+        launch.categorize_waiting(db)
+        launch.materialize(db, ["keyword_feedback"], monday.isoformat())
         with db.connect() as conn:
             offered = open_items(conn, "keyword")
             watched = [entry.keyword for entry in watchlist.watched(conn)]
@@ -97,8 +97,8 @@ def test_eight_weeks(db, site, shared_data, intel, monkeypatch, mode):
 
     with db.connect() as conn:
         changes = watchlist.history(conn)
-    launch.materialize(["keyword_feedback"], MONDAYS[-1].isoformat())
-    launch.materialize(["keyword_feedback"], MONDAYS[3].isoformat())
+    launch.materialize(db, ["keyword_feedback"], MONDAYS[-1].isoformat())
+    launch.materialize(db, ["keyword_feedback"], MONDAYS[3].isoformat())
     with db.connect() as conn:
         assert watchlist.history(conn) == changes
     assert intel("keywords", "undo", changes[0].id).exit_code == 0

@@ -18,7 +18,8 @@ WORKER = """
 import sys
 from intel_pipeline.store.database import open_database
 from intel_pipeline_tests.llm.support import judge
-db = open_database()
+from intel_pipeline.settings import Settings
+db = open_database(Settings())
 for number in range(8):
     judge(db, f"Notice {number} of worker {sys.argv[1]}")
 """

@@ -160,7 +160,8 @@ def test_a_sender_killed_in_mid_send_leaves_unknown(db, slack):
     delivery_id = queue(db)
     program = (
         "from intel_pipeline.notify.ledger import retry_failed; "
-        "from intel_pipeline.store.database import open_database; retry_failed(open_database())"
+        "from intel_pipeline.settings import Settings; "
+        "from intel_pipeline.store.database import open_database; retry_failed(open_database(Settings()))"
     )
     with subprocess.Popen([sys.executable, "-c", program]) as process:
         assert slack.hanging.wait(120)

@@ -9,6 +9,7 @@ from werkzeug import Response
 from intel_pipeline import clock
 from intel_pipeline.operations.retention import prune
 from intel_pipeline.orchestration.instance import open_instance
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.database import open_database
 from intel_pipeline.store.tables import all_tables
 from intel_pipeline.store.tables.sources import raw_bodies
@@ -41,7 +42,7 @@ def test_backup_and_restore_round_trip_and_sending_waits(db, postgres, tmp_path,
     market.fill(db, clock.today())
     intel("correct", stored(db)[0]["id"], "--not-relevant")
     intel("report", "daily")
-    before, runs = everything(db), open_instance().get_runs_count()
+    before, runs = everything(db), open_instance(db).get_runs_count()
     assert intel("backup", tmp_path / "all.backup").exit_code == 0
     assert "--replace" in intel("restore", tmp_path / "all.backup").stderr
     (tmp_path / "cut.backup").write_bytes((tmp_path / "all.backup").read_bytes()[:9000])
@@ -49,9 +50,9 @@ def test_backup_and_restore_round_trip_and_sending_waits(db, postgres, tmp_path,
 
     monkeypatch.setenv("INTEL_DATABASE_URL", postgres.new_database("template0"))
     assert intel("restore", tmp_path / "all.backup").exit_code == 0
-    after = everything(open_database())
+    after = everything(restored := open_database(Settings()))
     assert {name for name in before if before[name] != after[name]} == {"home_state"}
-    assert open_instance().get_runs_count() == runs > 0
+    assert open_instance(restored).get_runs_count() == runs > 0
     intel("report", "daily", "--send")
     assert slack.messages == []
     intel("deliveries", "resume")

@@ -167,7 +167,7 @@ def test_the_cluster_profile_keeps_its_caps_and_loses_nothing_when_a_worker_dies
         until(lambda slug=slug: launched(slug))
     processes.service("daemon")
     assert held.wait(240)
-    instance = open_instance()
+    instance = open_instance(db)
     (run,) = instance.get_runs(dg.RunsFilter(tags={"dagster/partition": f"{day}|urgent"}))
     busy = os.getpgid(int(run.tags["intel/heartbeat"].split()[3]))
     processes.kill(next(worker for worker in workers if worker.pid == busy))

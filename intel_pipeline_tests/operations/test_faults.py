@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import update
 
 from intel_pipeline import clock
+from intel_pipeline.settings import Settings
 from intel_pipeline.store.database import open_database
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline.store.tables.sources import sources
@@ -56,7 +57,7 @@ def test_kill_9_at_each_stage(db, site, slack, intel):
 
 
 def test_a_database_restart_in_mid_run(home, site, intel):
-    db = open_database()
+    db = open_database(Settings())
     add_bids(db, site)
 
     def restart_once(request):

@@ -51,7 +51,7 @@ def test_each_alert_is_sent_once_and_followed_by_its_recovery(db, site, slack):
     register(db, "weekly", "socrata", site.url, frequency="weekly")
     with db.begin() as conn:
         conn.execute(update(sources).values(last_success_at=clock.now() - timedelta(hours=49)))
-    open_instance().add_run(dg.DagsterRun("prune", status=dg.DagsterRunStatus.FAILURE))
+    open_instance(db).add_run(dg.DagsterRun("prune", status=dg.DagsterRunStatus.FAILURE))
     for _ in range(2):
         tick("monitoring")
     collect(db, "daily")

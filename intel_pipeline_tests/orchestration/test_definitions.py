@@ -11,6 +11,7 @@ from intel_pipeline import clock
 from intel_pipeline.orchestration import launch
 from intel_pipeline.orchestration.assembly import build_definitions
 from intel_pipeline.orchestration.delivery import reported_day
+from intel_pipeline.settings import Settings
 from intel_pipeline.sources.collect import collect_day
 from intel_pipeline_tests.loopback import notice, register, socrata, socrata_row, stored, write
 from intel_pipeline_tests.ticks import tick
@@ -28,7 +29,7 @@ def test_loading_the_definitions_imports_no_ml_library():
 
 
 def test_every_asset_has_a_description_a_check_and_a_freshness_policy():
-    definitions = build_definitions(date(2026, 1, 1))
+    definitions = build_definitions(Settings(), date(2026, 1, 1))
     dg.Definitions.validate_loadable(definitions)
     specs = {spec.key.path[-1]: spec for spec in definitions.resolve_all_asset_specs()}
     assert sorted(specs) == sorted(ASSETS)
@@ -44,7 +45,7 @@ def test_the_checkouts_files_are_the_installed_ones(name):
 def test_a_day_runs_by_its_schedules_and_only_delivery_sends(db, site, slack, monkeypatch):
     site.answer = socrata([socrata_row(1, "Online Permitting Software", agency="City of Salem, OR")])
     register(db, "bids", "socrata", site.url, priority=7)
-    launch.prepare_home()
+    launch.prepare_home(db)
     monkeypatch.setenv("INTEL_ENV", "production")
     assert [tick(name) for name in SCHEDULED] == [[]] * len(SCHEDULED)
     monkeypatch.delenv("INTEL_ENV")

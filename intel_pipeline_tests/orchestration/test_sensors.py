@@ -28,28 +28,28 @@ def test_a_backfill_is_categorised_day_by_day_and_analysed_once(db):
     assert [request.job_name for request in first.run_requests] == ["categorize"] * 200
 
     label_pending(db, today - timedelta(days=201), today)
-    collecting = open_instance().add_run(dg.DagsterRun("collect", status=dg.DagsterRunStatus.STARTED))
+    collecting = open_instance(db).add_run(dg.DagsterRun("collect", status=dg.DagsterRunStatus.STARTED))
     assert tick("unlabelled_days", first.cursor) == []
-    open_instance().delete_run(collecting.run_id)
+    open_instance(db).delete_run(collecting.run_id)
     last = evaluate("unlabelled_days", first.cursor)
     assert [(request.job_name, request.partition_key) for request in last.run_requests] == [("analysis", str(today))]
     assert tick("unlabelled_days", last.cursor) == []
 
 
 def test_the_operator_hears_of_a_blocked_queue_and_of_its_recovery(db, slack, monkeypatch):
-    stuck = open_instance().add_run(dg.DagsterRun("monitor"))
+    stuck = open_instance(db).add_run(dg.DagsterRun("monitor"))
     assert (tick("monitoring"), slack.messages) == ([], [])
     with monkeypatch.context() as later:
         later.setattr(upkeep, "now", lambda: clock.now() + timedelta(minutes=16))
         assert [tick("monitoring") for _ in range(2)] == [[], []]
-    open_instance().delete_run(stuck.run_id)
+    open_instance(db).delete_run(stuck.run_id)
     tick("monitoring")
     title = "The run queue is blocked, or monitoring fails"
     assert [message["text"] for message in slack.messages] == [title, f"Recovered: {title}"]
 
 
 def test_a_sensor_that_was_stopped_stays_so_under_its_new_name(db):
-    instance, repository = open_instance(), RemoteRepositoryOrigin(RegisteredCodeLocationOrigin("here"), "repository")
+    instance, repository = open_instance(db), RemoteRepositoryOrigin(RegisteredCodeLocationOrigin("here"), "repository")
     origin = RemoteInstigatorOrigin(repository, "watchman")
     instance.add_instigator_state(InstigatorState(origin, InstigatorType.SENSOR, InstigatorStatus.STOPPED))
     for _ in range(2):

@@ -85,14 +85,14 @@ def test_the_stored_report_is_sent_and_one_that_fails_is_held(db, digest, slack,
         assert not was_published(conn, "daily", DAY)
 
     change(db, reports, markdown=digest.markdown, blocks=[mrkdwn.section("As it was stored.")])
-    launch.run_job("deliver", run_config=deliver_config("daily", DAY))
+    launch.run_job(db, "deliver", run_config=deliver_config("daily", DAY))
     assert slack.messages[1]["blocks"] == [mrkdwn.section("As it was stored.")]
 
 
 def test_a_failed_check_blocks_the_command_and_the_job(db, digest, slack, intel):
     change(db, notice_versions, stage="cancelled")
     with pytest.raises(launch.RunFailed, match="held back"):
-        launch.run_job("deliver", run_config=deliver_config("daily", DAY))
+        launch.run_job(db, "deliver", run_config=deliver_config("daily", DAY))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("intel_pipeline.reports.store.to_blocks", lambda _: [mrkdwn.section("")])
         printed, sent = (intel("report", "daily", "--day", DAY, *flags) for flags in ((), ("--send",)))
@@ -103,12 +103,12 @@ def test_a_failed_check_blocks_the_command_and_the_job(db, digest, slack, intel)
 
 def test_a_preview_that_nobody_was_sent_hides_nothing_from_the_next_digest(db, digest, slack):
     tomorrow = DAY + timedelta(days=1)
-    preview = launch.materialize(["daily_digest"], tomorrow.isoformat(), report_config("daily", tomorrow))
+    preview = launch.materialize(db, ["daily_digest"], tomorrow.isoformat(), report_config("daily", tomorrow))
     assert ("A quiet day" in preview["daily_digest"]["report"], needs_writing(db, "daily", tomorrow)) == (True, True)
-    launch.run_job("deliver", run_config=deliver_config("daily", tomorrow))
+    launch.run_job(db, "deliver", run_config=deliver_config("daily", tomorrow))
     with db.connect() as conn:
         assert slack.messages[0]["blocks"] == load_report(conn, "daily", tomorrow).blocks
     assert ("Online Permitting" in json.dumps(slack.messages), needs_writing(db, "daily", tomorrow)) == (True, False)
     key = dg.AssetCheckKey(dg.AssetKey("daily_digest"), "leads_are_live")
-    history = launch.open_instance().event_log_storage.get_asset_check_execution_history(key, limit=5)
+    history = launch.open_instance(db).event_log_storage.get_asset_check_execution_history(key, limit=5)
     assert [check.evaluation.passed for check in history] == [True, True]

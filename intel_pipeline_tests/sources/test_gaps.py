@@ -81,7 +81,7 @@ def test_a_run_names_its_gap_and_fails_its_check(db, pages, intel):
     result = intel("run", "--source", "board")
     assert (result.exit_code, "4 records" in result.stdout, "(page=2) was not read" in result.stdout) == (0, True, True)
     key = AssetCheckKey(AssetKey("raw_scrapes"), "crawl_complete")
-    (check,) = open_instance().event_log_storage.get_asset_check_execution_history(key, limit=1)
+    (check,) = open_instance(db).event_log_storage.get_asset_check_execution_history(key, limit=1)
     assert (check.evaluation.passed, "(page=2)" in check.evaluation.description) == (False, True)
 
 
