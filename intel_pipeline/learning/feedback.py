@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Engine, delete, func, insert, select
+from sqlalchemy import Connection, Engine, delete, exists, func, insert, select
 
 from intel_pipeline.learning import watchlist
 from intel_pipeline.learning.concepts import build_concepts
@@ -16,7 +16,7 @@ from intel_pipeline.settings.learning import LearningSettings
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.labels import labels
-from intel_pipeline.store.tables.learning import keyword_suggestions
+from intel_pipeline.store.tables.learning import concepts, keyword_suggestions
 from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.sources import fetches
 
@@ -60,8 +60,10 @@ def approve_keyword(db: Engine, item: ReviewItem) -> None:
 
 
 def _suggest(db: Engine, week: date, settings: LearningSettings, write: Writer | None, result: FeedbackResult) -> None:
-    # Built here, because `intel improve` may run for a week that was never analysed.
-    build_concepts(db, last_day_of(week))
+    with db.connect() as conn:
+        is_clustered = conn.scalar(select(exists().where(concepts.c.day == last_day_of(week))))
+    if not is_clustered:  # The machine was off that day.
+        build_concepts(db, last_day_of(week))
     judged = judge_concepts(db, last_day_of(week))
     with db.begin() as conn:
         chosen = _within_weekly_cap(conn, week, judged.passed, settings.keywords_per_week)
