@@ -6,9 +6,7 @@ tokenizer, which makes more of them than today's do. No discount for cached prom
 
 import json
 import os
-import sys
 from datetime import date
-from pathlib import Path
 
 from support import SAM_FILE, SHARED, intel, new_home, report
 from tokenizers import Tokenizer
@@ -17,8 +15,6 @@ from intel_pipeline.llm.costs import spend
 from intel_pipeline.llm.routes import price_of
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.database import open_database
-
-sys.path.append(str(Path(__file__).parents[1]))  # The loopback servers are the tests' own.
 from intel_pipeline_tests.llm.servers import OpenAIServer, serving
 from intel_pipeline_tests.loopback import stored
 

@@ -30,7 +30,7 @@ PAGES = """/ /insights /insights?type=opportunity /insights?type=expiry&state=CA
 /api/v1/insights""".split()
 
 
-def write_notices(path, count):
+def write_notices(path, count, days=365):
     """Real titles and sentences, recombined so that no two notices read alike. One in twenty is invented govtech."""
     rng, today = random.Random(count), clock.today()
     with SAM_FILE.open(encoding="cp1252", errors="replace", newline="") as file:
@@ -44,7 +44,7 @@ def write_notices(path, count):
         for number in range(count):
             title, text, code = rng.choice(govtech if rng.random() < 0.05 else real)
             town, site = rng.choice(towns), rng.choice(towns)["name"]
-            day = today - timedelta(days=rng.randrange(365))
+            day = today - timedelta(days=rng.randrange(days))
             facts = [f"City of {town['name']}, {town['admin1code']}", f"https://example.org/{number}", day]
             words = [
                 f"{title}, {site} {rng.choice(['North', 'South', 'East', 'West', 'Central'])}",

@@ -10,32 +10,33 @@ from pathlib import Path
 
 import psutil
 
-SHARED = Path(__file__).parents[2] / "shared" / "data"
+REPOSITORY = Path(__file__).parents[1]
+sys.path.append(str(REPOSITORY))  # The loopback servers and the last release's checkout are the tests' own.
+SHARED = REPOSITORY.parent / "shared" / "data"
 SAM_FILE = SHARED / "sources" / "sam_extract" / "ContractOpportunitiesFullCSV.csv"
 
 
 @contextmanager
-def new_home():
+def new_home(code=REPOSITORY):
     """Nothing in it can reach a source or a provider."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(
             INTEL_HOME=folder, INTEL_CATALOGUE="none", INTEL_COLLECTION_ENABLED="false", INTEL_LLM_PROVIDERS="none"
         )
         os.environ.pop("INTEL_DATABASE_URL", None)
-        intel("migrate")
+        intel("migrate", code=code)
         try:
             yield Path(folder)
         finally:
-            intel("down")
+            intel("down", code=code)
 
 
-def intel(*arguments):
-    """Runs a command. Returns its seconds, and the peak memory in GB of it and this home's database."""
+def intel(*arguments, code=REPOSITORY):
+    """Runs a command of that checkout. Returns its seconds, and the peak memory in GB of it and its database."""
     started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(
-            [sys.executable, "-m", "intel_pipeline.cli", *map(str, arguments)], stdout=output, stderr=output
-        )
+        command = [sys.executable, "-m", "intel_pipeline.cli", *map(str, arguments)]
+        process = psutil.Popen(command, cwd=code, stdout=output, stderr=output)
         while process.poll() is None:
             peak = max(peak, _memory(process))
             time.sleep(0.25)
