@@ -31,8 +31,7 @@ def default_of(field: FieldInfo) -> str:
 def settings_page() -> Iterator[str]:
     yield "# Settings"
     yield "Each is an environment variable, and none is required. After a change: `intel down`, then `intel up`."
-    first = ["CoreSettings", "Switches", "DeliverySettings"]
-    for cls in sorted(settings_classes(), key=lambda cls: [*first, cls.__name__].index(cls.__name__)):
+    for cls in settings_classes():
         yield f"## {str(cls.__doc__).removesuffix('.')}"
         rows = [
             (f"`{variable_names(name, field)[0]}`", default_of(field), field.description)

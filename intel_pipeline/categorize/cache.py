@@ -10,8 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from intel_pipeline.settings.core import CoreSettings
-
 if TYPE_CHECKING:
     import numpy as np
 
@@ -26,12 +24,12 @@ def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
-def cached_arrays(key: str, compute: Callable[[], Arrays]) -> Arrays:
+def cached_arrays(cache: Path, key: str, compute: Callable[[], Arrays]) -> Arrays:
     """The arrays saved under `key`. When two processes miss at once, one computes and the other waits."""
     import numpy as np
     from filelock import FileLock
 
-    path = CoreSettings().cache / "classifier" / f"{key}.npz"
+    path = cache / "classifier" / f"{key}.npz"
     if saved := _load(path):
         return saved
     try:

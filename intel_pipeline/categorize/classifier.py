@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from sqlalchemy import Connection
@@ -12,10 +13,11 @@ from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
 from intel_pipeline.categorize.clues import Clues
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, sigmoid, softmax
-from intel_pipeline.categorize.learned import load_learned
+from intel_pipeline.categorize.learned import load_learned, settings_in
 from intel_pipeline.categorize.model import Category, Correction, Document, Method, Prediction
 from intel_pipeline.categorize.taxonomy import with_added
 from intel_pipeline.categorize.training import fitted_head, head_key
+from intel_pipeline.settings import Settings
 
 __all__ = ["Classifier", "Document", "Prediction", "load_classifier"]
 
@@ -34,12 +36,13 @@ BATCH_SIZE = 500
 
 
 class Classifier:
-    def __init__(self, taxonomy: Sequence[Category]) -> None:
+    def __init__(self, taxonomy: Sequence[Category], settings: Settings) -> None:
+        self._model, self._cache = settings.embedding_model, settings.cache
         self.taxonomy = list(taxonomy)
         self.slugs = [category.slug for category in taxonomy]
         self.corrections: list[Correction] = []
         self.adjustment: Head | None = None
-        self._head, self._clues = _fitted(tuple(taxonomy), embedder.model_name())
+        self._head, self._clues = _fitted(tuple(taxonomy), self._model, self._cache)
 
     def learn(self, corrections: Sequence[Correction], vectors: np.ndarray | None = None) -> "Classifier":
         """Take in corrections, in place of any earlier ones. Without their vectors, the fit goes through the cache."""
@@ -50,15 +53,15 @@ class Classifier:
         elif vectors is not None:
             self.adjustment = Head(**self._fit_adjustment(vectors[usable]))
         else:
-            key = f"corrections-{fingerprint(head_key(self.taxonomy), self.corrections)}"
-            self.adjustment = Head(**cached_arrays(key, self._fit_adjustment))
+            key = f"corrections-{fingerprint(head_key(self.taxonomy, self._model), self.corrections)}"
+            self.adjustment = Head(**cached_arrays(self._cache, key, self._fit_adjustment))
         return self
 
     def classify(self, documents: Sequence[Document]) -> list[Prediction]:
         predictions = []
         for start in range(0, len(documents), BATCH_SIZE):
             gists = [gist_of(document) for document in documents[start : start + BATCH_SIZE]]
-            predictions += self.predict(gists, embedder.embed([gist.subject for gist in gists]))
+            predictions += self.predict(gists, embedder.embed(self._model, [gist.subject for gist in gists]))
         return predictions
 
     def predict(self, gists: Sequence[Gist], vectors: np.ndarray) -> list[Prediction]:
@@ -108,17 +111,17 @@ class Classifier:
     def _fit_adjustment(self, vectors: np.ndarray | None = None) -> Arrays:
         gists = [gist_of(correction.document) for correction in self.corrections]
         if vectors is None:
-            vectors = embedder.embed([gist.subject for gist in gists])
+            vectors = embedder.embed(self._model, [gist.subject for gist in gists])
         columns = [self.slugs.index(item.category) if item.category else None for item in self.corrections]
         return fit_adjustment(gists, vectors, self._scores(gists, vectors), columns)
 
 
-def load_classifier(conn: Connection | None = None) -> Classifier:
-    """The live classifier. Without a connection, what the home learned comes from its copy."""
-    learned = load_learned(conn)
-    return Classifier(with_added(learned)).learn(learned.corrections)
+def load_classifier(home: Connection | Settings) -> Classifier:
+    """The live classifier. With settings in place of a connection, what the home learned comes from its copy."""
+    learned, settings = load_learned(home), settings_in(home)
+    return Classifier(with_added(learned, settings), settings).learn(learned.corrections)
 
 
 @lru_cache(maxsize=3)
-def _fitted(taxonomy: tuple[Category, ...], _model: str) -> tuple[Head, Clues]:
-    return fitted_head(list(taxonomy)), Clues(taxonomy)
+def _fitted(taxonomy: tuple[Category, ...], model: str, cache: Path) -> tuple[Head, Clues]:
+    return fitted_head(list(taxonomy), model, cache), Clues(taxonomy)

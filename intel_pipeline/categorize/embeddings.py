@@ -46,10 +46,8 @@ def embed_and_count(db: Engine, texts: Sequence[str]) -> tuple[np.ndarray, int]:
         vectors = load_vectors(conn, set(hashes))
     missing = {key: text for key, text in zip(hashes, texts, strict=True) if key not in vectors}
     if missing:
-        vectors.update(
-            zip(missing, embedder.embed(settings_of(db).embedding_model, list(missing.values())), strict=True)
-        )
         model = settings_of(db).embedding_model
+        vectors.update(zip(missing, embedder.embed(model, list(missing.values())), strict=True))
         # Sorted, so that two runs that store the same texts cannot deadlock.
         rows = [{"text_hash": key, "model": model, "vector": vectors[key]} for key in sorted(missing)]
         with db.begin() as conn:

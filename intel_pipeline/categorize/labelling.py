@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Row, Table, func, select
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.classifier import Classifier, load_classifier
 from intel_pipeline.categorize.embeddings import embed_and_count, text_hash
 from intel_pipeline.categorize.gist import Gist, gist_of
@@ -44,7 +43,9 @@ class Label:
 
 def current_basis(conn: Connection) -> str:
     """A label made on another basis is made again."""
-    return fingerprint(code_version(__name__), embedder.model_name(), load_taxonomy(conn), live_correction_id(conn))
+    return fingerprint(
+        code_version(__name__), settings_of(conn).embedding_model, load_taxonomy(conn), live_correction_id(conn)
+    )
 
 
 class Labeller:

@@ -12,7 +12,8 @@ from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline.categorize.cache import write_atomically
 from intel_pipeline.categorize.model import Category, Correction, Document, Need
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.settings import Settings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.labels import added_categories, corrections, refits
 from intel_pipeline.store.tables.review import review_items
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
@@ -34,10 +35,15 @@ class Learned:
 _AS_JSON = TypeAdapter(Learned)
 
 
-def load_learned(conn: Connection | None) -> Learned:
-    path = CoreSettings().home / COPY_NAME
+def settings_in(home: Connection | Settings) -> Settings:
+    return settings_of(home) if isinstance(home, Connection) else home
+
+
+def load_learned(conn: Connection | Settings) -> Learned:
+    """With settings in place of a connection, it comes from the home's copy."""
+    path = settings_in(conn).home / COPY_NAME
     saved = path.read_bytes() if path.exists() else _AS_JSON.dump_json(Learned())
-    if conn is None:
+    if not isinstance(conn, Connection):
         try:
             return _AS_JSON.validate_json(saved)
         except ValidationError:

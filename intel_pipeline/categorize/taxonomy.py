@@ -13,10 +13,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sqlalchemy import Connection
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.categorize.learned import Learned, load_learned
+from intel_pipeline.categorize.learned import Learned, load_learned, settings_in
 from intel_pipeline.categorize.model import Category, Need
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.models import ModelSettings
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.labels import added_categories
 from intel_pipeline.text.words import unaccented
 
@@ -67,25 +69,24 @@ def slug_of(name: str) -> str:
     return "-".join(word for word in words if word != "and")[:60].strip("-")
 
 
-def load_taxonomy(conn: Connection | None = None) -> list[Category]:
-    """Without a connection, what was approved comes from the home's copy."""
-    return with_added(load_learned(conn))
+def load_taxonomy(conn: Connection | Settings) -> list[Category]:
+    return with_added(load_learned(conn), settings_in(conn))
 
 
-def with_added(learned: Learned) -> list[Category]:
-    listed = file_taxonomy()
+def with_added(learned: Learned, settings: ModelSettings) -> list[Category]:
+    listed = file_taxonomy(settings)
     slugs = {category.slug for category in listed}
     added = [category for category in learned.categories if category.slug not in slugs]
     needs = [*(need for category in added for need in category.needs), *learned.needs]
     return _with_needs([*listed, *(replace(category, needs=()) for category in added)], needs)
 
 
-def file_taxonomy() -> list[Category]:
-    return _read(ModelSettings().taxonomy_file or BUNDLED_FILE)
+def file_taxonomy(settings: ModelSettings | None = None) -> list[Category]:
+    return _read((settings or ModelSettings()).taxonomy_file or BUNDLED_FILE)
 
 
-def product_names() -> list[str]:
-    return [name for category in file_taxonomy() for name in category.products]
+def product_names(settings: ModelSettings | None = None) -> list[str]:
+    return [name for category in file_taxonomy(settings) for name in category.products]
 
 
 def bundled_taxonomy() -> list[Category]:
@@ -96,7 +97,7 @@ def add_category(conn: Connection, category: Category) -> None:
     """Add an approved category, or replace an added one that has its slug."""
     if not re.match(SLUG, category.slug):
         raise UserError(f"{category.slug!r} cannot be a category's slug: use lower-case letters, digits and hyphens.")
-    if any(category.slug == listed.slug for listed in file_taxonomy()):
+    if any(category.slug == listed.slug for listed in file_taxonomy(settings_of(conn))):
         raise UserError(f"The taxonomy file already has a category {category.slug}.")
     content = {
         "name": category.name,

@@ -32,13 +32,13 @@ _FITTING_CODE = (
 )
 
 
-def head_key(taxonomy: Sequence[Category]) -> str:
-    return fingerprint(_package_fingerprint(), embedder.model_name(), [replace(one, needs=()) for one in taxonomy])
+def head_key(taxonomy: Sequence[Category], model: str) -> str:
+    return fingerprint(_package_fingerprint(), model, [replace(one, needs=()) for one in taxonomy])
 
 
-def fitted_head(taxonomy: Sequence[Category]) -> Head:
+def fitted_head(taxonomy: Sequence[Category], model: str, folder: Path) -> Head:
     """Output 0 is the gate. One for each category follows, and last one for "none of these"."""
-    return Head(**cached_arrays(f"head-{head_key(taxonomy)}", lambda: _fit(taxonomy)))
+    return Head(**cached_arrays(folder, f"head-{head_key(taxonomy, model)}", lambda: _fit(taxonomy, model, folder)))
 
 
 @cache
@@ -48,7 +48,7 @@ def _package_fingerprint() -> str:
     return fingerprint([path.read_bytes() for path in paths])
 
 
-def _fit(taxonomy: Sequence[Category]) -> Arrays:
+def _fit(taxonomy: Sequence[Category], model: str, folder: Path) -> Arrays:
     logger.info("Fitting the classifier. This happens once for each taxonomy and model.")
     bundled = {category.slug: category for category in bundled_taxonomy()}
     shipped = [*bundled_examples(), *short_titles()]
@@ -56,7 +56,7 @@ def _fit(taxonomy: Sequence[Category]) -> Arrays:
     known = set(shipped)
     examples = shipped + [example for example in own if example not in known]
     gists = [gist_of(example.document) for example in examples]
-    vectors = _vectors(gists, len(shipped))
+    vectors = _vectors(gists, len(shipped), model, folder)
 
     slugs = [category.slug for category in taxonomy]
     column = {slug: index for index, slug in enumerate(slugs)}
@@ -71,13 +71,13 @@ def _fit(taxonomy: Sequence[Category]) -> Arrays:
     return kernel.head(coefficients)
 
 
-def _vectors(gists: Sequence[Gist], shipped_count: int) -> np.ndarray:
+def _vectors(gists: Sequence[Gist], shipped_count: int, model: str, folder: Path) -> np.ndarray:
     """The shipped examples' vectors are cached by themselves, so that a new category is quick to fit."""
     subjects = [gist.subject for gist in gists]
     shipped, own = subjects[:shipped_count], subjects[shipped_count:]
-    key = f"examples-{fingerprint(embedder.model_name(), shipped)}"
-    vectors = cached_arrays(key, lambda: {"vectors": embedder.embed(shipped)})["vectors"]
-    return np.vstack([vectors, embedder.embed(own)]) if own else vectors
+    key = f"examples-{fingerprint(model, shipped)}"
+    vectors = cached_arrays(folder, key, lambda: {"vectors": embedder.embed(model, shipped)})["vectors"]
+    return np.vstack([vectors, embedder.embed(model, own)]) if own else vectors
 
 
 def _assign(examples: Sequence[Example], vectors: np.ndarray, slugs: set[str], bundled: set[str]) -> list[str | None]:

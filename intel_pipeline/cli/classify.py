@@ -8,6 +8,7 @@ import typer
 
 from intel_pipeline.cli.common import print_jsonl, say
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings import Settings
 
 app = typer.Typer()
 
@@ -31,7 +32,7 @@ def classify(
     if file is None and sys.stdin.isatty():
         raise UserError("""Give a file or pipe lines in: echo '{"title": "Permit software"}' | intel classify""")
     lines = progress(read_lines(file or sys.stdin.buffer), "Classifying")
-    classifier, bad_lines = load_classifier(), 0
+    classifier, bad_lines = load_classifier(Settings()), 0
     while batch := list(islice(lines, BATCH_SIZE)):
         for bad in (line for line in batch if isinstance(line, BadLine)):
             bad_lines += 1

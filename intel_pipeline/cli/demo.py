@@ -11,13 +11,14 @@ import typer
 from sqlalchemy import Engine, select
 
 from intel_pipeline import clock
-from intel_pipeline.cli.common import DayOption, home_database, parse_day, print_table, say
+from intel_pipeline.cli.common import DayOption, parse_day, print_table, say
 from intel_pipeline.errors import UserError
 from intel_pipeline.operations.processes import stop_services
 from intel_pipeline.settings import Settings
-from intel_pipeline.settings.demo import enter_demo_home
+from intel_pipeline.settings.demo import for_demo
 from intel_pipeline.sources.catalogue import IS_DEMO
 from intel_pipeline.sources.switch import pause_all
+from intel_pipeline.store.database import open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.state import set_state
 from intel_pipeline.store.tables.vendors import vendor_changes
@@ -43,37 +44,37 @@ def demo(
     launch.require_partition(as_of)
     if data and not data.is_dir():
         raise UserError(f"{data} is not a folder.")
-    home = _fresh_home()
+    settings = for_demo(Settings())
+    home = _fresh_home(settings)
     try:
-        _run(data, as_of)
+        _run(open_database(settings), data, as_of)
     finally:
-        LocalServer(Settings()).stop()
+        LocalServer(settings).stop()
     intel = shlex.quote(sys.argv[0]) if Path(sys.argv[0]).name == "intel" else "intel"
     typer.echo(f"\nTo see these runs in Dagster's UI, and the console:  INTEL_HOME={shlex.quote(str(home))} {intel} up")
     typer.echo(f"To collect live data into your own home:  {intel} run  (once), or  {intel} up  (every day)")
 
 
-def _fresh_home() -> Path:
-    home = enter_demo_home()
+def _fresh_home(settings: Settings) -> Path:
+    home = settings.home
     if home.exists() and any(home.iterdir()):
         if not (home / _MARK).exists():
             raise UserError(
                 f"The demo wants the folder {home}, which holds something else. Move it, or set INTEL_HOME."
             )
         stop_services(home)
-        LocalServer(Settings()).stop()
+        LocalServer(settings).stop()
         shutil.rmtree(home)
     home.mkdir(parents=True, exist_ok=True)
     (home / _MARK).touch()
     return home
 
 
-def _run(data: Path | None, as_of: date) -> None:
+def _run(db: Engine, data: Path | None, as_of: date) -> None:
     from intel_pipeline.cli.report import build_and_read
     from intel_pipeline.demo.tour import collect_sample
     from intel_pipeline.orchestration import launch
 
-    db = home_database()
     with db.begin() as conn:
         set_state(conn, IS_DEMO, True)
     launch.prepare_home(db)

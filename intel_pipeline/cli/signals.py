@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from intel_pipeline.cli.common import home_database, operator
+from intel_pipeline.settings import Settings
 
 app = typer.Typer()
 signals = typer.Typer(
@@ -27,7 +28,7 @@ def reclean_command(
     db = home_database()
     with db.connect() as conn:
         chosen = [get_source(conn, source)] if source else list_sources(conn)
-    result = reclean(db, [one.slug for one in chosen], listed_names())
+    result = reclean(db, [one.slug for one in chosen], listed_names(Settings()))
     categorize_waiting(db)
     typer.echo(f"Read {result.read:,} versions and changed {result.changed:,}.")
 

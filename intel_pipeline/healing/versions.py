@@ -17,6 +17,7 @@ from intel_pipeline.sources import reshaping
 from intel_pipeline.sources.connectors import listing
 from intel_pipeline.sources.registry import get_source, set_status, update_source
 from intel_pipeline.sources.staging import restage_saved
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.health import rule_versions
 from intel_pipeline.store.tables.sources import fetches
@@ -42,7 +43,7 @@ def repair(db: Engine, slug: str, rules: NewRules) -> tuple[int, list[date]]:
             set_status(conn, slug, "active")
     days = restage_saved(db, slug, first_day, clock.today())
     for day in days:
-        normalize_staged(db, slug, day, product_names())
+        normalize_staged(db, slug, day, product_names(settings_of(db)))
     with db.begin() as conn:
         mark_repaired(conn, slug, days)
     return version, days

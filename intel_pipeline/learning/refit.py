@@ -16,6 +16,7 @@ from intel_pipeline.categorize.learned import corrections_up_to, live_correction
 from intel_pipeline.categorize.model import Correction
 from intel_pipeline.categorize.stage import relabel
 from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.labels import corrections, labels, refits
 from intel_pipeline.store.tables.signals import notice_versions
@@ -42,7 +43,7 @@ def refit(db: Engine, week: date) -> RefitResult:
             if newest is None or conn.scalar(select(refits.c.id).where(refits.c.last_correction_id == newest)):
                 return RefitResult(preview=accuracy_history(conn))
             live, candidate = corrections_up_to(conn, live_correction_id(conn)), corrections_up_to(conn, newest)
-            classifier = Classifier(load_taxonomy(conn))
+            classifier = Classifier(load_taxonomy(conn), settings_of(conn))
         before, after = (_kept_back_accuracy(db, classifier, taught, candidate) for taught in (live, candidate))
         result = RefitResult("live" if after >= before else "worse, so not used", len(candidate), before, after)
         with db.begin() as conn:
@@ -65,7 +66,7 @@ def live_against_untaught(db: Engine) -> tuple[float, float]:
         if not (live := corrections_up_to(conn, live_correction_id(conn))):
             return 0, 0
         truth = corrections_up_to(conn, conn.execute(select(func.max(corrections.c.id))).scalar_one())
-        classifier = Classifier(load_taxonomy(conn))
+        classifier = Classifier(load_taxonomy(conn), settings_of(conn))
     return _kept_back_accuracy(db, classifier, live, truth), _kept_back_accuracy(db, classifier, {}, truth)
 
 

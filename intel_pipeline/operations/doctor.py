@@ -63,7 +63,9 @@ def _models(settings: Settings) -> Iterator[Check]:
     embedder.embed(settings.embedding_model, ["permit software"])
     embedder.sentence_transformer(settings.keyword_model, "INTEL_KEYWORD_MODEL")
     yield Check(
-        "ok", "models", f"{settings.embedding_model}, {spacy_model_path().name}; {len(file_taxonomy())} categories."
+        "ok",
+        "models",
+        f"{settings.embedding_model}, {spacy_model_path().name}; {len(file_taxonomy(settings))} categories.",
     )
 
 

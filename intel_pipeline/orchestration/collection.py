@@ -14,6 +14,7 @@ from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_sche
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.checkpoint import Checkpoint
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.listed import listed_names
 
 
@@ -84,7 +85,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         slug, day = source_day(context)
         started = perf_counter()
         with log_context(source=slug):
-            result = normalize_staged(database.engine(), slug, day, listed_names())
+            result = normalize_staged(database.engine(), slug, day, listed_names(settings_of(database.engine())))
         return dg.MaterializeResult(
             metadata=counts_and_preview(asdict(result), started),
             check_results=[share_check("records_usable", result.junk, result.seen, at_most=0.5)],

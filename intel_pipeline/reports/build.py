@@ -9,10 +9,11 @@ from intel_pipeline.clock import days_between
 from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.daily import write_daily
 from intel_pipeline.reports.history import read_history
-from intel_pipeline.reports.model import Kind, Report
+from intel_pipeline.reports.model import Kind, Report, linked
 from intel_pipeline.reports.monthly import write_monthly
 from intel_pipeline.reports.store import load_report, reports_between, was_published
 from intel_pipeline.reports.weekly import write_weekly
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.insights import analyses, outcomes, weight_changes
 from intel_pipeline.store.tables.labels import corrections, labels
 from intel_pipeline.store.tables.vendors import vendor_changes, vendors
@@ -27,7 +28,7 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
         else:
             report = write_daily(context) if kind == "daily" else write_weekly(context)
     report.facts["follows"] = context.history.follows
-    return report
+    return linked(report, settings_of(db))
 
 
 def needs_writing(db: Engine, kind: Kind, as_of: date) -> bool:

@@ -7,9 +7,8 @@ from typing import Any
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.context import ReportContext
-from intel_pipeline.reports.model import Line, Span, badge, joined, line, strong
+from intel_pipeline.reports.model import ConsolePath, Line, Span, badge, joined, line, strong
 from intel_pipeline.reports.wording import STAGE_NAMES, short_date, time_left
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.text.wording import counted, shortened
 
 TITLE_LENGTH = 110
@@ -21,11 +20,11 @@ Cited = Mapping[str, Any]  # An `Evidence`, as it comes back from the store.
 
 def signal_url(signal_id: str, url: str | None) -> str:
     """The original page, or our own copy where the source gives no address."""
-    return url if url and web_url(url) else CoreSettings().console_link(f"/signals/{signal_id}")
+    return url if url and web_url(url) else ConsolePath(f"/signals/{signal_id}")
 
 
 def insight_url(insight_id: str) -> str:
-    return CoreSettings().console_link(f"/insights/{insight_id}")
+    return ConsolePath(f"/insights/{insight_id}")
 
 
 def headline(insight: Insight, text: str | None = None) -> Line:

@@ -7,9 +7,8 @@ from sqlalchemy import Row, func, select
 
 from intel_pipeline.clock import day_end
 from intel_pipeline.reports.context import ReportContext
-from intel_pipeline.reports.model import Item, Line, Section, Span, line, strong
+from intel_pipeline.reports.model import ConsolePath, Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.sources.registry import FILE_CONNECTOR
 from intel_pipeline.store.tables.facts import facts, versions
 from intel_pipeline.store.tables.signals import notices
@@ -60,7 +59,7 @@ def missing_count(missing: dict[str, list[str]]) -> str | None:
 def footer(context: ReportContext, report_url: str) -> list[Line]:
     example = "Ranked for the example company profile: write your own profile.yaml. " * context.profile.is_example
     counted_from = f"Days left count from {short_date(context.as_of, context.as_of)}. "
-    status = Span("Source status", CoreSettings().console_link("/status"))
+    status = Span("Source status", ConsolePath("/status"))
     return [line(example, counted_from, Span("Full report", report_url), " · ", status)]
 
 

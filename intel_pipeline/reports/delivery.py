@@ -20,7 +20,7 @@ from intel_pipeline.reports.checks import blocking_faults
 from intel_pipeline.reports.citations import insight_url
 from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.issues import queue_issues
-from intel_pipeline.reports.model import Kind, Section
+from intel_pipeline.reports.model import Kind, Section, linked
 from intel_pipeline.reports.moves import alert_item
 from intel_pipeline.reports.render.blocks import section_blocks
 from intel_pipeline.reports.store import StoredReport, load_report, mark_published, report_key, report_link
@@ -49,7 +49,7 @@ def deliver_report(db: Engine, kind: Kind, as_of: date) -> list[Delivery]:
         if faults:
             title, link = f"{report.title} failed its checks and was held back", report_link(kind, as_of)
             body = f"{'; '.join(faults[:5])}. Once that is mended, run `intel report {kind} --day {as_of} --send`."
-            alert_operator(db, f"held:{kind}:{as_of}", title, body, link=link, email=True)
+            alert_operator(db, f"held:{kind}:{as_of}", title, body, link=settings_of(db).console_link(link), email=True)
             raise UserError(f"{title}. {body}")
         # One transaction: a run killed before its end has published nothing, and after it the ledger has it all.
         with db.begin() as conn:
@@ -80,16 +80,17 @@ def deliver_alerts(db: Engine, day: date) -> list[Delivery]:
     queued = []
     with db.begin() as conn:
         for alert in waiting_alerts(conn, day):
-            key = _ALERT + alert.id
-            if inbox.notify(conn, key, alert.title, insight_url(alert.id), alert.summary) and settings_of(db).has_slack:
-                blocks = section_blocks(Section("Urgent", [alert_item(gather(conn, "daily", day), alert)]))
+            key, link = _ALERT + alert.id, settings_of(db).console_link(insight_url(alert.id))
+            if inbox.notify(conn, key, alert.title, link, alert.summary) and settings_of(db).has_slack:
+                section = Section("Urgent", [alert_item(gather(conn, "daily", day), alert)])
+                blocks = section_blocks(linked(section, settings_of(db)))
                 queued.append(_queue_blocks(conn, key, alert.title, alert.title, blocks))
     return ledger.send(db, queued)
 
 
 def _publish(conn: Connection, report: StoredReport) -> list[int]:
     settings = settings_of(conn)
-    key, link = report_key(report.kind, report.as_of), report_link(report.kind, report.as_of)
+    key, link = report_key(report.kind, report.as_of), settings.console_link(report_link(report.kind, report.as_of))
     is_first_time = inbox.notify(conn, key, report.title, link, report.facts["summary"])
     in_slack = conn.scalar(select(deliveries.c.status).where(deliveries.c.channel == "slack", deliveries.c.key == key))
     # What has left stays on record as it left. A message that still waits takes the newer content.

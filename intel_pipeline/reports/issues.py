@@ -13,9 +13,10 @@ from intel_pipeline.notify import ledger
 from intel_pipeline.notify.ledger import Delivery
 from intel_pipeline.notify.linear import issue_payload
 from intel_pipeline.reports.citations import cite, insight_url, quote
-from intel_pipeline.reports.model import Item, Section, Span, line, strong
+from intel_pipeline.reports.model import Item, Section, Span, line, linked, strong
 from intel_pipeline.reports.render.markdown import line_markdown, section_markdown
 from intel_pipeline.reports.wording import long_date
+from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
@@ -67,11 +68,11 @@ def _may_file(settings: DeliverySettings, opportunity: Insight) -> bool:
 
 
 def _queue(conn: Connection, opportunity: Insight) -> int:
-    payload = issue_payload(opportunity.id, opportunity.title, _description(opportunity))
+    payload = issue_payload(opportunity.id, opportunity.title, _description(opportunity, settings_of(conn)))
     return ledger.enqueue(conn, "linear", opportunity.id, opportunity.title, payload)
 
 
-def _description(opportunity: Insight) -> str:
+def _description(opportunity: Insight, settings: CoreSettings) -> str:
     details, as_of = opportunity.details, opportunity.as_of
     parts = [
         Item([line(strong(f"{name.capitalize()} {value:.2f}."), " ", details["reasons"].get(name))])
@@ -89,6 +90,7 @@ def _description(opportunity: Insight) -> str:
         Section("Supply", vendors, line(details["supply"])),
     ]
     closing = line(f"As of {long_date(as_of)}. ", Span("Record a decision", insight_url(opportunity.id)))
+    sections, closing = linked(sections, settings), linked(closing, settings)
     return "\n\n".join(
         [line_markdown(line(opportunity.summary)), *map(section_markdown, sections), line_markdown(closing)]
     )

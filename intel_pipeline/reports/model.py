@@ -1,15 +1,24 @@
 """A report before it has any markup. All text in it is plain, so only the renderers need to escape."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass, replace
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
+
+from intel_pipeline.settings.core import CoreSettings
 
 Kind = Literal["daily", "weekly", "monthly"]
 KINDS: tuple[Kind, ...] = ("daily", "weekly", "monthly")
 
 # Line breaks, terminal escapes and the marks that reverse the direction of text.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+Part = TypeVar("Part")
+
+
+class ConsolePath(str):
+    """The link to one of our own pages, until `linked` gives it the console's address."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,19 @@ class Report(Printable):
     @property
     def shown(self) -> dict[str, str]:
         return self.passed_over | {key: state for item in self.items for key, state in item.shown.items()}
+
+
+def linked(part: Part, settings: CoreSettings) -> Part:
+    """A report, or any part of one, with whole addresses for the console's pages."""
+
+    def resolved(value: Any) -> Any:
+        if isinstance(value, list):
+            return [resolved(member) for member in value]
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{name: resolved(member) for name, member in vars(value).items()})
+        return settings.console_link(value) if isinstance(value, ConsolePath) else value
+
+    return cast(Part, resolved(part))
 
 
 def one_line(text: str) -> str:

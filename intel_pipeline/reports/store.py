@@ -9,11 +9,10 @@ from sqlalchemy import Connection, Engine, Select, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.clock import now, week_start
-from intel_pipeline.reports.model import Report, plain_text
+from intel_pipeline.reports.model import ConsolePath, Report, plain_text
 from intel_pipeline.reports.render.blocks import to_blocks
 from intel_pipeline.reports.render.html import to_html
 from intel_pipeline.reports.render.markdown import to_markdown
-from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.tables.deliveries import notifications
 from intel_pipeline.store.tables.reports import reports
 
@@ -53,7 +52,7 @@ def report_key(kind: str, as_of: date) -> str:
 
 
 def report_link(kind: str, day: date) -> str:
-    return CoreSettings().console_link(f"/reports/{kind}/{period_start(kind, day)}")
+    return ConsolePath(f"/reports/{kind}/{period_start(kind, day)}")
 
 
 def save_report(db: Engine, report: Report) -> StoredReport:

@@ -19,6 +19,7 @@ from intel_pipeline.sources.registry import FILE_CONNECTOR, list_sources
 from intel_pipeline.sources.staging import stage_rows
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.sources.trial import Walk
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.research import research_coverage as coverage
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.vendors.listed import listed_names
@@ -48,7 +49,7 @@ def collect_gaps(db: Engine, scope: Scope, period: DateRange) -> list[str]:
                 notes.append(f"{source.slug} holds more than one request may read; a backfill gets the rest.")
         except (FetchError, WrongShape, UserError) as error:
             notes.append(f"{source.slug} could not be read: {error}.")
-        normalize_staged(db, source.slug, clock.today(), listed_names())
+        normalize_staged(db, source.slug, clock.today(), listed_names(settings_of(db)))
     if plans:
         label_pending(db, clock.today(), clock.today())
     return notes

@@ -6,6 +6,7 @@ from time import perf_counter
 from sqlalchemy import Connection, Engine, Row, func, insert, select, update
 
 from intel_pipeline import clock
+from intel_pipeline.reports.model import linked
 from intel_pipeline.reports.render.html import to_html
 from intel_pipeline.reports.render.markdown import to_markdown
 from intel_pipeline.research.brief import write_brief
@@ -13,6 +14,7 @@ from intel_pipeline.research.evidence import gather_signals
 from intel_pipeline.research.gaps import collect_gaps
 from intel_pipeline.research.queue import lock_subject, tell
 from intel_pipeline.research.scope import LIFETIMES, SCOPE_AS_JSON, Scope
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.research import research_briefs as briefs
 from intel_pipeline.store.tables.research import research_jobs as jobs
@@ -70,6 +72,7 @@ def _answer(db: Engine, waiting: Collection[Row], notes: list[str]) -> None:
         page = None if brief_id else write_brief(db, scope, signals, notes, first.requester, clock.today())
         with db.begin() as conn:
             if page:
+                page = linked(page, settings_of(db))
                 # An empty or partial answer is not kept for a month.
                 lifetime = LIFETIMES[scope.kind] if signals else LIFETIMES["bids"] / 24
                 content = {

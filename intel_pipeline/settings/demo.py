@@ -1,24 +1,13 @@
-"""Points this process at the demo's own home, and away from everything that is live."""
+"""The demo's settings: its own home, and nothing that is live."""
 
-import os
-from pathlib import Path
+from intel_pipeline.settings import Settings
 
-from intel_pipeline.settings.core import CoreSettings
-
-_LIVE = ("INTEL_SLACK_", "INTEL_LINEAR_", "INTEL_SMTP_", "INTEL_DATABASE_URL", "INTEL_DAGSTER_DATABASE_URL")
+_LIVE = ("slack_", "linear_", "smtp_", "database_url", "dagster_database_url")
 
 
-def enter_demo_home() -> Path:
-    home = CoreSettings().home / "demo"
-    for name in [name for name in os.environ if name.upper().startswith(_LIVE)]:
-        del os.environ[name]
-    os.environ.update(
-        INTEL_HOME=str(home),
-        INTEL_CATALOGUE="none",
-        INTEL_LLM_PROVIDERS="none",
-        INTEL_COLLECTION_ENABLED="true",  # Its only sources are its own loopback server.
-        INTEL_SELF_HEALING_ENABLED="true",
-        INTEL_HEALTH_AUDIT_ENABLED="true",
-        INTEL_HOST_DELAY_SECONDS="0",
-    )
-    return home
+def for_demo(settings: Settings) -> Settings:
+    unset = {name: field.default for name, field in Settings.model_fields.items() if name.startswith(_LIVE)}
+    own = {"home": settings.home / "demo", "catalogue": "none", "llm_providers": (), "host_delay_seconds": 0}
+    # Its only sources are its own loopback server.
+    switched_on = dict.fromkeys(["collection_enabled", "self_healing_enabled", "health_audit_enabled"], True)
+    return settings.model_copy(update=unset | own | switched_on)

@@ -3,12 +3,13 @@
 from functools import cache
 
 from intel_pipeline.categorize.taxonomy import product_names
+from intel_pipeline.settings.models import ModelSettings
 from intel_pipeline.vendors.registry import bundled_vendors
 
 
-def listed_names() -> list[str]:
+def listed_names(settings: ModelSettings | None = None) -> list[str]:
     """The bundled vendors count even before a new home has registered them."""
-    return [*product_names(), *_bundled_names()]
+    return [*product_names(settings), *_bundled_names()]
 
 
 @cache

@@ -30,6 +30,7 @@ from intel_pipeline.review import queue as review
 from intel_pipeline.signals.intake import InternalSignal, take_in
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.describing import new_source
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.listed import listed_names
 from intel_pipeline.vendors.registry import get_vendor
 from intel_pipeline.web import lookups
@@ -117,7 +118,7 @@ def add_internal_signals(
     signals: Annotated[InternalSignal | Annotated[list[InternalSignal], Field(max_length=500)], Body()],
 ) -> Record:
     """One signal, or up to 500. They are redacted before they are stored."""
-    result, ids = take_in(db, signals if isinstance(signals, list) else [signals], listed_names())
+    result, ids = take_in(db, signals if isinstance(signals, list) else [signals], listed_names(settings_of(db)))
     return {
         "signal_ids": ids,
         "new": result.new,

@@ -52,6 +52,7 @@ templates.filters.update(
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
+    settings = settings_of(database(request))
     caller, counts = getattr(request.state, "caller", None), {"unread": 0, "review": 0}
     if caller and status < 400:
         with database(request).connect() as conn:
@@ -66,7 +67,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         )
 
     # Read once a page, and only by a page that names a category: the error page must work with a broken taxonomy.
-    names = cache(lambda: {category.slug: category.name for category in file_taxonomy()})
+    names = cache(lambda: {category.slug: category.name for category in file_taxonomy(settings)})
 
     def category_names(slugs: list[str]) -> str:
         return ", ".join(names().get(slug) or slug.replace("-", " ").capitalize() for slug in slugs)
@@ -80,7 +81,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "category_names": category_names,
         "csrf": csrf_token(request.cookies.get(SESSION_COOKIE, "")),
         "notice": _read_notice(request),
-        "dagster": settings_of(database(request)).dagster_link,
+        "dagster": settings.dagster_link,
         "today": clock.today(),
     }
     response = HTMLResponse(templates.get_template(f"{template}.html").render(shared | values), status)

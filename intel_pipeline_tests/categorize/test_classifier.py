@@ -6,6 +6,7 @@ import pytest
 from intel_pipeline.categorize.classifier import Document, load_classifier
 from intel_pipeline.categorize.keywords import extract_keywords
 from intel_pipeline.categorize.model import UNFIT_BELOW
+from intel_pipeline.settings import Settings
 
 
 def labelled(shared_data):
@@ -46,7 +47,7 @@ def test_a_kind_of_product_needs_no_word_of_technology_beside_it():
         "Aerial Platform Fire Truck": [],
         "Chlorine Solution": [],
     }
-    predictions = load_classifier().classify([Document(title) for title in wanted])
+    predictions = load_classifier(Settings()).classify([Document(title) for title in wanted])
     assert [one.categories[:1] for one in predictions] == list(wanted.values())
 
 
@@ -58,7 +59,7 @@ def test_a_bad_line_is_named_and_the_rest_are_classified(intel):
 
 @pytest.mark.parametrize(("code", "relevant"), [("cpv:72262000", True), ("cpv:45233120", False)])
 def test_other_languages_are_judged_by_their_codes(code, relevant):
-    (answer,) = load_classifier().classify(
+    (answer,) = load_classifier(Settings()).classify(
         [Document("Prestations pour la région et des communes", codes=[code], language="fra")]
     )
     assert (answer.relevant, answer.method) == (relevant, "codes")
@@ -70,7 +71,7 @@ def test_an_operator_can_replace_the_taxonomy(tmp_path, monkeypatch):
         "- {slug: land, description: 'permits, zoning, maps'}\n- {slug: money, description: 'payroll, budgets, tax'}"
     )
     monkeypatch.setenv("INTEL_TAXONOMY_FILE", str(path))
-    answers = load_classifier().classify([Document("Zoning permit software"), Document("Payroll software")])
+    answers = load_classifier(Settings()).classify([Document("Zoning permit software"), Document("Payroll software")])
     assert [answer.category for answer in answers] == ["land", "money"]
 
 

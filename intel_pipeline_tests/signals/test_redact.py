@@ -7,6 +7,7 @@ from faker import Faker
 from hypothesis import given
 from hypothesis import strategies as st
 
+from intel_pipeline.settings import Settings
 from intel_pipeline.signals.known_names import KnownNames
 from intel_pipeline.signals.redact import Redactor, redact, redact_vendor
 from intel_pipeline.sources.importing import read_table
@@ -38,7 +39,7 @@ def test_what_is_not_personal_survives(text):
 
 @pytest.fixture(scope="module")
 def known():
-    return KnownNames(listed_names())
+    return KnownNames(listed_names(Settings()))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_the_person_goes_and_the_product_stays(known, text, left):
 
 def test_every_listed_product_and_vendor_survives_beside_a_person(known):
     redactor = Redactor(["Maria Okafor"], known=known)
-    for name in listed_names():
+    for name in listed_names(Settings()):
         for sentence in ("Contact {} about {} today.", "Questions go to {}. For help contact {} support."):
             assert redactor.text(sentence.format("Maria Okafor", name.title())) == sentence.format(
                 "[name]", name.title()

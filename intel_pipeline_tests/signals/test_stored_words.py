@@ -1,6 +1,7 @@
 """What the write path stores of amounts and of the names of products."""
 
 from intel_pipeline import clock
+from intel_pipeline.settings import Settings
 from intel_pipeline.signals.intake import InternalSignal, take_in
 from intel_pipeline.signals.reclean import reclean
 from intel_pipeline.signals.write import normalize_staged
@@ -40,6 +41,6 @@ def test_listed_and_added_vendors_survive_writing_and_cleaning_again(db, tmp_pat
         new_vendor(conn, "Nolan Whitaker, Inc.", kind="startup")
     text = "Contact {} about Nolan Whitaker, Clara Jensen and the Tyler Munis upgrade"
     sent = InternalSignal(kind="support_ticket", title="Finance upgrade", text=text.format("Maria Okafor"))
-    take_in(db, [sent], listed_names())
-    assert reclean(db, ["internal-intake"], listed_names()).changed == 0
+    take_in(db, [sent], listed_names(Settings()))
+    assert reclean(db, ["internal-intake"], listed_names(Settings())).changed == 0
     assert [signal["text"] for signal in stored(db)] == [text.format("[name]")]
