@@ -14,6 +14,7 @@ from intel_pipeline.notify.mrkdwn import Block, web_url
 from intel_pipeline.notify.paging import into_messages, size
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.reports.store import StoredReport
+from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.signals import notice_versions, notices, signal_aliases
 from intel_pipeline.store.views import signals_as_of
 
@@ -91,9 +92,9 @@ def _unfit_leads(conn: Connection, report: StoredReport) -> Faults:
 
 
 def _may_be_open(conn: Connection, signal_id: str, report: StoredReport) -> bool:
-    """By the sources' own words, not by the reading that chose the lead. Any doubt about the zone favours the lead."""
-    version, standing = notice_versions.c, dict[int, bool]()
-    query = select(version["notice_id", "effective_at", "stage", "deadline"]).join_from(notice_versions, notices)
+    """By each notice's own versions, not by the reading that chose the lead. Doubt about the zone favours it."""
+    version, standing = VERSION, dict[int, bool]()
+    query = select(version["notice_id", "effective_at", "stage", "deadline"]).select_from(versions.join(notices))
     oldest_first = func.coalesce(version.stamped_at, version.effective_at).nulls_first(), version.id
     for row in conn.execute(query.where(notices.c.signal_id == signal_id).order_by(*oldest_first)):
         is_overdue = row.deadline is not None and row.deadline < day_start(report.as_of) - _FURTHEST_ZONE

@@ -20,9 +20,9 @@ from intel_pipeline.reports.build import needs_writing, write_report
 from intel_pipeline.reports.checks import checks_for
 from intel_pipeline.reports.delivery import deliver_report
 from intel_pipeline.reports.store import load_report, save_report, was_published
-from intel_pipeline.store.tables.insights import insights
+from intel_pipeline.store.tables.facts import facts
+from intel_pipeline.store.tables.insights import category_snapshots, insights
 from intel_pipeline.store.tables.reports import reports
-from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline_tests import market
 from intel_pipeline_tests.loopback import register
 
@@ -60,7 +60,7 @@ def test_each_check_fails_on_its_own_fault(db, digest, site):
     }
     assert {name: failing(db, report) for name, report in broken.items()} == {name: [name] for name in broken}
 
-    change(db, notice_versions, stage="cancelled")
+    change(db, facts, stage="cancelled")
     assert failing(db, digest) == ["leads_are_live"]
 
     register(db, "county-bids", "socrata", site.url)
@@ -90,7 +90,7 @@ def test_the_stored_report_is_sent_and_one_that_fails_is_held(db, digest, slack,
 
 
 def test_a_failed_check_blocks_the_command_and_the_job(db, digest, slack, intel):
-    change(db, notice_versions, stage="cancelled")
+    change(db, facts, stage="cancelled")
     with pytest.raises(launch.RunFailed, match="held back"):
         launch.run_job(db, "deliver", run_config=deliver_config("daily", DAY))
     with pytest.MonkeyPatch.context() as patch:
@@ -112,3 +112,13 @@ def test_a_preview_that_nobody_was_sent_hides_nothing_from_the_next_digest(db, d
     key = dg.AssetCheckKey(dg.AssetKey("daily_digest"), "leads_are_live")
     history = launch.open_instance(db).event_log_storage.get_asset_check_execution_history(key, limit=5)
     assert [check.evaluation.passed for check in history] == [True, True]
+
+
+def test_the_monthly_brief_reads_the_stored_snapshots(db):
+    weeks = {date(2026, 3, 23): 50, date(2026, 3, 30): 3, date(2026, 4, 13): 4, date(2026, 4, 20): 60}
+    with db.begin() as conn:
+        for week, signals in weeks.items():
+            row = {"week": week, "category": "elections", "signals": signals, "buyers": 2, "states": 1, "vendors": 5}
+            conn.execute(category_snapshots.insert().values(row))
+    brief = save_report(db, write_report(db, "monthly", DAY)).markdown
+    assert ("From 2 full weeks" in brief, ": 7 signals, 5 known vendors." in brief) == (True, True)
