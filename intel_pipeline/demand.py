@@ -49,6 +49,7 @@ class Signal:
     intent: str
     is_demand: bool
     categories: list[str]
+    needs: list[str]
     confidence: float
     method: str
     unfit: bool

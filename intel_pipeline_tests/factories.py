@@ -31,6 +31,7 @@ def add_signal(
     relevant=True,
     categories=("permitting-licensing",),
     confidence=0.9,
+    needs=(),
     keywords=(),
     labelled=True,
     embedded=False,
@@ -81,6 +82,7 @@ def add_signal(
                 "categories": list(categories) if relevant else [],
                 "confidence": confidence,
                 "unfit": relevant and confidence < 0.65,
+                "needs": list(needs),
                 "keywords": list(keywords),
             }
             conn.execute(insert(labels).values(label))

@@ -30,11 +30,14 @@ class NeedFinder:
         """
         if not categories:
             return []
-        found = list(self._matches(title, categories, elsewhere=not corrected))
-        if not found:
-            found = list(self._matches(" ".join(sentences(text[:TEXT_CHARACTERS])), categories, elsewhere=False))
-        found.sort(key=lambda match: (match[0].category not in categories, match[1]))
-        return list(dict.fromkeys(need.slug for need, _ in found))[:MOST_NEEDS]
+        found = self.named(title, categories, elsewhere=not corrected)
+        return found or self.named(" ".join(sentences(text[:TEXT_CHARACTERS])), categories, elsewhere=False)
+
+    def named(self, text: str, categories: Collection[str], elsewhere: bool = True) -> list[str]:
+        """Those of the given categories first, then the most clearly named, then the first named."""
+        found = self._matches(text, categories, elsewhere)
+        ranked = sorted(found, key=lambda match: (match[0].category not in categories, match[1]))
+        return list(dict.fromkeys(need.slug for need, _ in ranked))[:MOST_NEEDS]
 
     def _matches(self, text: str, categories: Collection[str], elsewhere: bool) -> Iterator[tuple[Need, int]]:
         words = stems(text)

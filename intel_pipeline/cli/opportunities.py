@@ -53,7 +53,7 @@ def list_insights(
 
 @insights.command()
 def topics(
-    kind: Literal["category", "keyword"] = "category",
+    kind: Literal["category", "need", "keyword"] = "category",
     days: Annotated[Literal["7", "30", "90"], typer.Option(help="The window.")] = "30",
     day: DayOption = None,
 ) -> None:

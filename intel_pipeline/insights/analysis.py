@@ -6,6 +6,7 @@ from datetime import date
 
 from sqlalchemy import Engine
 
+from intel_pipeline.categorize.needs import NeedFinder
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.insights.alerts import find_alerts
 from intel_pipeline.insights.competitors import competitor_moves
@@ -19,6 +20,7 @@ from intel_pipeline.insights.queries import replace_day
 from intel_pipeline.insights.supply import active_vendors
 from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.insights.trends.reporting import report_trends
+from intel_pipeline.learning.concepts import cluster_names
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.vendors.capabilities import embed_vendors
 from intel_pipeline.vendors.profile import load_profile
@@ -43,15 +45,16 @@ def analyze_day(db: Engine, day: date) -> Analysis:
         taxonomy, registry = load_taxonomy(conn), active_vendors(conn)
     # One snapshot, so that an import that is running cannot make the counts and their evidence disagree.
     with db.connect().execution_options(isolation_level="REPEATABLE READ") as conn:
-        demand, history = recent_demand(conn, day, profile), load_history(conn, day)
+        clusters = cluster_names(conn, day)
+        demand, history = recent_demand(conn, day, profile), load_history(conn, day, clusters)
         found = find_expiries(conn, day, demand, profile) + competitor_moves(conn, day)
 
     if demand:
         embed_vendors(db)
         with db.connect() as conn:
             registry = active_vendors(conn)
-    about_needs, notes = need_insights(db, day, demand, registry, profile)
-    trends = report_trends(db, history, demand, {category.slug: category.name for category in taxonomy})
+    about_needs, notes = need_insights(db, day, demand, registry, profile, NeedFinder(taxonomy))
+    trends = report_trends(db, history, demand, taxonomy, clusters)
     found += about_needs + trends.insights + find_gaps(demand, registry, taxonomy, history)
     found += find_alerts(found)
     notes += trends.notes

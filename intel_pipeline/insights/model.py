@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any, Literal, TypedDict
 
 InsightType = Literal["cluster", "match", "gap", "trend", "expiry", "competitor_move", "opportunity", "alert"]
+TopicKind = Literal["category", "need", "keyword"]
 Direction = Literal["new", "rising", "falling"]
 
 WINDOWS = (7, 30, 90)
@@ -133,8 +134,9 @@ class GapDetails(TypedDict):
 
 
 class TrendDetails(TypedDict):
-    kind: Literal["category", "keyword"]
-    topic: str  # A category's slug, or the keyword.
+    kind: TopicKind
+    topic: str  # A category's or a need's slug, or a keyword cluster's name.
+    name: str
     since: str  # The day this episode was first reported.
     observed: int  # In the sources that can be compared with their own past.
     expected: float
@@ -147,7 +149,7 @@ class TrendDetails(TypedDict):
     sentiment: float | None
     weekly: list[int]  # Signals in each of the last 26 spans of 7 days, oldest first, for a chart.
     sources: list[str]
-    keywords: list[str]  # Keyword trends that tell the same story and are folded into this one.
+    keywords: list[str]  # Need and keyword trends that tell the same story and are folded into this one.
     explained_by: Literal["llm", "template"]  # The explanation is the insight's summary.
     evidence: list[Evidence]
 

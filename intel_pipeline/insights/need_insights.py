@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from sqlalchemy import Engine
 
 from intel_pipeline.categorize.embeddings import embed_stored, load_vectors
+from intel_pipeline.categorize.needs import NeedFinder
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.clusters import FEWEST_BUYERS, cluster, match, need_details
 from intel_pipeline.insights.model import Insight
@@ -20,7 +21,12 @@ MOST_NEEDS = 500
 
 
 def need_insights(
-    db: Engine, day: date, demand: Sequence[Signal], registry: Sequence[Vendor], profile: CompanyProfile
+    db: Engine,
+    day: date,
+    demand: Sequence[Signal],
+    registry: Sequence[Vendor],
+    profile: CompanyProfile,
+    tree: NeedFinder,
 ) -> tuple[list[Insight], list[str]]:
     """The insights, and notes on what was left out."""
     wanted = [signal for signal in demand if signal.still_wanted]
@@ -29,12 +35,12 @@ def need_insights(
         vectors = load_vectors(conn, {signal.text_hash for signal in wanted})
         before = previous_insights(conn, day, "opportunity", timedelta(days=90))
     earlier = {id: insight.details["need_id"] for insight in before for id in insight.signal_ids}
-    needs = [need for need in group_needs(wanted, vectors, earlier) if is_opportunity(need)]
+    needs = [need for need in group_needs(wanted, tree.needs, vectors, earlier) if is_opportunity(need)]
     needs.sort(key=lambda need: (need.buyers < FEWEST_BUYERS, -scorer.score(scorer.parts(need)), need.id))
     notes = [f"Only the strongest {MOST_NEEDS} of {len(needs):,} needs were kept."] if len(needs) > MOST_NEEDS else []
     needs = needs[:MOST_NEEDS]
 
-    fits = fitting_vendors(db, needs, registry)
+    fits = fitting_vendors(db, needs, registry, tree)
     found = []
     for need, plan in zip(needs, _similar_plans(db, needs, profile), strict=True):
         shared = need_details(need)

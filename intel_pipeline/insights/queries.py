@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import Connection, Select, delete, func, insert, select
 from sqlalchemy.dialects.postgresql import distinct_on
 
-from intel_pipeline.insights.model import Insight, InsightType
+from intel_pipeline.insights.model import Insight, InsightType, TopicKind
 from intel_pipeline.store.tables.insights import analyses, insights, outcomes, topic_measures
 
 
 @dataclass(frozen=True)
 class TopicMeasure:
-    """Volume, spread, sentiment and velocity of one category or keyword in one window."""
+    """Volume, spread, sentiment and velocity of one topic in one window."""
 
     as_of: date
-    kind: Literal["category", "keyword"]
+    kind: TopicKind
     topic: str
     window_days: int
     signals: int

@@ -9,14 +9,13 @@ import numpy as np
 from sqlalchemy import Connection, Engine, select
 
 from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.categorize.needs import NeedFinder
 from intel_pipeline.insights.model import VendorFit
 from intel_pipeline.insights.needs.grouping import Need
-from intel_pipeline.insights.needs.vocabulary import named_needs
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.vendors import vendors
 from intel_pipeline.text.wording import shortened
-from intel_pipeline.text.words import stems
 
 NEAREST_VENDORS = 25
 MOST_FITS = 5
@@ -48,7 +47,9 @@ def sellers_in(category: str, registry: Sequence[Vendor]) -> list[Vendor]:
     return [vendor for vendor in registry if category in vendor.categories]
 
 
-def fitting_vendors(db: Engine, needs: Sequence[Need], registry: Sequence[Vendor]) -> dict[str, list[VendorFit]]:
+def fitting_vendors(
+    db: Engine, needs: Sequence[Need], registry: Sequence[Vendor], tree: NeedFinder
+) -> dict[str, list[VendorFit]]:
     """By need id. pgvector finds the nearest vendors, and one of a vendor's own capabilities must then fit."""
     if not needs or not registry:
         return {need.id: [] for need in needs}
@@ -65,7 +66,7 @@ def fitting_vendors(db: Engine, needs: Sequence[Need], registry: Sequence[Vendor
         fits = []
         for vendor in candidates:
             closeness = {clause: float(vector_of[clause.lower()] @ vector) for clause in clauses[vendor.id]}
-            if fit := _fit(need, vendor, closeness):
+            if fit := _fit(need, vendor, closeness, tree):
                 fits.append(fit)
         found[need.id] = sorted(fits, key=lambda fit: (not fit["portfolio"], -fit["similarity"], fit["name"]))
     return found
@@ -88,7 +89,7 @@ def _clauses(vendor: Vendor) -> list[str]:
     return [part for part in parts if part][:_MOST_CLAUSES]
 
 
-def _fit(need: Need, vendor: Vendor, closeness: dict[str, float]) -> VendorFit | None:
+def _fit(need: Need, vendor: Vendor, closeness: dict[str, float], tree: NeedFinder) -> VendorFit | None:
     # A startup does one thing: one that sells AI for police reports is no supplier of AI tools.
     sold = vendor.categories[:1] if vendor.kind == "startup" and not vendor.portfolio else vendor.categories
     in_category = bool(set(need.categories) & set(sold))
@@ -97,7 +98,7 @@ def _fit(need: Need, vendor: Vendor, closeness: dict[str, float]) -> VendorFit |
         clause
         for clause, similarity in closeness.items()
         if similarity >= needed
-        or ((in_category or vendor.portfolio) and need.known in named_needs(stems(clause), sold))
+        or ((in_category or vendor.portfolio) and need.known and need.known.slug in tree.named(clause, sold))
     ]
     if not fitting:
         return None

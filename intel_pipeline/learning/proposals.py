@@ -8,8 +8,9 @@ import numpy as np
 from sqlalchemy import Connection, Engine, func, or_, select
 
 from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.categorize.model import Category
 from intel_pipeline.categorize.stage import relabel
-from intel_pipeline.categorize.taxonomy import Category, add_category, load_taxonomy
+from intel_pipeline.categorize.taxonomy import add_category, load_taxonomy, slug_of
 from intel_pipeline.learning import guards, watchlist
 from intel_pipeline.learning.mentions import (
     RECENT_DAYS,
@@ -21,7 +22,7 @@ from intel_pipeline.learning.mentions import (
     plain,
     signals_by_buyer,
 )
-from intel_pipeline.learning.naming import name_topic, slug_of, terms_of
+from intel_pipeline.learning.naming import name_topic, terms_of
 from intel_pipeline.learning.suggestions import settled_keywords
 from intel_pipeline.learning.topics import LEAST_SIGNALS, Topic, find_topics
 from intel_pipeline.review.queue import ReviewItem, propose

@@ -8,6 +8,7 @@ import dagster as dg
 from intel_pipeline.learning.concepts import build_concepts
 from intel_pipeline.learning.discovery import discover_sources
 from intel_pipeline.learning.feedback import run_feedback
+from intel_pipeline.learning.need_proposals import propose_needs
 from intel_pipeline.learning.proposals import PROPOSALS_PER_WEEK, propose_categories
 from intel_pipeline.learning.refit import live_against_untaught, refit
 from intel_pipeline.orchestration.metadata import (
@@ -79,7 +80,7 @@ def keyword_feedback(
 
 
 @dg.asset(
-    deps=[depends_on("categorized_signals")],
+    deps=[depends_on("categorized_signals"), depends_on("keyword_clusters")],
     partitions_def=WEEKS,
     group_name="improve",
     freshness_policy=WEEKLY,
@@ -89,11 +90,12 @@ def keyword_feedback(
     ),
 )
 def category_proposals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
-    """One review item a dense topic among the last 30 days' relevant signals that fit no category."""
+    """One review item a dense topic that fits no category, or a keyword cluster that names no need."""
     started = perf_counter()
     result = propose_categories(database.engine(), partition_day(context))
+    needs = propose_needs(database.engine(), partition_day(context))
     return dg.MaterializeResult(
-        metadata=counts_and_preview(asdict(result), started),
+        metadata=counts_and_preview(asdict(result) | {"needs": needs}, started),
         check_results=[_at_most("taxonomy_keeps_up", result.topics, PROPOSALS_PER_WEEK)],
     )
 

@@ -38,7 +38,10 @@ def trends_section(context: ReportContext) -> Section:
         )
         for trend in trends
     ]
-    series = {context.category(trend.details["topic"]): trend.details["weekly"] for trend in trends}
+    series = {
+        trend.details.get("name") or context.category(trend.details["topic"]): trend.details["weekly"]
+        for trend in trends
+    }
     return Section("Trends", items, chart=charts.trend_chart(series, context.as_of))
 
 

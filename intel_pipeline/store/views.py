@@ -141,6 +141,7 @@ def _signal_rows(
             labels.c.text_hash,
             labels.c.relevant,
             labels.c.categories,
+            labels.c.needs,
             labels.c.confidence,
             (labels.c.relevant & (labels.c.relevance >= SURELY_RELEVANT)).label("surely_relevant"),
             labels.c.unfit,

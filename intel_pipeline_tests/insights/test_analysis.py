@@ -6,8 +6,6 @@ import pytest
 from intel_pipeline import clock
 from intel_pipeline.insights import outcomes, weights
 from intel_pipeline.insights.analysis import analyze_day
-from intel_pipeline.insights.needs.vocabulary import named_needs
-from intel_pipeline.text.words import stems
 from intel_pipeline_tests import market
 from intel_pipeline_tests.factories import add_signal
 from intel_pipeline_tests.market import CITIES, bid, publish
@@ -29,11 +27,6 @@ def test_a_cluster_counts_each_buyer_once_and_leaves_routine_out(db, filled):
     assert cluster.title == "5 cities in 4 states want permitting software"
     assert [cited["title_only"] for cited in cluster.details["evidence"]] == [False] * 5
     assert cluster.details["amounts"]["median_usd"] == 300_000
-
-
-def test_the_longest_phrase_names_the_need():
-    needs = named_needs(stems("Radio Frequency Identification"), ["public-safety"])
-    assert [need.name for need in needs] == ["RFID asset tracking"]
 
 
 def test_each_topics_volume_and_spread_can_be_listed(db, filled, intel):

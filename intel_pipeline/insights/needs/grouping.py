@@ -1,4 +1,4 @@
-"""Groups signals into needs: by the vocabulary first, then by what their titles share."""
+"""Groups signals into needs: by their stored needs first, then by what their titles share."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,17 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from intel_pipeline.categorize import model as tree
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import buyer_count, one_per_buyer
 from intel_pipeline.insights.model import insight_id
 from intel_pipeline.insights.needs.subjects import own_subject, shared_subject, subject_phrases
-from intel_pipeline.insights.needs.vocabulary import KnownNeed, named_needs
 
 # Two signals whose titles share a phrase are one need only if their vectors are this close.
 SAME_NEED_SIMILARITY = 0.6
-# The need of a description counts only where the title is too vague to name one.
-VAGUE_TITLE_PHRASES = 1
-OPENING_WORDS = 40
 _MOST_LEADERS = 20
 
 
@@ -26,7 +23,7 @@ class Need:
     id: str
     name: str
     signals: list[Signal]
-    known: KnownNeed | None = None
+    known: tree.Need | None = None
 
     @cached_property
     def speakers(self) -> list[Signal]:
@@ -48,23 +45,20 @@ class Need:
         return any(signal.in_target for signal in self.signals)
 
 
-def group_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray], earlier: Mapping[str, str]) -> list[Need]:
-    """`earlier` gives the need that each signal belonged to on the last analysed day."""
-    by_known: dict[KnownNeed, list[Signal]] = defaultdict(list)
+def group_needs(
+    signals: Sequence[Signal],
+    known: Mapping[str, tree.Need],
+    vectors: Mapping[str, np.ndarray],
+    earlier: Mapping[str, str],
+) -> list[Need]:
+    """`known` is the tree's needs by slug. `earlier` is the id of each signal's need on the last analysed day."""
+    by_known: dict[tree.Need, list[Signal]] = defaultdict(list)
     others: list[Signal] = []
     for signal in signals:
-        (by_known[known] if (known := _known_need(signal)) else others).append(signal)
-    needs = [Need(_need_id(known.name), known.name, members, known) for known, members in by_known.items()]
-    return needs + _keep_ids(_emerging_needs(others, vectors), earlier, {need.id for need in needs})
-
-
-def _known_need(signal: Signal) -> KnownNeed | None:
-    gist = signal.gist
-    named = named_needs(gist.title_words, signal.categories)
-    if not named and (signal.internal or len(subject_phrases(signal)) <= VAGUE_TITLE_PHRASES):
-        described = named_needs(gist.body_words[:OPENING_WORDS], signal.categories)
-        named = [need for need in described if need.category in signal.categories]
-    return named[0] if named else None
+        (by_known[known[signal.needs[0]]] if signal.needs and signal.needs[0] in known else others).append(signal)
+    needs = [Need(_need_id(need.name), need.name, members, need) for need, members in by_known.items()]
+    tree_ids = {_need_id(need.name) for need in known.values()}
+    return _keep_ids(needs + _emerging_needs(others, vectors), earlier, tree_ids)
 
 
 def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]) -> list[Need]:
@@ -76,7 +70,7 @@ def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]
     needs, grouped = [], set[str]()
     for phrase in sorted(by_phrase, key=lambda phrase: (" " not in phrase, -buyer_count(by_phrase[phrase]), phrase)):
         free = [signal for signal in by_phrase[phrase] if signal.id not in grouped]
-        if len(free) > 1 and len(members := _closest_group(free, vectors)) > 1:
+        if len(free) > 1 and len(members := _not_corrected_away(_closest_group(free, vectors))) > 1:
             grouped.update(signal.id for signal in members)
             needs.append(Need(_need_id("phrase", phrase), shared_subject(members, phrase), members))
     alone = [signal for signal in signals if signal.id not in grouped and subject_phrases(signal)]
@@ -91,13 +85,26 @@ def _closest_group(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray])
     return [signals[index] for index in np.flatnonzero(close[close.sum(axis=1).argmax()]).tolist()]
 
 
-def _keep_ids(needs: Sequence[Need], earlier: Mapping[str, str], taken: set[str]) -> list[Need]:
-    """A need that grew, or changed its name, keeps the id that most of its signals had."""
-    kept = []
+def _not_corrected_away(signals: Sequence[Signal]) -> list[Signal]:
+    """Without those that a person put in another category than most of them have."""
+    usual = Counter(one.category for one in sorted(signals, key=lambda one: one.method == "correction")).most_common()
+    return [signal for signal in signals if signal.method != "correction" or signal.category == usual[0][0]]
+
+
+def _keep_ids(needs: Sequence[Need], earlier: Mapping[str, str], tree_ids: set[str]) -> list[Need]:
+    """Decisions point at ids, so a need that grew, changed its name or joined the tree keeps the one it had.
+
+    A need of the tree never gives up an id that is in use, and takes another only from most of its signals.
+    """
+    kept, taken, in_use = [], set(tree_ids), set(earlier.values())
     for need in sorted(needs, key=lambda need: -len(need.signals)):
         before = Counter(earlier[signal.id] for signal in need.signals if signal.id in earlier)
-        spare = _need_id("again", need.id, need.signals[0].id)
-        id = next(id for id in [*(id for id, _ in before.most_common()), need.id, spare] if id not in taken)
+        free = [id for id, _ in before.most_common() if id not in taken]
+        if need.known:
+            inherits = free and need.id not in in_use and before[free[0]] > before.total() / 2
+            id = free[0] if inherits else need.id
+        else:
+            id = next(id for id in [*free, need.id, _need_id("again", need.id, need.signals[0].id)] if id not in taken)
         taken.add(id)
         kept.append(replace(need, id=id))
     return kept

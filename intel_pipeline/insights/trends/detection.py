@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import get_args
 
 import numpy as np
 
-from intel_pipeline.insights.model import Direction
+from intel_pipeline.insights.model import Direction, TopicKind
 from intel_pipeline.insights.trends.comparison import Comparison, baseline_columns, compare
 from intel_pipeline.insights.trends.history import NO_BUYER, History, Topic
 from intel_pipeline.insights.trends.seasons import seasonal_factor
@@ -56,7 +57,7 @@ class _Test:
 def detect_trends(history: History, open_episodes: Episodes, comparisons: dict[int, Comparison]) -> list[Trend]:
     """At most one trend a topic, in the window where its evidence is strongest."""
     found: dict[Topic, Trend] = {}
-    for kind in ("category", "keyword"):
+    for kind in get_args(TopicKind):
         tests = sorted(_tests(history, comparisons, kind), key=lambda test: test.p_value)
         passed = discoveries([test.p_value for test in tests], DAILY_FALSE_DISCOVERY_RATE)
         opens_below = DAILY_FALSE_DISCOVERY_RATE * max(passed.sum(), 1) / max(len(tests), 1)

@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+
+from intel_pipeline.insights.model import TopicKind
 
 HISTORY_DAYS = 3 * 364
 # With variance three times the mean, a stream that should give 8 signals gives none about once in 100 tries.
@@ -25,7 +27,7 @@ class Stream(NamedTuple):
 
 
 class Topic(NamedTuple):
-    kind: Literal["category", "keyword"]
+    kind: TopicKind
     name: str
 
 
@@ -94,7 +96,7 @@ def build_history(
     kept = [item for item in publications if first_day <= item.day <= last_day]
     streams = sorted({item.stream for item in kept})
     seen = Counter(topic for item in kept for topic in list(item.topics) * item.signals)
-    topics = sorted(topic for topic, count in seen.items() if topic.kind == "category" or count >= RAREST_KEYWORD)
+    topics = sorted(topic for topic, count in seen.items() if topic.kind != "keyword" or count >= RAREST_KEYWORD)
     stream_row = {stream: row for row, stream in enumerate(streams)}
     topic_row = {topic: row for row, topic in enumerate(topics)}
     buyer_row = {buyer: row for row, buyer in enumerate(sorted({item.buyer_id for item in kept if item.buyer_id}))}

@@ -1,26 +1,34 @@
 """Reads the history of what was published from the store."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
 from sqlalchemy import Connection, case, func, select
 
 from intel_pipeline.healing.queries import missing_days
 from intel_pipeline.insights.trends.history import HISTORY_DAYS, History, Publication, Stream, Topic, build_history
+from intel_pipeline.learning.mentions import plain
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.store.views import signals_as_of
 
-_OF_DEMAND = ("buyer_id", "categories", "keywords")
+_OF_DEMAND = ("buyer_id", "categories", "needs", "keywords")
 
 
-def topics_of(categories: Sequence[str] | None, keywords: Sequence[str] | None) -> list[Topic]:
-    """A signal counts in its first category only, so that categories add up."""
-    first = [Topic("category", category) for category in (categories or [])[:1]]
-    return first + [Topic("keyword", keyword) for keyword in dict.fromkeys(keywords or [])]
+def topics_of(
+    categories: Sequence[str] | None,
+    needs: Sequence[str] | None,
+    keywords: Sequence[str] | None,
+    clusters: Mapping[str, str],
+) -> list[Topic]:
+    """A signal counts in its first category and need only, so that they add up, and once in each keyword cluster."""
+    return [
+        *(Topic("category", category) for category in (categories or [])[:1]),
+        *dict.fromkeys(Topic("keyword", clusters.get(plain(keyword), keyword)) for keyword in keywords or []),
+    ]
 
 
-def load_history(conn: Connection, day: date) -> History:
+def load_history(conn: Connection, day: date, clusters: Mapping[str, str] | None = None) -> History:
     signal = signals_as_of(day)
     rows = (
         select(
@@ -39,7 +47,7 @@ def load_history(conn: Connection, day: date) -> History:
             row.day,
             Stream(row.source, row.notice_type, row.via_keyword),
             row.buyer_id,
-            topics_of(row.categories, row.keywords),
+            topics_of(row.categories, row.needs, row.keywords, clusters or {}),
             row.signals,
         )
         for row in counted

@@ -1,4 +1,4 @@
-"""Volume, velocity, sentiment and spread of every category and frequent keyword, trend or not."""
+"""Volume, velocity, sentiment and spread of every category, need and frequent keyword cluster, trend or not."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,11 +12,11 @@ from intel_pipeline.insights.trends.history import RAREST_KEYWORD, History, Topi
 from intel_pipeline.insights.trends.loading import topics_of
 
 
-def signals_by_topic(demand: Iterable[Signal]) -> dict[Topic, list[Signal]]:
+def signals_by_topic(demand: Iterable[Signal], clusters: Mapping[str, str]) -> dict[Topic, list[Signal]]:
     """Public signals only: how often we hold a discovery session says nothing about the market."""
     grouped = defaultdict(list)
     for signal in demand:
-        for topic in () if signal.internal else topics_of(signal.categories, signal.keywords):
+        for topic in () if signal.internal else topics_of(signal.categories, signal.needs, signal.keywords, clusters):
             grouped[topic].append(signal)
     return grouped
 
@@ -36,7 +36,7 @@ def measure_topics(
     measures = []
     for row, topic in enumerate(history.topics):
         recent = by_topic.get(topic, [])
-        if topic.kind == "keyword" and len(recent) < RAREST_KEYWORD:
+        if len(recent) < {"category": 0, "need": 1, "keyword": RAREST_KEYWORD}[topic.kind]:
             continue
         for days, comparison in comparisons.items():
             signals = [signal for signal in recent if signal.within(days)]

@@ -4,15 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import get_args
 
 import numpy as np
 from pydantic import BaseModel
 from sqlalchemy import Engine
 
+from intel_pipeline.categorize.model import Category
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import buyer_count, states_of
 from intel_pipeline.insights.evidence import cite_buyers
-from intel_pipeline.insights.model import WINDOWS, Insight, TrendDetails, insight_id
+from intel_pipeline.insights.model import WINDOWS, Insight, TopicKind, TrendDetails, insight_id
 from intel_pipeline.insights.queries import TopicMeasure, previous_insights
 from intel_pipeline.insights.trends.comparison import SHORTEST_BASELINE_DAYS, comparable_streams, compare
 from intel_pipeline.insights.trends.detection import Trend, detect_trends
@@ -25,6 +27,7 @@ SAME_STORY_SHARE = 0.6
 EXPLAINED_BY_LLM = 10
 CHART_WEEKS = 26
 _LONGEST_PAUSE = timedelta(days=14)
+_KINDS = get_args(TopicKind)  # The broadest first.
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _INSTRUCTIONS = (
     "The facts describe a change in what governments ask to buy, and the titles are its evidence. In one or two plain "
@@ -44,8 +47,11 @@ class TrendReport:
     notes: list[str]
 
 
-def report_trends(db: Engine, history: History, demand: Sequence[Signal], names: Mapping[str, str]) -> TrendReport:
-    """`names` are the categories' names, by slug."""
+def report_trends(
+    db: Engine, history: History, demand: Sequence[Signal], taxonomy: Sequence[Category], clusters: Mapping[str, str]
+) -> TrendReport:
+    names = {Topic("category", category.slug): category.name for category in taxonomy}
+    names |= {Topic("need", need.slug): need.name for category in taxonomy for need in category.needs}
     with db.connect() as conn:
         before = previous_insights(conn, history.last_day, "trend", _LONGEST_PAUSE)
     episodes = {
@@ -55,7 +61,7 @@ def report_trends(db: Engine, history: History, demand: Sequence[Signal], names:
         for item in before
     }
     comparisons = {window: compare(history, window) for window in WINDOWS}
-    by_topic = signals_by_topic(demand)
+    by_topic = signals_by_topic(demand, clusters)
     cited = [(trend, _behind(trend, history, by_topic)) for trend in detect_trends(history, episodes, comparisons)]
     insights = [
         _insight(db, history, *story, names, use_llm=rank < EXPLAINED_BY_LLM)
@@ -75,15 +81,15 @@ def _behind(trend: Trend, history: History, by_topic: Mapping[Topic, Sequence[Si
     ]
 
 
-def _stories(cited: Sequence[tuple[Trend, list[Signal]]]) -> list[tuple[Trend, list[Signal], list[str]]]:
-    """A keyword whose signals mostly belong to a category's trend, or a stronger keyword's, is folded into it."""
-    stories: list[tuple[Trend, list[Signal], list[str]]] = []
+def _stories(cited: Sequence[tuple[Trend, list[Signal]]]) -> list[tuple[Trend, list[Signal], list[Topic]]]:
+    """A trend whose signals mostly belong to that of a broader kind of topic, or a stronger one, is folded into it."""
+    stories: list[tuple[Trend, list[Signal], list[Topic]]] = []
     told: list[set[str]] = []
-    for trend, signals in sorted(cited, key=lambda item: (item[0].topic.kind != "category", item[0].p_value)):
+    for trend, signals in sorted(cited, key=lambda item: (_KINDS.index(item[0].topic.kind), item[0].p_value)):
         ids = {signal.id for signal in signals}
-        for (other, _, keywords), other_ids in zip(stories, told, strict=True):
+        for (other, _, folded), other_ids in zip(stories, told, strict=True):
             if other.rising == trend.rising and len(ids & other_ids) >= SAME_STORY_SHARE * len(ids) > 0:
-                keywords.append(trend.topic.name)
+                folded.append(trend.topic)
                 break
         else:
             if signals:
@@ -97,12 +103,13 @@ def _insight(
     history: History,
     trend: Trend,
     signals: list[Signal],
-    keywords: list[str],
-    names: Mapping[str, str],
+    folded: list[Topic],
+    names: Mapping[Topic, str],
     use_llm: bool,
 ) -> Insight:
     topic, days = trend.topic, trend.window_days
-    name = names.get(topic.name, topic.name) if topic.kind == "category" else f"“{topic.name}”"
+    label = names.get(topic, topic.name)
+    name = {"category": label, "need": f"Demand for {label}", "keyword": f"“{label}”"}[topic.kind]
     counted_now = [signal for signal in signals if signal.within(days)]
     facts = _facts(trend, counted_now)
     explanation = _explain(db, name, facts, signals) if use_llm else None
@@ -123,6 +130,7 @@ def _insight(
         details=TrendDetails(
             kind=topic.kind,
             topic=topic.name,
+            name=label,
             since=trend.since.isoformat(),
             observed=trend.observed,
             expected=round(trend.expected, 1),
@@ -135,9 +143,9 @@ def _insight(
             sentiment=mean_sentiment(counted_now),
             weekly=by_week(daily)[-CHART_WEEKS:].tolist(),
             sources=sorted({signal.source for signal in signals}),
-            keywords=keywords,
+            keywords=list(dict.fromkeys(names.get(other, other.name) for other in folded)),
             explained_by="llm" if explanation else "template",
-            evidence=cite_buyers(signals, topic.name),
+            evidence=cite_buyers(signals, label),
         ),
     )
 

@@ -17,7 +17,6 @@ concepts = Table(
     Column("buyers", Integer, nullable=False),
     Column("velocity", Float, nullable=False),
     Column("density", Float, nullable=False),
-    Column("trending", Boolean, nullable=False),
     Column("emerging", Boolean, nullable=False),
     Column("category", Text),
     Column("signal_ids", Words, nullable=False),

@@ -41,7 +41,7 @@ def market(request: Request, db: Db, day: Day = None) -> Response:
         overview, notes = (overview_on(conn, analysed), analysis_notes(conn, analysed)) if analysed else ({}, [])
         measures = {
             kind: measures_on(conn, analysed, MEASURED_DAYS, kind)[:MOST_TOPICS] if analysed else []
-            for kind in ("category", "keyword")
+            for kind in ("category", "need", "keyword")
         }
     shown = {"overview": overview, "notes": notes, "tiles": STATE_TILES, "measures": measures, "days": MEASURED_DAYS}
     return render(request, "market", analysed=analysed, **shown, **listed)
