@@ -14,6 +14,7 @@ from intel_pipeline.reports.monthly import write_monthly
 from intel_pipeline.reports.store import load_report, reports_between, was_published
 from intel_pipeline.reports.weekly import write_weekly
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.tables.facts import fact_corrections
 from intel_pipeline.store.tables.insights import analyses, outcomes, weight_changes
 from intel_pipeline.store.tables.labels import corrections, labels
 from intel_pipeline.store.tables.vendors import vendor_changes, vendors
@@ -34,7 +35,8 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
 def needs_writing(db: Engine, kind: Kind, as_of: date) -> bool:
     """Whether no stored report takes up from the last one sent, with the newest analysis and people's decisions."""
     analysed = select(func.max(analyses.c.analyzed_at)).where(analyses.c.day <= as_of)
-    stamps = analysed, select(func.max(corrections.c.corrected_at)), select(func.max(outcomes.c.decided_at))
+    decisions = corrections.c.corrected_at, fact_corrections.c.corrected_at, outcomes.c.decided_at
+    stamps = [analysed, *(select(func.max(stamp)) for stamp in decisions)]
     with db.connect() as conn:
         stored, told = load_report(conn, kind, as_of), read_history(conn, kind, as_of, sent_only=True)
         changed_at = conn.scalar(select(func.greatest(*(stamp.scalar_subquery() for stamp in stamps))))
