@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.llm.routes import price_of
+from intel_pipeline.settings import Settings
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.database import open_database
 from intel_pipeline_tests.llm.servers import OpenAIServer, serving
@@ -55,8 +56,8 @@ def measure(name, path, server):
         intel("import", path, "--source", name)
         calls = len(server.requests)
         intel("import", path, "--source", name)
-        documents = sum(len(signal["notices"]) for signal in stored(open_database()))
-        with open_database().connect() as conn:
+        documents = sum(len(signal["notices"]) for signal in stored(open_database(Settings())))
+        with open_database(Settings()).connect() as conn:
             (total,) = spend(conn, "module", date.min)
     settings = LLMSettings()
     costs = {

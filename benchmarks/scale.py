@@ -76,7 +76,7 @@ def whole_graph(home, count):
 
 def console_speed():
     os.environ["INTEL_CONSOLE_PORT"] = str(PORT)
-    with open_database().begin() as conn:
+    with open_database(Settings()).begin() as conn:
         headers = {"Authorization": f"Bearer {create_token(conn, 'benchmark', 'admin')}"}
     console = Service(Settings().home, "console", port=PORT, health_path="/healthz")
     console.start()

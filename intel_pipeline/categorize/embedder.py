@@ -1,7 +1,7 @@
 """Turns texts into unit vectors with the configured model."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL, ModelSettings
+from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
 
 Encoder = Callable[[list[str]], np.ndarray]
 
@@ -21,14 +21,8 @@ MAX_CHARACTERS = 4000
 MAX_THREADS = 4
 
 
-def model_name() -> str:
-    return ModelSettings().embedding_model
-
-
-def embed(model: Any, texts: Any = None) -> np.ndarray:
+def embed(model: str, texts: Sequence[str]) -> np.ndarray:
     """One unit row a text. A repeated text is encoded once."""
-    if texts is None:
-        model, texts = model_name(), model
     if not texts:
         return np.zeros((0, 0), dtype=np.float32)
     position = {text: index for index, text in enumerate(dict.fromkeys(texts))}

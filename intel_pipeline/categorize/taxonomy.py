@@ -81,11 +81,11 @@ def with_added(learned: Learned, settings: ModelSettings) -> list[Category]:
     return _with_needs([*listed, *(replace(category, needs=()) for category in added)], needs)
 
 
-def file_taxonomy(settings: ModelSettings | None = None) -> list[Category]:
-    return _read((settings or ModelSettings()).taxonomy_file or BUNDLED_FILE)
+def file_taxonomy(settings: ModelSettings) -> list[Category]:
+    return _read(settings.taxonomy_file or BUNDLED_FILE)
 
 
-def product_names(settings: ModelSettings | None = None) -> list[str]:
+def product_names(settings: ModelSettings) -> list[str]:
     return [name for category in file_taxonomy(settings) for name in category.products]
 
 

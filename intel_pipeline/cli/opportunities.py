@@ -5,11 +5,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from intel_pipeline.cli.common import DayOption, operator, parse_day, print_table, say
+from intel_pipeline.cli.common import DayOption, home_database, operator, parse_day, print_table, say
 from intel_pipeline.errors import UserError
 from intel_pipeline.insights import outcomes, queries, weights
 from intel_pipeline.insights.model import Insight, InsightType
-from intel_pipeline.store.database import open_database
 
 app = typer.Typer()
 opportunities = typer.Typer(no_args_is_help=True, help="Weigh opportunities, and record what was decided.")
@@ -58,7 +57,7 @@ def topics(
     day: DayOption = None,
 ) -> None:
     """Show each topic's volume, spread, sentiment and velocity (signals a week above the usual)."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         analysed = queries.latest_day(conn, parse_day(day))
         found = queries.measures_on(conn, analysed, int(days), kind) if analysed else []
     fields = ["topic", "signals", "buyers", "states", "sentiment", "velocity"]
@@ -72,7 +71,7 @@ def topics(
 @opportunities.command("show")
 def show(insight_id: Id) -> None:
     """Show an insight with its score's parts and its evidence, one buyer a paragraph."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         insight, history = queries.get_insight(conn, insight_id), outcomes.outcome_history(conn, insight_id)
     if insight is None:
         raise UserError(f"There is no insight {insight_id!r}. `intel insights list` shows their ids.")
@@ -103,7 +102,7 @@ def show(insight_id: Id) -> None:
 @opportunities.command("list")
 def list_opportunities(category: Category = None, state: State = None, day: DayOption = None) -> None:
     """Show opportunities, best first, with the parts of each score. Dismissed ones are left out."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         decided = {id: outcome.status for id, outcome in outcomes.current_outcomes(conn).items()}
     rows = [
         (
@@ -127,7 +126,7 @@ def mark(
     """Record a decision. Acting on an opportunity files one Linear issue, and starts its follow-ups."""
     from intel_pipeline.reports.issues import decide_opportunity
 
-    outcome, delivery = decide_opportunity(open_database(), insight_id, status, operator(), note)
+    outcome, delivery = decide_opportunity(home_database(), insight_id, status, operator(), note)
     typer.echo(f"Marked {outcome.status.replace('_', ' ')}: {outcome.title}")
     if delivery:
         typer.echo(delivery.describe())
@@ -136,7 +135,7 @@ def mark(
 @opportunities.command("follow-ups")
 def follow_ups() -> None:
     """Show the follow-ups that wait for an answer, soonest first."""
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         _print(
             ["id", "due", "decision", "title"],
             [(one.id, one.due_on, one.status, one.title) for one in outcomes.open_follow_ups(conn)],
@@ -150,7 +149,7 @@ def answer(
     note: Note = None,
 ) -> None:
     """Answer a follow-up. The answer tunes the scorer's weights."""
-    change = outcomes.answer_follow_up(open_database(), follow_up, result, operator(), note)
+    change = outcomes.answer_follow_up(home_database(), follow_up, result, operator(), note)
     typer.echo(f"Recorded. Weights: {change.describe()}" if change else "Recorded. The weights stay.")
 
 
@@ -161,15 +160,15 @@ def weights_command(pairs: Annotated[list[str] | None, typer.Argument(metavar="[
         chosen = {part.strip().lower(): float(weight) for part, weight in (pair.split("=") for pair in pairs or [])}
     except ValueError:
         raise UserError("Write a weight as PART=NUMBER, such as urgency=1.5.") from None
-    weights.set_weights(open_database(), chosen, operator())
-    with open_database().connect() as conn:
+    weights.set_weights(home_database(), chosen, operator())
+    with home_database().connect() as conn:
         typer.echo(", ".join(f"{part} {weight:g}" for part, weight in weights.weights_on(conn).items()))
         for change in weights.weight_history(conn):
             typer.echo(f"{change.changed_at:%Y-%m-%d} {change.describe()} ({change.reason}; {change.changed_by})")
 
 
 def _insights(kind: InsightType | None, category: str | None, state: str | None, day: str | None) -> list[Insight]:
-    with open_database().connect() as conn:
+    with home_database().connect() as conn:
         analysed = queries.latest_day(conn, parse_day(day))
         if analysed is None:
             raise UserError("Nothing has been analysed by that day. Run `intel analyze` first.")

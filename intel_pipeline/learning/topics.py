@@ -82,11 +82,8 @@ def _subjects(embedding_model: str, vectors: np.ndarray) -> np.ndarray:
 def _is_vague(embedding_model: str, mentions: Sequence[Signal], subjects: np.ndarray) -> bool:
     """Notices that say little resemble each other too: loosely, and in the wording of any IT contract."""
     is_loose = density(subjects) < TIGHT_DENSITY
-    return (
-        is_loose
-        and centre([one.vector for one in mentions]) @ embedder.embed(embedding_model, [ANY_IT_CONTRACT])[0]
-        > VAGUE_COSINE
-    )
+    (any_contract,) = embedder.embed(embedding_model, [ANY_IT_CONTRACT])
+    return is_loose and centre([one.vector for one in mentions]) @ any_contract > VAGUE_COSINE
 
 
 def _phrases(mention: Signal) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import dagster as dg
 from pydantic import Field
@@ -16,10 +16,15 @@ from intel_pipeline.settings import Settings
 from intel_pipeline.sources import registry
 from intel_pipeline.store.database import open_database
 
+if TYPE_CHECKING:  # Dagster's annotation is a union with resource types, but what arrives is the plain object.
+    _SettingsDependency = Settings
+else:
+    _SettingsDependency = dg.ResourceDependency[Settings]
+
 
 class _OnHome(dg.ConfigurableResource[Any]):
     # Dagster's UI shows a resource's fields but not its dependencies, so the keys travel in one of those.
-    settings: dg.ResourceDependency[Settings]
+    settings: _SettingsDependency
     home: str = Field(description="The home, whose local server holds the data unless INTEL_DATABASE_URL is set.")
 
     def engine(self) -> Engine:

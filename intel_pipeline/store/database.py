@@ -29,9 +29,8 @@ def dagster_database_url(settings: CoreSettings) -> URL:
     return url.set(database=f"{url.database}_dagster")
 
 
-def open_database(settings: Settings | None = None) -> Engine:
+def open_database(settings: Settings) -> Engine:
     """The shared engine, on a running server and a schema that matches the code. It carries the settings."""
-    settings = settings or Settings()
     _start_local_server(settings)
     return _checked_engine(database_url(settings)).execution_options(settings=settings)
 

@@ -7,7 +7,7 @@ from intel_pipeline.settings.models import ModelSettings
 from intel_pipeline.vendors.registry import bundled_vendors
 
 
-def listed_names(settings: ModelSettings | None = None) -> list[str]:
+def listed_names(settings: ModelSettings) -> list[str]:
     """The bundled vendors count even before a new home has registered them."""
     return [*product_names(settings), *_bundled_names()]
 

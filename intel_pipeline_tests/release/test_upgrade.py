@@ -8,7 +8,7 @@ from datetime import timedelta
 from sqlalchemy import NullPool, create_engine, text
 
 from intel_pipeline import clock
-from intel_pipeline.store.local_server import LocalServer
+from intel_pipeline_tests.conftest import local_server
 from intel_pipeline_tests.loopback import until
 from intel_pipeline_tests.release.checkout import REPOSITORY, command_line, python_in
 
@@ -55,7 +55,7 @@ def by_notice(signals):
 
 
 def engine_of(home):
-    return create_engine(LocalServer(home).url("intel"), poolclass=NullPool)
+    return create_engine(local_server(home).url("intel"), poolclass=NullPool)
 
 
 def kept_rows(home):
@@ -143,7 +143,7 @@ def test_a_home_and_a_backup_of_the_release_open_whole(
             imported = by_notice(jsonl(new("export", "signals")))
     finally:
         for other in (restored, fresh):
-            LocalServer(other).stop()
+            local_server(other).stop()
 
     compared = (upgraded.keys() & imported.keys()) - {("bids", "4")}
     assert len(compared) > 0.9 * len(imported)
