@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline.store.readings import refresh_readings
 from intel_pipeline.store.tables.facts import facts
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import buyers, notice_versions, notices, signals
@@ -65,7 +66,7 @@ def add_signal(
         if version["buyer_id"]:
             place = {name: version[name] for name in ("state", "country", "level")}
             conn.execute(insert(buyers).values(id=version["buyer_id"], name=buyer, **place).on_conflict_do_nothing())
-        conn.execute(insert(signals).values(id=signal_id, side=side, published_at=published_at))
+        conn.execute(insert(signals).values(id=signal_id, side=side))
         notice = insert(notices).values(
             source=source, native_id=signal_id, signal_id=signal_id, via_keyword=via_keyword
         )
@@ -73,7 +74,6 @@ def add_signal(
         derived = {name: version.pop(name) for name in list(version) if name in facts.c}
         version_id = conn.scalar(insert(notice_versions).values(version).returning(notice_versions.c.id))
         conn.execute(insert(facts).values(version_id=version_id, **derived))
-        conn.execute(signals.update().where(signals.c.id == signal_id).values(version_id=version_id))
         if labelled:
             label = {
                 "version_id": version_id,
@@ -86,6 +86,7 @@ def add_signal(
                 "keywords": list(keywords),
             }
             conn.execute(insert(labels).values(label))
+        refresh_readings(conn, [signal_id])
     return signal_id
 
 

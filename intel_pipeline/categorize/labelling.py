@@ -23,6 +23,7 @@ from intel_pipeline.facts.fingerprints import code_version, fingerprint
 from intel_pipeline.llm.gateway import llm_available
 from intel_pipeline.signals.rederive import derive_again, mark_stale
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.readings import refresh_versions
 from intel_pipeline.store.tables.facts import VERSION, facts, llm_answers
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
@@ -179,6 +180,7 @@ def _store(conn: Connection, batch: Sequence[Label], basis: str) -> None:
     if informed := [one.version.id for one in batch if one.answer or one.entities != (one.version.entities or {})]:
         mark_stale(conn, informed)
         derive_again(conn, informed)
+    refresh_versions(conn, [label.version.id for label in batch])
 
 
 def _upsert(conn: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:

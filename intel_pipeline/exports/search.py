@@ -32,7 +32,8 @@ class Search:
             return query.join(embeddings, same_text).where(distance < self.farthest).order_by(distance, signal.c.id)
         if self.words:
             holds_words = notice_versions.c.words.op("@@")(func.websearch_to_tsquery(ENGLISH, self.words))
-            query = query.where(signal.c.version_id.in_(select(notice_versions.c.id).where(holds_words)))
+            holding = select(notice_versions.c.id).where(holds_words)
+            query = query.where(signal.c.version_id.in_(holding) | signal.c.text_version_id.in_(holding))
         return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
 
     def in_parts(self, conn: Connection, signal: Subquery, query: Select) -> list[Select]:

@@ -29,6 +29,7 @@ from intel_pipeline.sources.hashing import map_strings
 from intel_pipeline.sources.raw import erase_in_body
 from intel_pipeline.store.database import create_database, dagster_database_url, settings_of
 from intel_pipeline.store.erasure import Eraser, load_eraser, remember_terms, words_of
+from intel_pipeline.store.readings import rebuild_readings
 from intel_pipeline.store.tables import all_tables
 from intel_pipeline.store.tables.labels import embeddings, labels
 from intel_pipeline.store.tables.signals import notice_versions
@@ -36,6 +37,7 @@ from intel_pipeline.store.tables.sources import raw_bodies
 
 # Our own users are removed with `intel users remove`.
 _ACCOUNTS = ("users", "credentials", "saved_searches")
+_REBUILT = ("readings", "daily_counts")
 
 
 @dataclass
@@ -49,7 +51,7 @@ def erase(db: Engine, terms: Sequence[str]) -> Erased:
     with db.begin() as conn:
         remember_terms(conn, terms)
         eraser = load_eraser(conn)
-        for table in (table for table in all_tables().sorted_tables if table.name not in _ACCOUNTS):
+        for table in (table for table in all_tables().sorted_tables if table.name not in (*_ACCOUNTS, *_REBUILT)):
             changed = _erase_in(conn, table, words, eraser)
             erased.rows += len(changed)
             if table is notice_versions:  # Their vectors and keywords were made from the old words.
@@ -59,6 +61,8 @@ def erase(db: Engine, terms: Sequence[str]) -> Erased:
                 ).all()
                 conn.execute(delete(labels).where(labels.c.text_hash.in_(hashes)))
                 conn.execute(delete(embeddings).where(embeddings.c.text_hash.in_(hashes)))
+        if erased.rows:
+            rebuild_readings(conn)
         bodies = conn.scalars(select(raw_bodies.c.hash)).all()
     for body_hash in progress(bodies, "Searching raw bodies", len(bodies)):
         with db.begin() as conn:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.signals.merge import refresh_signals
+from intel_pipeline.store.readings import refresh_readings
 from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.signals import (
     MATTER,
@@ -78,5 +78,5 @@ def _join(conn: Connection, takers: dict[str, str]) -> int:
         )
     conn.execute(insert(signal_aliases), [{"alias": lost, "signal_id": kept} for lost, kept in takers.items()])
     conn.execute(delete(signals).where(signals.c.id.in_(takers)))
-    refresh_signals(conn, set(takers.values()))
+    refresh_readings(conn, {*takers, *takers.values()})
     return len(takers)

@@ -14,6 +14,7 @@ from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.sameness import Facts, likeness
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import WRITE_LOCK, refresh_readings
 from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.signals import (
     buyers,
@@ -22,9 +23,7 @@ from intel_pipeline.store.tables.signals import (
     signal_aliases,
     signals,
 )
-from intel_pipeline.store.views import speaking_versions
 
-WRITE_LOCK = "signals"
 MERGED_TYPES = ("rfp", "award")
 
 # The limits keep a very common title from being compared with all its namesakes.
@@ -80,13 +79,6 @@ def merge_notices(conn: Connection, source: str, notice_ids: Collection[int]) ->
     return len(taken_in)
 
 
-def refresh_signals(conn: Connection, signal_ids: Collection[str]) -> None:
-    """Point each signal at the version that speaks for it."""
-    speaking = speaking_versions(notices.c.signal_id.in_(signal_ids))
-    values = {"version_id": speaking.c.version_id, "published_at": speaking.c.published_at}
-    conn.execute(update(signals).where(signals.c.id == speaking.c.signal_id).values(values))
-
-
 def unmerge(db: Engine, signal_id: str, by: str) -> list[str]:
     """Give each notice its first signal back, for good. Returns their ids."""
     with db.begin() as conn:
@@ -105,7 +97,7 @@ def unmerge(db: Engine, signal_id: str, by: str) -> list[str]:
             {"notice_id": a.id, "other_id": b.id, "decided_by": by} for a, b in product(members, members) if a != b
         ]
         conn.execute(insert(kept_apart).on_conflict_do_nothing(), pairs)
-        refresh_signals(conn, own_ids)
+        refresh_readings(conn, own_ids)
     return own_ids
 
 
@@ -163,4 +155,4 @@ def _store_joins(conn: Connection, taken_in: Mapping[str, str]) -> None:
     conn.execute(_MOVE_NOTICES, {"lost": list(taken_in), "kept": list(taken_in.values())})
     conn.execute(insert(signal_aliases), [{"alias": lost, "signal_id": kept} for lost, kept in taken_in.items()])
     conn.execute(delete(signals).where(signals.c.id.in_(taken_in)))
-    refresh_signals(conn, set(taken_in.values()))
+    refresh_readings(conn, {*taken_in, *taken_in.values()})

@@ -14,6 +14,7 @@ from intel_pipeline.signals.normalise import Junk, usable_title
 from intel_pipeline.signals.redact import Redactor
 from intel_pipeline.signals.rederive import derive_again, mark_stale
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import refresh_versions
 from intel_pipeline.store.tables.facts import llm_answers
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices
@@ -63,6 +64,7 @@ def _reclean_batch(conn: Connection, slug: str, ids: list[int], known: KnownName
         conn.execute(delete(table).where(table.c.version_id.in_(changed)))
     mark_stale(conn, changed)
     derive_again(conn, changed)
+    refresh_versions(conn, changed)
     return len(changed)
 
 

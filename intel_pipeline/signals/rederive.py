@@ -19,12 +19,13 @@ from intel_pipeline.records import Source
 from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, current_versions, derive
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.matters import join_matters
-from intel_pipeline.signals.merge import WRITE_LOCK, merge_notices, refresh_signals
+from intel_pipeline.signals.merge import merge_notices
 from intel_pipeline.signals.sameness import bid_number
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.registry import get_source, list_sources
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import WRITE_LOCK, refresh_readings
 from intel_pipeline.store.tables.facts import VERSION, fact_corrections, facts, llm_answers, versions
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notices
@@ -99,7 +100,7 @@ def derive_again(conn: Connection, version_ids: Collection[int]) -> None:
         if others := {
             row["signal_id"] for row in rows if changed[row["version_id"]] and row["notice_id"] not in to_merge
         }:
-            refresh_signals(conn, others)
+            refresh_readings(conn, others)
         if to_merge:
             merge_anew(conn, source, to_merge)
 
@@ -116,7 +117,7 @@ def merge_anew(conn: Connection, source: Source, notice_ids: Collection[int]) ->
         for row in newest
     ]
     conn.execute(_STORE_KEYS, {"ids": [row.id for row in newest], "keys": keys})
-    refresh_signals(conn, {row.signal_id for row in newest})
+    refresh_readings(conn, {row.signal_id for row in newest})
     if source.side != "demand" or not settings_of(conn).content_dedup_enabled:
         return 0
     return merge_notices(conn, source.slug, notice_ids) + join_matters(conn, source.slug, notice_ids)

@@ -18,7 +18,7 @@ from intel_pipeline.signals.boilerplate import learn_boilerplate, strip_boilerpl
 from intel_pipeline.signals.continuity import in_continuity
 from intel_pipeline.signals.derive import derive
 from intel_pipeline.signals.known_names import KnownNames, load_known_names
-from intel_pipeline.signals.merge import WRITE_LOCK, own_signal_id
+from intel_pipeline.signals.merge import own_signal_id
 from intel_pipeline.signals.normalise import Junk, clean, content_hash, zone_of
 from intel_pipeline.signals.redact import Redactor
 from intel_pipeline.signals.rederive import merge_anew
@@ -28,6 +28,7 @@ from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.staging import SHAPE_ERRORS, reason_for, set_row_aside, staged_notice
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import WRITE_LOCK, refresh_readings
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 from intel_pipeline.store.tables.sources import raw_bodies, staged_notices
@@ -172,9 +173,12 @@ def _store_notices(conn: Connection, source: Source, kept: Kept) -> dict[str, in
 
 def _clear_keyword_marks(conn: Connection, source: Source, arrivals: Sequence[Arrival]) -> None:
     """A notice that also came without a search no longer owes its place to a keyword."""
-    marked = update(notices).where(notices.c.source == source.slug, notices.c.via_keyword.is_not(None))
     found = [arrival.notice.native_id for arrival in arrivals if arrival.via_keyword is None]
-    conn.execute(marked.where(notices.c.native_id.in_(found)).values(via_keyword=None))
+    marked = (notices.c.source == source.slug, notices.c.via_keyword.is_not(None), notices.c.native_id.in_(found))
+    if conn.scalar(select(func.count()).where(*marked)):
+        lock_transaction(conn, WRITE_LOCK)  # Before any row's, as a merge takes them.
+        cleared = update(notices).where(*marked).values(via_keyword=None).returning(notices.c.signal_id)
+        refresh_readings(conn, set(conn.scalars(cleared)))
 
 
 def _record_avoided_calls(conn: Connection, source: Source, native_ids: Sequence[str]) -> None:

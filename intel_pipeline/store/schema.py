@@ -6,6 +6,7 @@ from sqlalchemy import Connection, Engine, inspect, text
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import rebuild_readings
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -43,7 +44,7 @@ def require_known(revision: str | None) -> None:
 
 
 def migrate(db: Engine) -> str | None:
-    """Apply every missing migration, in one transaction. Returns the revision that was there."""
+    """Apply missing migrations and read all signals anew, in one transaction. Returns the revision that was there."""
     from alembic import command
     from alembic.config import Config
 
@@ -54,4 +55,7 @@ def migrate(db: Engine) -> str | None:
         config = Config(attributes={"connection": conn})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
+        if found not in (None, revisions()[-1]):
+            conn.execute(text("ANALYZE"))
+            rebuild_readings(conn)
     return found

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, select
 
 from intel_pipeline.healing.queries import missing_days
 from intel_pipeline.insights.trends.history import HISTORY_DAYS, History, Publication, Stream, Topic, build_history
 from intel_pipeline.learning.mentions import plain
+from intel_pipeline.store.tables.readings import daily_counts
 from intel_pipeline.store.tables.sources import collections
-from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.store.views import known_on
 
-_OF_DEMAND = ("buyer_id", "categories", "needs", "keywords")
+_COUNTED = "day source notice_type via_keyword buyer_id categories needs keywords signals".split()
 
 
 def topics_of(
@@ -29,19 +30,8 @@ def topics_of(
 
 
 def load_history(conn: Connection, day: date, clusters: Mapping[str, str] | None = None) -> History:
-    signal = signals_as_of(day)
-    rows = (
-        select(
-            signal.c.published_on.label("day"),
-            signal.c.source,
-            *(func.coalesce(signal.c[name], "").label(name) for name in ("notice_type", "via_keyword")),
-            *(case((signal.c.is_demand, signal.c[name])).label(name) for name in _OF_DEMAND),
-        )
-        .where(signal.c.side == "demand", signal.c.published_on.between(day - timedelta(days=HISTORY_DAYS - 1), day))
-        .subquery()
-    )
-    # Most signals are no demand, and come back as one count for each stream and day.
-    counted = conn.execute(select(rows, func.count().label("signals")).group_by(*rows.c))
+    recent = daily_counts.c.day.between(day - timedelta(days=HISTORY_DAYS - 1), day)
+    counted = conn.execute(select(*daily_counts.c[*_COUNTED]).where(recent, known_on(daily_counts, day)))
     publications = [
         Publication(
             row.day,

@@ -42,11 +42,8 @@ signals = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("side", Text, nullable=False),
-    Column("version_id", BigInteger, index=True),  # The version that speaks for the signal today.
-    Column("published_at", Instant),  # The earliest of its notices: an amendment is not new.
     Column("first_seen_at", Instant, nullable=False, server_default=func.now()),
 )
-Index("ix_signals_newest", signals.c.published_at.desc().nulls_last(), signals.c.id)
 
 signal_aliases = Table(
     "signal_aliases",
