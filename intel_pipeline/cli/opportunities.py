@@ -160,8 +160,9 @@ def weights_command(pairs: Annotated[list[str] | None, typer.Argument(metavar="[
         chosen = {part.strip().lower(): float(weight) for part, weight in (pair.split("=") for pair in pairs or [])}
     except ValueError:
         raise UserError("Write a weight as PART=NUMBER, such as urgency=1.5.") from None
-    weights.set_weights(home_database(), chosen, operator())
-    with home_database().connect() as conn:
+    db = home_database()
+    weights.set_weights(db, chosen, operator())
+    with db.connect() as conn:
         typer.echo(", ".join(f"{part} {weight:g}" for part, weight in weights.weights_on(conn).items()))
         for change in weights.weight_history(conn):
             typer.echo(f"{change.changed_at:%Y-%m-%d} {change.describe()} ({change.reason}; {change.changed_by})")
