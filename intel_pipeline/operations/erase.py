@@ -29,7 +29,8 @@ from intel_pipeline.sources.hashing import map_strings
 from intel_pipeline.sources.raw import erase_in_body
 from intel_pipeline.store.database import create_database, dagster_database_url, settings_of
 from intel_pipeline.store.erasure import Eraser, load_eraser, remember_terms, words_of
-from intel_pipeline.store.readings import rebuild_readings
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import WRITE_LOCK, rebuild_readings
 from intel_pipeline.store.tables import all_tables
 from intel_pipeline.store.tables.labels import embeddings, labels
 from intel_pipeline.store.tables.signals import notice_versions
@@ -49,6 +50,7 @@ class Erased:
 def erase(db: Engine, terms: Sequence[str]) -> Erased:
     words, erased = [words_of(term) for term in terms], Erased()
     with db.begin() as conn:
+        lock_transaction(conn, WRITE_LOCK)  # Before any row's, as every writer takes them.
         remember_terms(conn, terms)
         eraser = load_eraser(conn)
         for table in (table for table in all_tables().sorted_tables if table.name not in (*_ACCOUNTS, *_REBUILT)):
