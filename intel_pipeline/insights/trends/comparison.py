@@ -1,11 +1,15 @@
-"""Each topic's count in a window, against what the same streams led us to expect."""
+"""Each topic's count in a window, against what the same streams led us to expect.
+
+A stream is one source's notices of one type. The baseline is the half year before the window. Counts are kept by
+stream, so that a source that was added or went down changes what is expected along with what is seen.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from intel_pipeline.insights.trends.growth import broad_growth, growth_ratio
+from intel_pipeline.insights.trends.growth import stream_growth
 from intel_pipeline.insights.trends.history import History, by_week
 from intel_pipeline.insights.trends.statistics import estimate_dispersion
 
@@ -16,7 +20,7 @@ LARGEST_STREAM_GROWTH = 4
 CALM_WEEKS = 6
 LOWEST_ORDINARY_SHARE = 0.75
 # Real categories vary about three times as much as Poisson counts; a keyword is rarer and varies less.
-PRIOR_DISPERSION = {"category": 3.0, "keyword": 2.0}
+PRIOR_DISPERSION = {"category": 3.0, "need": 2.0, "keyword": 2.0}
 
 
 @dataclass(frozen=True)
@@ -58,41 +62,43 @@ def comparable_streams(history: History, window_days: int) -> np.ndarray:
 
 def compare(history: History, window_days: int, without_buyer: int | None = None) -> Comparison:
     past = baseline_columns(history, window_days)
-    mentions = history.mentions[history.mentions[:, 0] >= past.start]
-    is_recent = mentions[:, 0] >= past.stop
-    recent, before = _by_stream(history, mentions[is_recent]), _by_stream(history, mentions[~is_recent])
+    day, stream, buyer, topic = history.mentions.compress(history.mentions[:, 0] >= past.start, axis=0).T
+    in_window = day >= past.stop
 
-    past_exposure = np.maximum(history.exposure[:, past].sum(axis=1), 1)
-    time_ratio = history.exposure[:, past.stop :].sum(axis=1) / past_exposure
-    others_now = history.volume[:, past.stop :].sum(axis=1) - recent
-    others_usual = (history.volume[:, past].sum(axis=1) - before) * time_ratio
-    growth = np.minimum(growth_ratio(others_now, others_usual), broad_growth(history, past, time_ratio))
-    streams = comparable_streams(history, window_days) & (growth <= LARGEST_STREAM_GROWTH)
+    def by_stream(chosen: np.ndarray) -> np.ndarray:
+        return _count(topic[chosen], stream[chosen], (len(history.topics), len(history.streams)))
 
-    mentions = mentions[streams[mentions[:, 3], mentions[:, 1]]]
+    # For each stream, the window's covered days over the baseline's.
+    baseline_days = np.maximum(history.exposure[:, past].sum(axis=1), 1)
+    time_ratio = history.exposure[:, past.stop :].sum(axis=1) / baseline_days
+    growth = stream_growth(history, past, time_ratio, by_stream(in_window), by_stream(~in_window))
+    compared = comparable_streams(history, window_days) & (growth <= LARGEST_STREAM_GROWTH)
+
+    counts = compared[topic, stream]
     if without_buyer is not None:
-        mentions = mentions[mentions[:, 2] != without_buyer]
-    earlier = mentions[mentions[:, 0] < past.stop]
-    recent, before = _by_stream(history, mentions[mentions[:, 0] >= past.stop]), _by_stream(history, earlier)
+        counts &= buyer != without_buyer
+    in_baseline = counts & ~in_window
+    recent, before = by_stream(counts & in_window), by_stream(in_baseline)
     # Half a signal of baseline, so that a topic never seen before is unlikely and not impossible.
-    smoothed = before + 0.5 * recent / np.maximum(recent.sum(axis=1, keepdims=True), 1)
+    expected = (before + 0.5 * recent / np.maximum(recent.sum(axis=1, keepdims=True), 1)) * time_ratio
 
-    weekly = _grid(earlier[:, 3], (earlier[:, 0] - past.start) // 7, (len(history.topics), BASELINE_DAYS // 7))
-    fitted = (before / past_exposure) @ by_week(history.exposure[:, past])
-    past_volume = by_week(history.volume[:, past])
-    with_volume = (before / np.maximum(past_volume.sum(axis=1), 1)) @ past_volume
-    prior = np.array([PRIOR_DISPERSION[topic.kind] for topic in history.topics])
+    # Topic x week of the baseline: what was seen, and the same total spread by covered days and by all notices.
+    weekly = _count(topic[in_baseline], (day[in_baseline] - past.start) // 7, (len(history.topics), BASELINE_DAYS // 7))
+    weekly_by_time = (before / baseline_days) @ by_week(history.exposure[:, past])
+    volume = by_week(history.volume[:, past])
+    weekly_by_volume = (before / np.maximum(volume.sum(axis=1), 1)) @ volume
+    prior = np.array([PRIOR_DISPERSION[one.kind] for one in history.topics])
+    dispersions = [estimate_dispersion(weekly, usual, prior) for usual in (weekly_by_time, weekly_by_volume)]
     return Comparison(
         window_days=window_days,
-        streams=streams,
+        streams=compared,
         observed=recent.sum(axis=1),
         baseline=before.sum(axis=1),
-        by_time=(smoothed * time_ratio).sum(axis=1),
-        by_volume=(smoothed * time_ratio * growth).sum(axis=1),
-        ordinary_share=_median_share(with_volume, fitted),
-        calm_share=_calm_share(weekly, fitted),
-        # A rush that lifted every notice is not the topic's own noise.
-        dispersion=np.minimum(*(estimate_dispersion(weekly, usual, prior) for usual in (fitted, with_volume))),
+        by_time=expected.sum(axis=1),
+        by_volume=(expected * growth).sum(axis=1),
+        ordinary_share=_median_share(weekly_by_volume, weekly_by_time),
+        calm_share=_calm_share(weekly, weekly_by_time),
+        dispersion=np.minimum(*dispersions),  # A rush that lifted every notice is not the topic's own noise.
     )
 
 
@@ -110,9 +116,5 @@ def _calm_share(weekly: np.ndarray, fitted: np.ndarray) -> np.ndarray:
     return np.minimum(ratios.min(axis=1), 1.0)
 
 
-def _by_stream(history: History, mentions: np.ndarray) -> np.ndarray:
-    return _grid(mentions[:, 3], mentions[:, 1], (len(history.topics), len(history.streams)))
-
-
-def _grid(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def _count(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
