@@ -135,7 +135,7 @@ def load_signals(
     found = []
     for row in conn.execute(query):
         as_of = day or today_in(row.timezone)
-        values = row._asdict() | {
+        values: dict[str, Any] = row._asdict() | {
             "as_of": as_of,
             "state": None if row.level == "federal" else row.state,  # Where the work is, not whose demand it is.
             "stage": stage_on(row.stage, row.due_on, as_of, row.published_on),
