@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import delete, select
@@ -161,3 +162,10 @@ def test_a_flagged_move_escalates_only_once_confirmed(db, edited, intel):
             row for row in map(json.loads, intel("export", "vendors").stdout.splitlines()) if row["id"] == "bidwright"
         )["capabilities"]
     )
+
+
+def test_an_earlier_week_leaves_later_pages_unread(db, site, intel):
+    intel("vendors", "add", "Bidwright", "--website", site.url)
+    site.answer = lambda request: f"<html><body><main>{PAGES.get(request.path, '')}</main></body></html>"
+    collect(db, "vendor-bidwright")
+    assert [bool(track_changes(db, clock.today() - timedelta(days=age)).pages) for age in (7, 0)] == [False, True]
