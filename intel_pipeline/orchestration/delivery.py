@@ -54,9 +54,8 @@ def _build_again(context: dg.OpExecutionContext, db: Engine, kind: Kind, as_of: 
     context.log_event(dg.AssetMaterialization(key, metadata=built.metadata, partition=partition))
     for result in built.check_results:
         verdict: dict[str, Any] = {"severity": result.severity, "description": result.description}
-        context.log_event(
-            dg.AssetCheckEvaluation(key, str(result.check_name), result.passed, partition=partition, **verdict)
-        )
+        evaluation = dg.AssetCheckEvaluation(key, str(result.check_name), result.passed, partition=partition, **verdict)
+        context.log_event(evaluation)  # type: ignore[arg-type]  # Dagster takes it, but does not declare so.
 
 
 @dg.job(name="deliver", description="Sends a stored report that passes its checks, its issues and what waits, once.")

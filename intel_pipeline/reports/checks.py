@@ -82,7 +82,7 @@ def _excess_length(_: Connection, report: StoredReport) -> Faults:
 def _unfit_leads(conn: Connection, report: StoredReport) -> Faults:
     signal = signals_as_of(report.as_of)
     for lead_id in (_merged(conn, id) for id in report.facts["leads"]):
-        lead = conn.execute(select(signal.c["title", "relevant", "intent"]).where(signal.c.id == lead_id)).first()
+        lead = conn.execute(select(*signal.c["title", "relevant", "intent"]).where(signal.c.id == lead_id)).first()
         if lead is None:
             yield f"{lead_id} was not known on {report.as_of}"
         elif not lead.relevant or lead.intent in ROUTINE_INTENTS:
@@ -94,7 +94,7 @@ def _unfit_leads(conn: Connection, report: StoredReport) -> Faults:
 def _may_be_open(conn: Connection, signal_id: str, report: StoredReport) -> bool:
     """By each notice's own versions, not by the reading that chose the lead. Doubt about the zone favours it."""
     version, standing = VERSION, dict[int, bool]()
-    query = select(version["notice_id", "effective_at", "stage", "deadline"]).select_from(versions.join(notices))
+    query = select(*version["notice_id", "effective_at", "stage", "deadline"]).select_from(versions.join(notices))
     oldest_first = func.coalesce(version.stamped_at, version.effective_at).nulls_first(), version.id
     for row in conn.execute(query.where(notices.c.signal_id == signal_id).order_by(*oldest_first)):
         is_overdue = row.deadline is not None and row.deadline < day_start(report.as_of) - _FURTHEST_ZONE

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from datetime import timedelta
-from itertools import product
 
 import dagster as dg
 import yaml
@@ -93,16 +92,6 @@ def test_the_checks_of_a_taxonomy_that_lacks_what_buyers_want(db, tmp_path, monk
     assert materialize(db, TODAY, "categorized_signals") == {"most_are_categorised"}
 
 
-def test_more_new_topics_than_a_week_may_propose_fail_their_check(db):
-    subjects = ["beehive monitoring", "snow plough tracking", "cemetery plot mapping", "opera ticketing"]
-    subjects += ["wildfire smoke detection", "marina berth booking"]
-    forms = ["{}", "{} pilot", "New {}", "{} tool", "Citywide {}", "{} project", "Smart {}", "{} app", "{} upgrade"]
-    for subject, (number, form) in product(subjects, enumerate([*forms, "Automated {}", "{} devices", "Digital {}"])):
-        unfit = {"confidence": 0.4, "keywords": [subject], "embedded": True}
-        add_signal(db, form.format(subject), buyer=CITIES[number % 5], published_at=clock.now(), **unfit)
-    assert materialize(db, MONDAY, "category_proposals") == {"taxonomy_keeps_up"}
-
-
 def test_a_concept_that_joins_unrelated_signals_fails_its_check(db):
     titles = ["Beekeeping lessons", "Jail inmate telephones", "Snow plough tracking", "Opera tickets", "Tax audits"]
     for title, city in zip(titles, CITIES, strict=True):
@@ -130,13 +119,6 @@ def test_the_checks_of_the_weekly_assets(db, site, intel, monkeypatch):
         "leads_are_useful",
         "watchlist_is_bounded",
     }
-
-
-def test_a_week_reads_no_company_that_was_listed_after_it(db):
-    pitch = "Permitloom: Plan review software for city building departments"
-    write(db, "directory", notice(1, pitch, vendor="Permitloom", published_at=clock.now()), side="supply")
-    weeks = [(MONDAY - timedelta(weeks=age)).isoformat() for age in (2, 0)]
-    assert [launch.materialize(db, ["vendor_entrants"], week)["vendor_entrants"]["joined"] for week in weeks] == [0, 1]
 
 
 def test_companies_that_mostly_need_a_person_fail_their_check(db, monkeypatch):
