@@ -8,6 +8,7 @@ import typer
 from intel_pipeline.cli.common import DayOption, home_database, parse_day, print_table, say
 from intel_pipeline.cli.run import collect
 from intel_pipeline.clock import now, today, week_start
+from intel_pipeline.sources.connectors import declared_by
 from intel_pipeline.sources.registry import due_sources
 from intel_pipeline.store.database import settings_of
 
@@ -38,7 +39,7 @@ def improve(day: DayOption = None) -> None:
     sites = [
         source.slug
         for source in launch.prepare_home(db)
-        if source.connector == "vendor_site" and source.status == "active"
+        if "own_site" in declared_by(source).row_traits and source.status == "active"
     ]
     with db.connect() as conn:
         due = {source.slug for source in due_sources(conn, now())} if settings_of(db).collecting else set()

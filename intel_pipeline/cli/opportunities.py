@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from intel_pipeline.cli.common import DayOption, home_database, operator, parse_day, print_table, say
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.insights import outcomes, queries, weights
 from intel_pipeline.insights.model import Insight, InsightType
 
@@ -74,7 +74,7 @@ def show(insight_id: Id) -> None:
     with home_database().connect() as conn:
         insight, history = queries.get_insight(conn, insight_id), outcomes.outcome_history(conn, insight_id)
     if insight is None:
-        raise UserError(f"There is no insight {insight_id!r}. `intel insights list` shows their ids.")
+        raise NotFound(f"There is no insight {insight_id!r}. `intel insights list` shows their ids.")
     details = insight.details
     lines = [f"{insight.title} (score {insight.score:.0f}, as of {insight.as_of})", insight.summary]
     lines += [

@@ -11,6 +11,7 @@ from intel_pipeline.days import typed_zone
 from intel_pipeline.errors import UserError
 from intel_pipeline.sources import registry, switch
 from intel_pipeline.sources.catalogue import install_catalogue
+from intel_pipeline.sources.connectors import is_fetched
 from intel_pipeline.sources.describing import new_source, stated, with_options
 from intel_pipeline.store.database import settings_of
 
@@ -145,7 +146,7 @@ def _test_all(db: Engine) -> None:
     with db.connect() as conn:
         if reason := switch.why_all_stopped(conn):
             raise UserError(f"No source was asked: {reason}.")
-        with_url = [one for one in registry.list_sources(conn) if one.url and one.connector != registry.FILE_CONNECTOR]
+        with_url = [one for one in registry.list_sources(conn) if is_fetched(one)]
     active = [source for source in with_url if source.status == "active"]
     if not active:
         raise UserError("No source is active. `intel sources list` says why, and `intel sources add` adds one.")

@@ -22,6 +22,7 @@ from intel_pipeline.notify.alerts import alert
 from intel_pipeline.records import Source
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources.client import FetchError, PoliteClient
+from intel_pipeline.sources.connectors import declared_by
 from intel_pipeline.sources.connectors.listing import Listing, read_page
 from intel_pipeline.sources.messages import Request, WrongShape
 from intel_pipeline.sources.registry import add_source, get_source, validate
@@ -58,7 +59,7 @@ def run_request(db: Engine, request_id: int) -> RelearnResult:
             source = get_source(conn, request.source)
         if request.outcome:
             return RelearnResult(request.outcome, request.detail)
-        if source.connector == Listing.name:
+        if declared_by(source).learns_selectors:
             outcome = _relearn_listing(db, source, request.requested_by, request.is_manual)
         else:
             outcome = RelearnResult(*propose_mapping(db, source))
@@ -78,7 +79,7 @@ def add_and_learn(db: Engine, source: Source, by: str) -> str | None:
     """Add a source. A listing without selectors learns them from its page. Returns a note for the person."""
     validate(source)
     learned, note = None, None
-    if source.connector == Listing.name and Listing(source).rules is None:
+    if declared_by(source).learns_selectors and Listing(source).rules is None:
         try:
             page = live_page(db, source)
             learned = learn_from(db, source, page)

@@ -14,7 +14,7 @@ from intel_pipeline.healing.pages import broken_since, known_ids, mark_repaired
 from intel_pipeline.records import Source
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources import reshaping
-from intel_pipeline.sources.connectors import listing
+from intel_pipeline.sources.connectors import declared_by, listing
 from intel_pipeline.sources.registry import get_source, set_status, update_source
 from intel_pipeline.sources.staging import restage_saved
 from intel_pipeline.store.database import settings_of
@@ -54,10 +54,10 @@ def install(conn: Connection, slug: str, rules: NewRules) -> int:
     source = get_source(conn, slug)
     versions = queries.rule_versions(conn, slug)
     present = options_of(source)
-    if (versions[0].options != present) if versions else (present or source.connector != listing.Listing.name):
+    if (versions[0].options != present) if versions else (present or not declared_by(source).learns_selectors):
         _add_version(conn, slug, NewRules(present, "as configured", "operator"))
     changed = with_options(source, rules.options)
-    if source.connector == listing.Listing.name:
+    if declared_by(source).learns_selectors:
         changed.config[listing.KNOWN_IDS] = known_ids(conn, source, changed)
     update_source(conn, slug, config=changed.config)
     return _add_version(conn, slug, rules)

@@ -29,7 +29,11 @@ def is_working_day(day: date, country: str | None = None) -> bool:
 
 
 def judge_counts(counts: Mapping[date, int], country: str | None = None) -> dict[date, CountFinding]:
-    """A finding for each day, from the healthy days before it."""
+    """A finding for each day, from the healthy days before it.
+
+    One empty day means little for a small source, so a silence adds up the records that it owes. When ten are missing
+    the day is orange, and any silent day after that is red.
+    """
     healthy: list[tuple[date, int]] = []
     silent: list[tuple[date, int]] = []  # Days that join the baseline only if the silence ends without an alarm.
     findings: dict[date, CountFinding] = {}
@@ -37,15 +41,18 @@ def judge_counts(counts: Mapping[date, int], country: str | None = None) -> dict
     verdict: Verdict | None = None
     for day, count in sorted(counts.items()):
         expected, fewest = _usual(healthy, day, country)
-        is_starved = count == 0 or (count <= STARVED_SHARE * (expected or 0) and count < fewest / 2)
-        if not is_starved or (expected is None and not silent):
-            healthy += [*([] if verdict else silent), (day, count)]
+        is_too_new_to_judge = expected is None and not silent
+        if is_too_new_to_judge or not _is_starved(count, expected or 0, fewest):
+            if not verdict:  # The silence was chance, and belongs to what is usual.
+                healthy += silent
+            healthy.append((day, count))
             silent, missing, verdict = [], 0.0, None
         elif expected is not None and expected >= 1:
             missing += expected - count
-            verdict = ("RED" if verdict else "ORANGE") if missing >= ALARM_WHEN_MISSING else None
+            if missing >= ALARM_WHEN_MISSING:
+                verdict = "RED" if verdict else "ORANGE"
             silent.append((day, count))
-        else:
+        else:  # Nothing was owed, as on a Sunday: the day neither starts a silence nor ends one.
             (silent if silent else healthy).append((day, count))
         findings[day] = _count_finding(verdict, count, expected, missing)
     return findings
@@ -67,6 +74,11 @@ def judge_filling(days: Mapping[date, tuple[int, int]], what: str) -> Finding:
             healthy.append((filled, total))
             missing, finding = 0.0, Finding("GREEN", "Fields are filled as usual.")
     return finding
+
+
+def _is_starved(count: int, expected: float, fewest: int) -> bool:
+    """Far below both the usual day and the quietest, so that an uneven source's slow day is no alarm."""
+    return count == 0 or (count <= STARVED_SHARE * expected and count < fewest / 2)
 
 
 def _usual(healthy: list[tuple[date, int]], day: date, country: str | None) -> tuple[float | None, int]:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from sqlalchemy import Connection, Engine, Select, delete, insert, select, update
 
 from intel_pipeline.clock import now
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.insights.queries import dismissed_ids, get_insight, newest_outcomes
 from intel_pipeline.insights.weights import WeightChange, tune
 from intel_pipeline.store.locks import lock_transaction
@@ -51,7 +51,7 @@ def record_outcome(db: Engine, insight_id: str, status: str, by: str, note: str 
     with db.begin() as conn:
         insight = get_insight(conn, insight_id)
         if insight is None or insight.type != "opportunity":
-            raise UserError(f"There is no opportunity '{insight_id}'. `intel opportunities list` shows their ids.")
+            raise NotFound(f"There is no opportunity '{insight_id}'. `intel opportunities list` shows their ids.")
         lock_transaction(conn, f"outcome:{insight_id}")
         pending = [item for item in open_follow_ups(conn) if item.insight_id == insight_id]
         statement = insert(outcomes).values(
@@ -96,7 +96,7 @@ def answer_follow_up(db: Engine, id: int, answer: str, by: str, note: str | None
     with db.begin() as conn:
         row = conn.execute(_follow_ups().where(follow_ups.c.id == id).with_for_update()).mappings().first()
         if row is None:
-            raise UserError(f"There is no follow-up {id}. `intel opportunities follow-ups` lists them.")
+            raise NotFound(f"There is no follow-up {id}. `intel opportunities follow-ups` lists them.")
         item = FollowUp(**row)
         if item.answer is not None:
             raise UserError(f"Follow-up {id} was already answered: {item.answer.replace('_', ' ')}.")

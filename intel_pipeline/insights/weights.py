@@ -8,7 +8,7 @@ from statistics import fmean
 from sqlalchemy import Connection, Engine, insert, select
 
 from intel_pipeline.clock import day_end, now
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.insights import weight_changes
 
@@ -51,7 +51,7 @@ def set_weights(db: Engine, chosen: Mapping[str, float], by: str) -> WeightChang
     """Set some or all weights. None when they already had these values."""
     for part, weight in chosen.items():
         if part not in PARTS:
-            raise UserError(f"There is no weight '{part}'. The weights are {', '.join(PARTS)}.")
+            raise NotFound(f"There is no weight '{part}'. The weights are {', '.join(PARTS)}.")
         if not LOWEST <= weight <= HIGHEST:
             raise UserError(f"The weight of {part} must be from {LOWEST} to {HIGHEST}, not {weight}.")
     with db.begin() as conn:

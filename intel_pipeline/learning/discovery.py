@@ -17,6 +17,7 @@ from intel_pipeline.review.queue import ReviewItem, propose
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.client import FetchError
+from intel_pipeline.sources.connectors import declared_by
 from intel_pipeline.sources.fetching.addresses import require_public, resolve, same_host, site_of
 from intel_pipeline.sources.messages import WrongShape
 from intel_pipeline.sources.switch import why_all_stopped
@@ -95,7 +96,7 @@ def _ready_to_try(db: Engine, lead: Lead) -> Source:
     # A source's own host may be private. One that no person named may not.
     if site and not same_host(source.url, lead.found_on):
         require_public(site.host, resolve(site))
-    if source.connector != "listing":
+    if not declared_by(source).learns_selectors:
         return source
     learned = learn_from(db, source, live_page(db, source))
     if learned.rules is None:

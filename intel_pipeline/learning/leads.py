@@ -16,6 +16,7 @@ from intel_pipeline.llm.gateway import ask
 from intel_pipeline.records import Source
 from intel_pipeline.signals.buyers import Setting, resolve_buyer
 from intel_pipeline.sources.catalogue import further_sources
+from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import sources
 from intel_pipeline.store.views import current_signals
@@ -79,7 +80,7 @@ def source_at(link: str) -> Source | None:
     for connector, pattern, address in _PLATFORMS:
         if match := re.fullmatch(pattern, link.rstrip(".,;"), re.IGNORECASE):
             url = match.expand(address)
-            return Source(_slug(url), connector, url, side="news" if connector == "rss" else "demand")
+            return Source(_slug(url), connector, url, side=connector_classes()[connector].side)
     return None
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, insert, select
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.records import Source
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.connectors import connector_classes
@@ -93,7 +93,7 @@ def undo(conn: Connection, change_id: int, by: str) -> Change:
     lock_transaction(conn, LOCK)
     change = next((change for change in history(conn) if change.id == change_id), None)
     if change is None:
-        raise UserError(f"There is no change {change_id}. `intel keywords history` lists them.")
+        raise NotFound(f"There is no change {change_id}. `intel keywords history` lists them.")
     later = [other for other in history(conn, change.keyword) if other.id > change_id]
     if undone := next((other for other in later if other.undoes == change_id), None):
         raise UserError(f"Change {change_id} was already undone, by change {undone.id}.")

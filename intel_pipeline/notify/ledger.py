@@ -12,7 +12,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, Engine, Select, delete, func, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.notify import sender
 from intel_pipeline.notify.outcomes import Payload
 from intel_pipeline.store.state import get_state, set_state
@@ -161,7 +161,7 @@ def list_deliveries(
 def get_delivery(conn: Connection, delivery_id: int) -> Delivery:
     found = _read(conn, _listing().where(deliveries.c.id == delivery_id)) if 0 < delivery_id < 2**31 else []
     if not found:
-        raise UserError(f"There is no delivery {delivery_id}. `intel deliveries list` shows them.")
+        raise NotFound(f"There is no delivery {delivery_id}. `intel deliveries list` shows them.")
     return found[0]
 
 

@@ -14,7 +14,7 @@ from sqlalchemy import Engine
 
 from intel_pipeline.categorize.stage import days_with_unlabelled
 from intel_pipeline.clock import today
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.healing.requests import outcome_of, waiting_requests
 from intel_pipeline.healing.response import request_relearning_of_misread
 from intel_pipeline.orchestration.assembly import build_definitions
@@ -213,7 +213,7 @@ def _first_error(result: dg.ExecuteInProcessResult) -> str:
         if failure.error:
             error = failure.error.cause or failure.error
             message = error.message.strip().splitlines()[0]
-            if error.cls_name == UserError.__name__:
+            if error.cls_name in (UserError.__name__, NotFound.__name__):
                 return message.split(": ", 1)[-1]
             if error.cls_name == dg.DagsterExecutionInterruptedError.__name__:
                 raise KeyboardInterrupt

@@ -9,7 +9,7 @@ from intel_pipeline.clock import day_end
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import ConsolePath, Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
-from intel_pipeline.sources.registry import FILE_CONNECTOR
+from intel_pipeline.sources.connectors import is_fetched
 from intel_pipeline.store.tables.facts import facts, versions
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.tables.sources import collections, sources
@@ -65,7 +65,7 @@ def footer(context: ReportContext, report_url: str) -> list[Line]:
 
 def _is_collected(source: Row, as_of: date, attempted: bool) -> bool:
     """Whether we were collecting it by then. Otherwise its notices came from a file, or from a later look back."""
-    if source.connector == FILE_CONNECTOR or not source.url or source.status not in ("active", *_NOT_ACTIVE):
+    if not is_fetched(source) or source.status not in ("active", *_NOT_ACTIVE):
         return False
     return attempted or source.created_at < day_end(as_of)
 

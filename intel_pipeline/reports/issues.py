@@ -5,7 +5,7 @@ from datetime import date
 from sqlalchemy import Connection, Engine, select
 
 from intel_pipeline.clock import today
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.outcomes import Outcome, current_outcomes, record_outcome
 from intel_pipeline.insights.queries import get_insight, insights_on
@@ -39,7 +39,7 @@ def file_opportunity(db: Engine, insight_id: str) -> Delivery | None:
     with db.begin() as conn:
         opportunity = get_insight(conn, insight_id)
         if opportunity is None or opportunity.type != "opportunity":
-            raise UserError(f"There is no opportunity '{insight_id}'. `intel opportunities list` shows their ids.")
+            raise NotFound(f"There is no opportunity '{insight_id}'. `intel opportunities list` shows their ids.")
         if not _may_file(settings_of(db), opportunity):
             return None
         queued = _queue(conn, opportunity)

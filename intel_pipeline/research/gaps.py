@@ -13,9 +13,9 @@ from intel_pipeline.research.scope import Scope
 from intel_pipeline.signals.buyers import Setting, resolve_buyer
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.client import FetchError, PoliteClient
-from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors import connector_for, is_fetched
 from intel_pipeline.sources.messages import Window, WrongShape
-from intel_pipeline.sources.registry import FILE_CONNECTOR, list_sources
+from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.sources.staging import stage_rows
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.sources.trial import Walk
@@ -67,7 +67,7 @@ def uncovered(period: DateRange, covered: list[DateRange]) -> list[DateRange]:
 def _sources_for(conn: Connection, scope: Scope) -> Iterator[tuple[Source, str]]:
     """A place's own sources; for a topic with no place, those that search. Full files are already read whole."""
     for source in list_sources(conn, "active"):
-        if source.connector == FILE_CONNECTOR or not source.url or source.side == "supply":
+        if not is_fetched(source) or source.side == "supply":
             continue
         connector = connector_for(source)
         owner = resolve_buyer(

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Row, Select, func, insert, select, update
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.notify import inbox
 from intel_pipeline.research.evidence import related_signals
 from intel_pipeline.research.scope import SCOPE_AS_JSON, Scope, read_question
@@ -81,7 +81,7 @@ def get_ticket(conn: Connection, request_id: int) -> Ticket:
         _requests().add_columns(*briefs.c["markdown", "html", "signal_ids"]).where(requests.c.id == request_id)
     ).first()
     if row is None:
-        raise UserError(f"There is no research request {request_id}.")
+        raise NotFound(f"There is no research request {request_id}.")
     waiting = [job.id for job in conn.execute(jobs_in("queued"))]
     position = waiting.index(row.job_id) + 1 if row.job_id in waiting else 0
     recent = select(jobs.c.seconds).where(jobs.c.status == "done").order_by(jobs.c.id.desc()).limit(20).subquery()

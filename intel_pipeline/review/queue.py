@@ -8,7 +8,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.tables.review import review_items
 
 Kind = Literal["signal", "category", "need", "keyword", "source", "rule", "entrant", "vendor_change"]
@@ -79,7 +79,7 @@ def record_decision(conn: Connection, item_id: int, decision: Decision, by: str,
     this_item = review_items.c.id == item_id
     earlier = conn.execute(select(*_COLUMNS).where(this_item).with_for_update()).first()
     if earlier is None:
-        raise UserError(f"There is no review item {item_id}. `intel review list` shows the open ones.")
+        raise NotFound(f"There is no review item {item_id}. `intel review list` shows the open ones.")
     if earlier.status != "open":
         raise UserError(f"Review item {item_id} was already {earlier.status} by {earlier.decided_by}.")
     decide = update(review_items).where(this_item)

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.store.tables.signals import notices, signal_aliases, signals
 
 
@@ -12,7 +12,7 @@ def resolve_signal_id(conn: Connection, id_or_alias: str) -> str:
     by_alias = select(signal_aliases.c.signal_id).where(signal_aliases.c.alias == wanted)
     signal_id = conn.scalar(by_id.union_all(by_alias))
     if signal_id is None:
-        raise UserError(f"There is no signal {wanted!r}. `intel export signals` lists their ids.")
+        raise NotFound(f"There is no signal {wanted!r}. `intel export signals` lists their ids.")
     return signal_id
 
 

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import ColumnElement, Connection, Engine, Select, Text, cast, func, insert, or_, select, text, update
 from sqlalchemy.dialects.postgresql import JSONB, distinct_on
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.facts.deriver import Draft
 from intel_pipeline.facts.record import COLUMNS, Record
 from intel_pipeline.logs import progress
@@ -127,7 +127,7 @@ def correct_fact(db: Engine, signal_id: str, field: str, value: Any, by: str) ->
     """A person's word on one fact of a signal. It holds for every version, and the facts that read it follow."""
     fields = [name for deriver in DERIVERS for name in deriver.writes]
     if field not in fields:
-        raise UserError(f"There is no fact {field!r}. The facts are: {', '.join(fields)}.")
+        raise NotFound(f"There is no fact {field!r}. The facts are: {', '.join(fields)}.")
     with db.begin() as conn:
         members = notices.c.signal_id == resolve_signal_id(conn, signal_id)
         correction = {"field": field, "value": to_jsonable_python(_typed(field, value)), "corrected_by": by}

@@ -13,11 +13,11 @@ from intel_pipeline.records import Source
 from intel_pipeline.sources import backoff
 from intel_pipeline.sources.checkpoint import Checkpoint, Step, options_key, unread_in
 from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Throttled
-from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors import connector_for, is_fetched
 from intel_pipeline.sources.crawl import SEEN_FOR, Crawl
 from intel_pipeline.sources.fetching.failures import OutOfTime
 from intel_pipeline.sources.messages import WrongShape
-from intel_pipeline.sources.registry import FILE_CONNECTOR, get_source
+from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.result import CollectionFailed, CollectResult
 from intel_pipeline.sources.switch import describe_status, why_stopped
 from intel_pipeline.sources.trial import try_source
@@ -56,7 +56,7 @@ def _why_skipped(conn: Connection, source: Source, day: date) -> str | None:
         return reason
     if source.status != "active":
         return describe_status(source.status, source.status_reason)
-    if source.connector == FILE_CONNECTOR or not source.url:
+    if not is_fetched(source):
         return "the source has no URL: its notices come in by `intel import`"
     if day > clock.today():
         return "the day has not begun"

@@ -7,9 +7,7 @@ import yaml
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import Source
-from intel_pipeline.sources.connectors import connector_for
-from intel_pipeline.sources.connectors.meetings import MeetingConnector
-from intel_pipeline.sources.registry import FILE_CONNECTOR
+from intel_pipeline.sources.connectors import connector_for, declared_by
 
 _LOWER_CASE = ("side", "frequency", "level")
 _UPPER_CASE = ("state", "country")
@@ -18,13 +16,13 @@ _UPPER_CASE = ("state", "country")
 def new_source(slug: str, connector: str, url: str, **typed: Any) -> Source:
     """The connector supplies what was not typed."""
     source = Source(slug.strip(), connector.strip().lower(), url.strip())
-    if source.connector == FILE_CONNECTOR:
-        return Source(source.slug, FILE_CONNECTOR, **stated(typed))
+    if not declared_by(source).fetches:
+        return Source(source.slug, source.connector, **stated(typed))
     if not source.url:
         raise UserError("Give the source's URL.")
     platform = connector_for(source)
     defaults: dict[str, Any] = {"side": platform.side, "timezone": platform.default_timezone}
-    if isinstance(platform, MeetingConnector) and platform.name != "documents":  # Its replies name no government.
+    if platform.serves_one_buyer:
         defaults["buyer"] = typed.get("name") or source.slug.replace("-", " ").replace("_", " ").title()
     return Source(source.slug, source.connector, source.url, **defaults | stated(typed))
 

@@ -11,13 +11,13 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, Row, Select, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.records import Source, SourceStatus
-from intel_pipeline.sources.connectors import connector_classes, connector_for
+from intel_pipeline.sources.connectors import Imported, connector_classes, connector_for, declared_by, is_fetched
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import sources
 
-FILE_CONNECTOR = "file"
+FILE_CONNECTOR = Imported.name
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 KEY_PARAMETERS = {"api_key", "apikey", "token", "access_token", "$$app_token"}
 WHOLE_NUMBER_OPTIONS = ("lookback_days", "first_lookback_days", "page_size")
@@ -31,7 +31,7 @@ def find_source(conn: Connection, slug: str) -> Source | None:
 def get_source(conn: Connection, slug: str) -> Source:
     source = find_source(conn, slug)
     if source is None:
-        raise UserError(f"There is no source {slug!r}. `intel sources list` shows them all.")
+        raise NotFound(f"There is no source {slug!r}. `intel sources list` shows them all.")
     return source
 
 
@@ -73,15 +73,15 @@ def set_status(conn: Connection, slug: str, status: SourceStatus, reason: str | 
 def due_sources(conn: Connection, now: datetime) -> list[Source]:
     """Active sources whose turn has come and that are not backing off, highest priority first."""
     rested = sources.c.retry_at.is_(None) | (sources.c.retry_at <= now)
-    rows = conn.execute(_by_priority().where(rested, sources.c.connector != FILE_CONNECTOR))
+    rows = conn.execute(_by_priority().where(rested))
     due = [_to_source(conn, row) for row in rows if _is_due(row, now)]
-    return [source for source in due if source.status == "active" and source.url]
+    return [source for source in due if source.status == "active" and is_fetched(source)]
 
 
 def validate(source: Source) -> None:
     if not SLUG.fullmatch(source.slug):
         raise UserError(f"{source.slug!r} cannot be a slug. Use up to 80 lower-case letters, digits, '-' and '_'.")
-    if source.connector != FILE_CONNECTOR:
+    if declared_by(source).fetches:
         connector_for(source)
     try:
         _SOURCE.validate_python(asdict(source))

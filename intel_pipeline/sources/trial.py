@@ -11,11 +11,10 @@ from sqlalchemy import Engine
 from intel_pipeline import clock
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.sources.client import FetchError, PoliteClient
-from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors import connector_for, is_fetched
 from intel_pipeline.sources.connectors.base import Connector, Row
 from intel_pipeline.sources.crawl import requests_after, rows_until_cut
 from intel_pipeline.sources.messages import Window, WrongShape
-from intel_pipeline.sources.registry import FILE_CONNECTOR
 from intel_pipeline.sources.result import CollectionFailed
 from intel_pipeline.sources.staging import read_notice, reason_for
 
@@ -25,7 +24,7 @@ LEAST_DAYS = 14
 
 def try_source(db: Engine, source: Source, limit: int = 10, since: date | None = None) -> list[RawNotice]:
     """Up to `limit` recent notices. An empty list means that the source answered properly, with nothing recent."""
-    if source.connector == FILE_CONNECTOR or not source.url:
+    if not is_fetched(source):
         raise CollectionFailed(f"{source.slug}: the source has no URL: its notices come in by `intel import`")
     connector = connector_for(source)
     unreadable: list[str] = []

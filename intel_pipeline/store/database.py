@@ -3,10 +3,11 @@
 import json
 from functools import cache, partial
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, make_url, text
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url, text
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, OperationalError, ProgrammingError
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import Unstorable, UserError
 from intel_pipeline.settings import Settings
 from intel_pipeline.settings.core import CoreSettings
 from intel_pipeline.store.local_server import LocalServer
@@ -50,17 +51,19 @@ def open_unchecked(settings: Settings) -> Engine:
 
 def create_database(url: URL) -> None:
     """Create the database if the server lacks it."""
+    database = create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10})
     try:
-        create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10}).connect().close()
+        database.connect().close()
     except OperationalError as error:
-        reason = str(error.orig).strip().splitlines()[0]
-        if f'database "{url.database}" does not exist' not in reason:
-            raise UserError(f"Cannot reach the database: {reason}") from None
-        _create_missing(url)
+        try:  # A failed connection has no code, so the server is asked whether the database is missing.
+            _create_missing(url)
+            database.connect().close()
+        except OperationalError:
+            raise UserError(f"Cannot reach the database: {str(error.orig).strip().splitlines()[0]}") from None
 
 
 def _create_missing(url: URL) -> None:
-    server = create_engine(url.set(database="postgres"), poolclass=NullPool)
+    server = create_engine(url.set(database="postgres"), poolclass=NullPool, connect_args={"connect_timeout": 10})
     with server.begin() as guard, server.connect().execution_options(isolation_level="AUTOCOMMIT") as conn:
         lock_transaction(guard, "create database")
         if conn.scalar(text("SELECT 1 FROM pg_database WHERE datname = :name"), {"name": url.database}):
@@ -94,6 +97,13 @@ def _engine(url: URL) -> Engine:
         json_serializer=partial(json.dumps, default=str),
         connect_args={"options": "-c timezone=UTC", "connect_timeout": 10},
     )
+
+
+@event.listens_for(Engine, "handle_error")
+def _name_refused_value(context: ExceptionContext) -> None:
+    """The driver refuses a NUL with a bare ValueError."""
+    if type(context.original_exception) is ValueError:
+        raise Unstorable(str(context.original_exception))
 
 
 def _parse(value: str, variable: str) -> URL:

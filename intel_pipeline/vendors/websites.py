@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from intel_pipeline.records import Source
 from intel_pipeline.sources import registry
+from intel_pipeline.sources.connectors import declared_by
 from intel_pipeline.sources.connectors.vendor_site import VendorSite
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.model import Vendor
@@ -36,4 +37,4 @@ def watch_if_catalogued(conn: Connection, vendor: Vendor) -> None:
 
 
 def watched_sites(conn: Connection) -> list[Source]:
-    return [source for source in registry.list_sources(conn) if source.connector == VendorSite.name]
+    return [source for source in registry.list_sources(conn) if "own_site" in declared_by(source).row_traits]

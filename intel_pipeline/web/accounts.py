@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Engine, Row, delete, func, literal, or_, sele
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.access import change_log, credentials, saved_searches, sign_in_attempts, users
@@ -97,7 +97,7 @@ def revoke_token(conn: Connection, name: str) -> None:
     if not conn.execute(
         delete(credentials).where(credentials.c.kind == "token", credentials.c.name == name.lower())
     ).rowcount:
-        raise UserError(f"There is no token {name!r}. `intel tokens list` shows them.")
+        raise NotFound(f"There is no token {name!r}. `intel tokens list` shows them.")
 
 
 def list_accounts(conn: Connection) -> list[Row]:
@@ -170,7 +170,7 @@ def _issue(conn: Connection, kind: str, name: str, life: timedelta | None, role:
 def _known_user(conn: Connection, name: str) -> str:
     if known := conn.scalar(select(users.c.name).where(users.c.name == name.strip().lower())):
         return str(known)
-    raise UserError(f"There is no user {name!r}. `intel users list` shows them.")
+    raise NotFound(f"There is no user {name!r}. `intel users list` shows them.")
 
 
 def _unused_name(conn: Connection, name: str, among_users: bool = True) -> str:

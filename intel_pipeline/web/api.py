@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from intel_pipeline import clock
 from intel_pipeline.decisions import decide
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.exports import tables
 from intel_pipeline.exports.search import find_signals
 from intel_pipeline.healing import queries as health
@@ -144,7 +144,7 @@ def read_insight(db: Db, insight_id: str, day: Day = None) -> Record:
     with db.connect() as conn:
         if insight := get_insight(conn, insight_id, day):
             return asdict(insight)
-    raise UserError(f"There is no insight {insight_id!r}.")
+    raise NotFound(f"There is no insight {insight_id!r}.")
 
 
 @router.post("/insights/{insight_id}/outcome")
@@ -179,7 +179,7 @@ def read_report(db: Db, kind: Kind, day: date) -> Record:
             return {
                 name: getattr(report, name) for name in ("kind", "day", "as_of", "title", "markdown", "html", "blocks")
             }
-    raise UserError(f"There is no {kind} report for {day}.")
+    raise NotFound(f"There is no {kind} report for {day}.")
 
 
 @router.get("/sources")

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from intel_pipeline import __version__
 from intel_pipeline.categorize import embedder
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, Unstorable, UserError
 from intel_pipeline.operations.metrics import for_prometheus
 from intel_pipeline.reports.render.html import STYLE
 from intel_pipeline.research.queue import OverCap
@@ -46,7 +46,7 @@ def create_app(db: Engine) -> FastAPI:
     app = FastAPI(title="intel-pipeline", version=__version__, docs_url=None, redoc_url=None)
     app.state.db = db
     app.middleware("http")(gate)
-    for kind in (UserError, HTTPException, RequestValidationError, DataError, OperationalError, ValueError):
+    for kind in (UserError, HTTPException, RequestValidationError, DataError, OperationalError, Unstorable):
         app.add_exception_handler(kind, _explain)
     app.include_router(api.router, dependencies=[Depends(signed_in)])
     app.include_router(sign_in.router, include_in_schema=False)
@@ -106,9 +106,9 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
     if isinstance(error, OverCap | TooManyAttempts):
         return 429, str(error)
     if isinstance(error, UserError):
-        return 404 if str(error).startswith("There is no ") else 400, str(error)
+        return 404 if isinstance(error, NotFound) else 400, str(error)
     if isinstance(error, OperationalError):
         return 503, "The database cannot be reached. Try again in a moment."
-    if isinstance(error, DataError) or "NUL" in str(error):
+    if isinstance(error, DataError | Unstorable):
         return 400, "A value is too large, or holds a character that cannot be stored."
     raise error

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Row, case, func, literal, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from intel_pipeline.days import in_zone
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.insights.queries import dismissed_ids
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id
@@ -86,7 +86,7 @@ def buyer_rows(conn: Connection, name: str, limit: int, offset: int) -> list[Row
 def get_buyer(conn: Connection, buyer_id: str) -> Row:
     if buyer := conn.execute(select(buyers).where(buyers.c.id == buyer_id)).first():
         return buyer
-    raise UserError(f"There is no buyer {buyer_id!r}.")
+    raise NotFound(f"There is no buyer {buyer_id!r}.")
 
 
 def vendors_of_buyer(conn: Connection, buyer_id: str) -> list[Row]:

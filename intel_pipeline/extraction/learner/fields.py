@@ -85,8 +85,11 @@ def _title_score(column: Column, earlier: Earlier | None) -> float:
     # Repeated titles are normal for meetings, and a sign of a label or a category anywhere else.
     variety = max(column.variety, 0.8 * column.share(words.MEETING.search), 0.7 * is_heading)
     lateness = fmean(min(cell.row_text.find(cell.text), 200) / 200 for cell in cells)
-    score = quality * (1 + emphasis * (0.3 + 0.7 * is_named)) * (0.45 + 0.55 * variety) * (1 - 0.25 * lateness)
-    score *= fmean(_wholeness(cell) for cell in cells) * column.coverage**1.5
+    stands_out = 1 + emphasis * (0.3 + 0.7 * is_named)  # Emphasis counts for little on a cell without words.
+    differs = 0.45 + 0.55 * variety
+    comes_first = 1 - 0.25 * lateness
+    is_complete = fmean(_wholeness(cell) for cell in cells) * column.coverage**1.5  # Every record has a title.
+    score = quality * stands_out * differs * comes_first * is_complete
     if column.field.after and not column.field.after.endswith(":"):
         score *= 0.3
     if earlier:
@@ -147,6 +150,7 @@ def _date_fields(columns: list[Column], language: str) -> dict[str, Field]:
         is_code = bool(words.ID_LABEL.search(column.label))
         if is_code or (coverage < 0.5 and meaning == "deadline" and purity < 0.3):
             continue
+        # Coverage decides. A cell that is only the date, and then an early place, break ties.
         score = coverage + 0.15 * min(1, 2 * purity) - 0.02 * min(start, 200) / 200
         meaning = meaning or "date"
         if score > best.get(meaning, (0,))[0]:

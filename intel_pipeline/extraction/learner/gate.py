@@ -62,14 +62,7 @@ def judge(rules: Rules, page: HtmlPage, regions: Regions, earlier: Earlier | Non
     elements = select_elements(rules.rows, page.root)
     quality = _weigh([row for row, _ in found], records, elements, page, regions)
     confidence = _confidence(quality)
-    strength = confidence * (1 + 0.5 * quality.linked) * (0.4 + quality.titled) * (0.5 + quality.dated)
-    strength *= math.log(quality.count) * quality.page_share**0.2 * quality.alike
-    if quality.is_side_list:
-        strength *= 0.6
-    if rules.layout != "element":
-        strength *= 0.9
-    if elements[0].tag in ("td", "dd", "span", "strong", "b") and rules.layout == "element":
-        strength *= 0.5  # These are parts of a record far more often than whole ones.
+    strength = confidence * _prominence(quality) * _layout_prior(rules, elements[0])
     if earlier:
         strength *= _kinship(quality, records, earlier)
     objection = _objection(quality, confidence) or _running_text(rules, quality, records)
@@ -107,6 +100,20 @@ def _weigh(
     )
 
 
+def _prominence(quality: ListQuality) -> float:
+    """Ranks a page's lists. Every floor is above 0, since real lists may lack links, good titles or dates."""
+    completeness = (1 + 0.5 * quality.linked) * (0.4 + quality.titled) * (0.5 + quality.dated)
+    size = math.log(quality.count) * quality.page_share**0.2  # Damped, or a long archive would always win.
+    return completeness * size * quality.alike * (0.6 if quality.is_side_list else 1)
+
+
+def _layout_prior(rules: Rules, first: HtmlElement) -> float:
+    if rules.layout != "element":
+        return 0.9  # A tie goes to rows that are elements of their own.
+    # These are parts of a record far more often than whole ones.
+    return 0.5 if first.tag in ("td", "dd", "span", "strong", "b") else 1
+
+
 def _singleness(record: Record, page: HtmlPage) -> float:
     """Below 1 for a row so long, or with so many dates, that it is likelier a group of records."""
     days = {found.day for found in find_dates(record.text[:4000], language=page.language)}
@@ -125,9 +132,10 @@ def _alikeness(rows: list[HtmlElement]) -> float:
 
 def _confidence(quality: ListQuality) -> float:
     """Menus have links and titles too. What marks records is dates, or else the trade's own words."""
-    substance = max(quality.dated, 0.8 * quality.on_topic**1.5 * quality.titled * quality.linked)
-    titles = min(1, quality.titled / 0.4)
-    return substance**0.7 * titles * quality.distinct * quality.single * (1 - quality.in_frame)
+    by_wording = 0.8 * quality.on_topic**1.5 * quality.titled * quality.linked  # Never as sure as dates.
+    substance = max(quality.dated, by_wording) ** 0.7  # The root forgives a few undated rows.
+    titles = min(1, quality.titled / 0.4)  # A bare date, as a meeting's title, is just enough.
+    return substance * titles * quality.distinct * quality.single * (1 - quality.in_frame)
 
 
 def _objection(quality: ListQuality, confidence: float) -> str | None:

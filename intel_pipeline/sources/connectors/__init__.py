@@ -7,7 +7,7 @@ from functools import cache
 
 from sqlalchemy import Row
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors.base import Connector
 
@@ -31,7 +31,7 @@ def connector_classes() -> dict[str, type[Connector]]:
 def connector_for(source: Source) -> Connector:
     classes = connector_classes()
     if source.connector not in classes:
-        raise UserError(f"There is no connector {source.connector!r}. Choose from: {', '.join(classes)}.")
+        raise NotFound(f"There is no connector {source.connector!r}. Choose from: {', '.join(classes)}.")
     return classes[source.connector](source)
 
 

@@ -12,7 +12,7 @@ from itertools import zip_longest
 from bs4 import BeautifulSoup, Tag
 from python_calamine import CalamineError, CalamineWorkbook
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.sources.importing.grid import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -37,7 +37,7 @@ def read_workbook(data: bytes, is_header: HeaderTest, sheet: str | None) -> Tabl
             _refuse_if_huge(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if sheet and sheet not in book.sheet_names:
-            raise UserError(f"There is no sheet {sheet!r}. The workbook has: {', '.join(book.sheet_names)}.")
+            raise NotFound(f"There is no sheet {sheet!r}. The workbook has: {', '.join(book.sheet_names)}.")
         links = read_links(data) if data.startswith(SIGNATURES[0]) else {}
         grids = {name: _lines(book, name, links.get(name, {})) for name in ([sheet] if sheet else book.sheet_names)}
     except (

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Row
 
+from intel_pipeline.sources.connectors import declared_by
 from intel_pipeline.vendors.changes.events import GOVERNMENT, announced
 from intel_pipeline.vendors.changes.record import Sighting
 from intel_pipeline.vendors.model import Change, Vendor
 from intel_pipeline.vendors.names import VendorNames
 
-_LAUNCH_SITES = ("product_hunt", "hacker_news")
-_NOT_NEWS = ("vendor_site", "yc", "crunchbase", "github")
-
 
 def news_sightings(signals: Sequence[Row], vendors: Sequence[Vendor]) -> Iterator[Sighting]:
     names, by_id = VendorNames(vendors), {vendor.id: vendor for vendor in vendors}
     for signal in signals:
-        if signal.published_at is None or signal.connector in _NOT_NEWS:
+        if signal.published_at is None or "not_news" in declared_by(signal).row_traits:
             continue
         named = names.resolve(signal.vendor, signal.extra.get("website")) if signal.vendor else None
         # A vendor's own feed need not name it. Elsewhere a headline is about the first vendor in it.
@@ -28,9 +26,10 @@ def news_sightings(signals: Sequence[Row], vendors: Sequence[Vendor]) -> Iterato
 
 
 def _change_in(signal: Row) -> Change | None:
-    event = "new_product" if signal.connector in _LAUNCH_SITES and signal.vendor else announced(signal.title)
+    traits = declared_by(signal).row_traits
+    event = "new_product" if "launch" in traits and signal.vendor else announced(signal.title)
     if event is None:
         return None
     customer = GOVERNMENT.search(signal.title) if event.endswith("customer") else None
-    amount = f", ${signal.amount_usd:,.0f} sold" if signal.connector == "sec_form_d" and signal.amount_usd else ""
+    amount = f", ${signal.amount_usd:,.0f} sold" if "funding" in traits and signal.amount_usd else ""
     return Change(event, customer[0] if customer else signal.title, None, signal.title + amount)

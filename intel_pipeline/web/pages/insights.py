@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.insights import outcomes, queries, weights
 from intel_pipeline.reports.issues import decide_opportunity
 from intel_pipeline.web import lookups
@@ -42,7 +42,7 @@ def read_insight(request: Request, db: Db, insight_id: str, day: Day = None) -> 
     with db.connect() as conn:
         insight = queries.get_insight(conn, insight_id, day)
         if insight is None:
-            raise UserError(f"There is no insight {insight_id!r}.")
+            raise NotFound(f"There is no insight {insight_id!r}.")
         opportunity_id = (
             f"opportunity-{insight.details['need_id']}"
             if "need_id" in insight.details

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import BaseModel
 from sqlalchemy import select
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.healing import queries as health
 from intel_pipeline.healing.requests import latest_request, request_relearn
 from intel_pipeline.healing.response import resume_source
@@ -17,7 +17,7 @@ from intel_pipeline.learning.new_sources import add_new_source
 from intel_pipeline.learning.suggestions import latest_suggestions
 from intel_pipeline.signals.normalise import with_buyers_dates
 from intel_pipeline.sources import registry, switch
-from intel_pipeline.sources.connectors import connector_classes
+from intel_pipeline.sources.connectors import connector_classes, declared_by
 from intel_pipeline.sources.connectors.listing import KNOWN_IDS
 from intel_pipeline.sources.describing import new_source, stated, with_options
 from intel_pipeline.sources.raw import saved_reply
@@ -134,7 +134,7 @@ def saved_page(request: Request, db: Db, _: Admin, fetch_id: int) -> Response:
     with db.connect() as conn:
         reply = saved_reply(conn, fetch_id)
     if reply is None:
-        raise UserError("There is no such saved page. Raw bodies are kept for 90 days.")
+        raise NotFound("There is no such saved page. Raw bodies are kept for 90 days.")
     with reply.body:
         return render(request, "fetch", reply=reply, body=reply.stream().read(SHOWN_BYTES).decode(errors="replace"))
 
@@ -181,6 +181,7 @@ def _source_page(request: Request, db: Db, slug: str, tried: object = None, prob
             "versions": health.rule_versions(conn, slug),
             "relearn": latest_request(conn, slug),
             "collections": conn.execute(recent).all(),
+            "is_imported": not declared_by(source).fetches,
         }
     shown = {name: value for name, value in source.config.items() if name not in _KEPT_OPTIONS}
     options = "\n".join(

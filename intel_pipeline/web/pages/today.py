@@ -6,7 +6,7 @@ from datetime import date
 from fastapi import APIRouter, Request, Response
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.insights.outcomes import open_follow_ups
 from intel_pipeline.insights.queries import latest_day
 from intel_pipeline.notify import inbox
@@ -51,7 +51,7 @@ def report(request: Request, db: Db, kind: Kind, day: date) -> Response:
     with db.connect() as conn:
         if stored := load_report(conn, kind, day):
             return render(request, "report", report=stored)
-    raise UserError(f"There is no {kind} report for {day}.")
+    raise NotFound(f"There is no {kind} report for {day}.")
 
 
 @router.get("/notifications")
