@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from itertools import product
 
 import dagster as dg
 import yaml
@@ -90,6 +91,14 @@ def test_the_checks_of_a_taxonomy_that_lacks_what_buyers_want(db, tmp_path, monk
     titles = [f"{want} {form}" for want in wants for form in forms]
     write(db, "bids", *(bid(n, title, f"Alder {'I' * n}, OR", TODAY) for n, title in enumerate(titles, 1)))
     assert materialize(db, TODAY, "categorized_signals") == {"most_are_categorised"}
+
+
+def test_more_new_topics_than_a_week_may_propose_fail_their_check(db, monkeypatch):
+    monkeypatch.setattr("intel_pipeline.orchestration.learning.PROPOSALS_PER_WEEK", 1)
+    subjects = ["Beehives", "Snow ploughs", "Opera tickets", "Marina berths", "Pension actuaries", "Jail telephones"]
+    for subject, city in product(subjects, CITIES * 3):
+        add_signal(db, subject, buyer=city, published_at=clock.now(), confidence=0.4, embedded=True)
+    assert materialize(db, MONDAY, "category_proposals") == {"taxonomy_keeps_up"}
 
 
 def test_a_concept_that_joins_unrelated_signals_fails_its_check(db):
