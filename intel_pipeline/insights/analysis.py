@@ -21,6 +21,7 @@ from intel_pipeline.insights.supply import active_vendors
 from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.insights.trends.reporting import report_trends
 from intel_pipeline.learning.concepts import cluster_names
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.vendors.capabilities import embed_vendors
 from intel_pipeline.vendors.profile import load_profile
@@ -39,7 +40,7 @@ class Analysis:
 
 def analyze_day(db: Engine, day: date) -> Analysis:
     """Uses only what was published by the end of `day`, and replaces that day's earlier analysis."""
-    profile = load_profile()
+    profile = load_profile(settings_of(db))
     with db.begin() as conn:
         install_vendors(conn)
         taxonomy, registry = load_taxonomy(conn), active_vendors(conn)

@@ -72,7 +72,7 @@ def _models(settings: Settings) -> Iterator[Check]:
 def _profile(settings: Settings) -> Iterator[Check]:
     from intel_pipeline.vendors.profile import EXAMPLE_PROFILE, load_profile
 
-    profile = load_profile()
+    profile = load_profile(settings)
     advice = (
         f"Reports are ranked for an example. Copy {EXAMPLE_PROFILE} to {settings.home / 'profile.yaml'} and edit it."
     )

@@ -10,6 +10,7 @@ from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.insights.model import Insight, InsightType
 from intel_pipeline.insights.queries import dismissed_ids, insights_on, latest_day
 from intel_pipeline.reports.history import History, read_history
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.profile import CompanyProfile, load_profile
 
 
@@ -45,7 +46,7 @@ def gather(conn: Connection, kind: str, as_of: date, sent_only: bool = False) ->
         conn=conn,
         as_of=as_of,
         analysed_on=analysed_on,
-        profile=load_profile(),
+        profile=load_profile(settings_of(conn)),
         category_names={category.slug: category.name for category in taxonomy},
         general_categories={category.slug for category in taxonomy if category.general},
         history=read_history(conn, kind, as_of, sent_only),

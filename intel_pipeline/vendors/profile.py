@@ -8,8 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import Level
-from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.settings.vendors import VendorSettings
+from intel_pipeline.settings import Settings
 
 EXAMPLE_PROFILE = Path(__file__).parent / "data" / "profile.example.yaml"
 
@@ -32,13 +31,10 @@ class CompanyProfile(BaseModel):
         return level in (None, *self.target_levels) and country in (None, *self.target_countries)
 
 
-def profile_path() -> Path:
-    in_home = CoreSettings().home / "profile.yaml"
-    return VendorSettings().profile or (in_home if in_home.exists() else EXAMPLE_PROFILE)
-
-
-def load_profile() -> CompanyProfile:
-    path = profile_path()
+def load_profile(settings: Settings | None = None) -> CompanyProfile:
+    settings = settings or Settings()
+    in_home = settings.home / "profile.yaml"
+    path = settings.profile or (in_home if in_home.exists() else EXAMPLE_PROFILE)
     try:
         return CompanyProfile.model_validate(yaml.safe_load(path.read_bytes()))
     except ValidationError as error:

@@ -7,6 +7,7 @@ from sqlalchemy import Engine
 from intel_pipeline.categorize.classifier import Document, load_classifier
 from intel_pipeline.categorize.embeddings import embed_stored
 from intel_pipeline.signals.places import state_code, towns_named
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.model import Change, ChangeType, Kind, Vendor
 from intel_pipeline.vendors.profile import load_profile
 
@@ -40,7 +41,7 @@ def relevance_of(vendor: Vendor, change: Change, flags: list[str]) -> float:
 
 
 def _launch_flags(db: Engine, vendor: Vendor, launch: str) -> list[str]:
-    profile, flags = load_profile(), []
+    profile, flags = load_profile(settings_of(db)), []
     if profile.roadmap:
         vectors = embed_stored(db, [launch, *profile.roadmap])
         likeness = vectors[1:] @ vectors[0]
