@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from intel_pipeline.categorize.codes import technology_weight
 from intel_pipeline.categorize.lexicon import phrases
 from intel_pipeline.categorize.model import Document
+from intel_pipeline.text.sentences import sentences
 from intel_pipeline.text.words import WORD, stems
 
 TITLE_CHARACTERS = 400
@@ -17,7 +18,6 @@ SUBJECT_BODY_WORDS = 40
 _CLOSING = re.compile(r"\bclosing:.*|^\w{1,4}--|\[(?:name|email|e-mail|phone)\]", re.IGNORECASE)
 # Four digits, or letters and digits mixed at length, make a reference. 311, P25 and NG911 are words.
 _REFERENCE = re.compile(r"\d{4}|^(?=.{6})[^\d]*\d.*\d.*\d|^\d\d?$")
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])\s+|\n+")
 _ANNOUNCEMENT = re.compile(
     r"^.{0,140}?\b(?:(?:invit|solicit|seek|request|accept|issu)\w* [\w ,()]{0,60}?"
     r"(?:proposals?|bids?|submittals?|quotes?|quotations?|qualifications|tenders?)|is soliciting|is seeking|"
@@ -58,9 +58,9 @@ def gist_of(document: Document) -> Gist:
     return Gist(document, title, body, title_words, body_words, code_weight, foreign, subject)
 
 
-def sentences(text: str) -> list[str]:
+def telling_sentences(text: str) -> list[str]:
     """The sentences that are not instructions to bidders."""
-    return [part for part in _SENTENCE_END.split(text) if not phrases("instructions").find(stems(part))]
+    return [part for part in sentences(text) if not phrases("instructions").find(stems(part))]
 
 
 def without_references(text: str) -> str:
@@ -84,7 +84,7 @@ def _without_reference(token: str) -> str:
 
 def _body(text: str, title: str) -> str:
     kept: list[str] = []
-    for sentence in sentences(text):
+    for sentence in telling_sentences(text):
         cleaned = _clean(_ANNOUNCEMENT.sub("", sentence))
         if cleaned and cleaned.lower() not in title.lower():
             kept.append(cleaned)
@@ -94,6 +94,7 @@ def _body(text: str, title: str) -> str:
 
 
 def _is_foreign(language: str | None, text: str) -> bool:
+    # py3langid took 26 of 630 English notices for foreign ("25--BRAKE DRUM"), and these rules none.
     if language:
         return not language.lower().startswith("en")
     words = set(WORD.findall(text.lower()))

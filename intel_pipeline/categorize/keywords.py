@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 from intel_pipeline.categorize.embedder import sentence_transformer
-from intel_pipeline.categorize.gist import sentences, without_references
+from intel_pipeline.categorize.gist import telling_sentences, without_references
 from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.settings.models import ModelSettings
@@ -73,7 +73,7 @@ def candidates(text: str) -> list[str]:
 
 def _title_and_sentences(text: str) -> tuple[str, list[str]]:
     title, _, body = text.partition("\n")
-    return without_references(title), [without_references(sentence) for sentence in sentences(body)]
+    return without_references(title), [without_references(sentence) for sentence in telling_sentences(body)]
 
 
 def _ranked_phrases(model: object, openings: list[str]) -> list[list[str]]:

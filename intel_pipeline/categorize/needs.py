@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from intel_pipeline.categorize.gist import sentences
+from intel_pipeline.categorize.gist import telling_sentences
 from intel_pipeline.categorize.model import Category, Need
 from intel_pipeline.text.words import Phrases, stems
 
@@ -31,7 +31,7 @@ class NeedFinder:
         if not categories:
             return []
         found = self.named(title, categories, elsewhere=not corrected)
-        return found or self.named(" ".join(sentences(text[:TEXT_CHARACTERS])), categories, elsewhere=False)
+        return found or self.named(" ".join(telling_sentences(text[:TEXT_CHARACTERS])), categories, elsewhere=False)
 
     def named(self, text: str, categories: Collection[str], elsewhere: bool = True) -> list[str]:
         """Those of the given categories first, then the most clearly named, then the first named."""

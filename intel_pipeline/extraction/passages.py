@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from intel_pipeline.extraction.pdf import TextLine
+from intel_pipeline.text.sentences import prose_sentences
 
 PASSAGE_LENGTH = 1200  # About what the embedding model reads.
 FEWEST_WORDS = 12
@@ -14,7 +15,6 @@ TITLE_LENGTH = 140
 
 _SUBJECT = re.compile(r"(?i)(?:re|subject): ?(.+)")
 _ADDRESS = re.compile(r"(?i)(?:to|from|cc|date):")
-_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}[.!?]) (?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -52,7 +52,7 @@ def _paragraphs(lines: list[TextLine]) -> Iterator[TextLine]:
 
 
 def _sentences(paragraph: str) -> Iterator[str]:
-    for sentence in _SENTENCE_END.split(paragraph):
+    for sentence in prose_sentences(paragraph):
         yield from textwrap.wrap(sentence, PASSAGE_LENGTH) if len(sentence) > PASSAGE_LENGTH else [sentence]
 
 
@@ -70,6 +70,6 @@ def _passage(heading: str, text: str, page: int, continued: bool) -> Iterator[Pa
     words = len(_WORD.findall(text))
     if words >= FEWEST_WORDS and 2 * words > len(text.split()):
         # A section's later passages add their first words, so that each has a title of its own.
-        opening = _SENTENCE_END.split(text.strip())[0]
+        opening = prose_sentences(text.strip())[0]
         title = (f"{heading}: {opening}" if continued else heading) if heading else opening
         yield Passage(textwrap.shorten(title, TITLE_LENGTH, placeholder="…"), text.strip(), page)

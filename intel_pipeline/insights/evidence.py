@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from statistics import median
 
-from intel_pipeline.categorize.gist import sentences
+from intel_pipeline.categorize.gist import telling_sentences
 from intel_pipeline.insights.demand import Signal, one_per_buyer
 from intel_pipeline.insights.model import Amounts, Evidence
 from intel_pipeline.text.wording import shortened
@@ -58,7 +58,7 @@ def _passage(signal: Signal, about: Collection[str]) -> str | None:
     title_words = set(stems(signal.title))
     subject = {word for word in [*signal.gist.title_words, *about] if len(word) > 3}
     best, best_overlap = None, 0
-    for sentence in sentences(signal.text):
+    for sentence in telling_sentences(signal.text):
         words = set(stems(sentence[:_PASSAGE_CHARACTERS]))
         is_informative = sum(word.isalpha() for word in words - title_words) >= _FEWEST_NEW_WORDS
         if is_informative and len(words & subject) + 1 > best_overlap:

@@ -1,6 +1,5 @@
 """A person's word on a signal's relevance and category. It holds through every rerun, and trains the next refit."""
 
-import re
 from difflib import get_close_matches
 
 from sqlalchemy import Connection, Engine, insert, select
@@ -12,6 +11,7 @@ from intel_pipeline.review.queue import ReviewItem
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.store.tables.labels import corrections
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
+from intel_pipeline.text.words import WORD
 
 
 def correct(db: Engine, signal_id: str, category: str | None, by: str) -> str | None:
@@ -48,4 +48,4 @@ def _slug_of(conn: Connection, typed: str) -> str:
 
 
 def _plain(spelling: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", spelling.lower()))
+    return " ".join(WORD.findall(spelling.lower()))

@@ -1,6 +1,5 @@
 """What a phrase must show before sources search for it. A loop with no guards would feed on its own results."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from itertools import pairwise
@@ -11,6 +10,7 @@ from intel_pipeline.categorize.keywords import is_boilerplate
 from intel_pipeline.learning.mentions import RECENT_DAYS, Mention, contains, density, overlap, plain, signals_by_buyer
 from intel_pipeline.signals.lexicon import is_dictionary_word, word_kind
 from intel_pipeline.store.views import signals_as_of
+from intel_pipeline.text.sentences import sentences
 from intel_pipeline.text.words import WORD
 
 LEAST_BUYERS = 3
@@ -18,8 +18,6 @@ LEAST_SOURCES = 2
 MOST_FROM_ONE_BUYER = 0.5
 LEAST_DENSITY = 0.4
 LEAST_RELEVANT_SHARE = 0.6
-
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 def independent(mentions: Sequence[Mention], phrases: Sequence[str]) -> list[Mention]:
@@ -103,8 +101,8 @@ def _buyers_in_own_words(keyword: str, mentions: Sequence[Mention]) -> int:
         if mention.buyer_id and contains(plain(mention.title), keyword):
             in_titles.add(mention.buyer_id)
         elif mention.buyer_id:
-            sentences = (plain(sentence) for sentence in _SENTENCE_END.split(mention.text))
-            if first := next((sentence for sentence in sentences if contains(sentence, keyword)), None):
+            parts = map(plain, sentences(mention.text))
+            if first := next((sentence for sentence in parts if contains(sentence, keyword)), None):
                 # Only the words around it: a template fills in names and dates elsewhere.
                 before, _, after = f" {first} ".partition(f" {keyword} ")
                 by_sentence.setdefault(" ".join([*before.split()[-3:], "|", *after.split()[:3]]), mention.buyer_id)

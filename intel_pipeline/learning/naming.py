@@ -1,7 +1,5 @@
 """A name, a description and search terms for a topic: from the LLM, else from its key phrases."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
@@ -12,6 +10,7 @@ from intel_pipeline.learning.guards import is_personal_name
 from intel_pipeline.learning.mentions import contains, overlap, plain, signals_by_buyer
 from intel_pipeline.learning.topics import Topic
 from intel_pipeline.llm.gateway import ask
+from intel_pipeline.text.wording import capitalised
 
 TERMS = 6
 TITLES_SHOWN = 15
@@ -47,12 +46,7 @@ def name_topic(db: Engine, topic: Topic, terms: Sequence[str], categories: Seque
     if named := ask(db, CategoryName, INSTRUCTIONS, data, module="learning", max_output_tokens=150):
         return CategoryName(name=" ".join(named.name.split()), description=" ".join(named.description.split()))
     name = terms[0] if " " in terms[0] else " and ".join(terms[:2])
-    return CategoryName.model_construct(name=name[0].upper() + name[1:], description=", ".join(terms))
-
-
-def slug_of(name: str) -> str:
-    ascii_name = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    return "-".join(word for word in re.findall(r"[a-z0-9]+", ascii_name) if word != "and")[:60].strip("-")
+    return CategoryName.model_construct(name=capitalised(name), description=", ".join(terms))
 
 
 def _telling(phrase: str) -> float:

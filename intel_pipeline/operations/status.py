@@ -15,7 +15,7 @@ from intel_pipeline.reports.store import list_reports
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.sources import collections, sources
-from intel_pipeline.text.wording import counted, listed
+from intel_pipeline.text.wording import capitalised, counted, listed
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def last_night(conn: Connection) -> Night:
     digests, analysed, stopped = list_reports(conn, "daily", 1), latest_day(conn), why_all_stopped(conn)
     unwell = [row.slug for row in rows if row.status == "disabled" or (row.status == "active" and _is_behind(row))]
     problems = [
-        stopped and f"{stopped[0].upper()}{stopped[1:]}",
+        stopped and capitalised(stopped),
         unwell and f"{counted(len(unwell), 'source')} did not come in whole: {listed(unwell, 8)}",
         incidents and f"{counted(len(incidents), 'incident is', 'incidents are')} open",
         (analysed is None or analysed < owed) and f"There is no analysis for {owed}",

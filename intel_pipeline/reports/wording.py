@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from intel_pipeline.text.wording import counted
+from intel_pipeline.text.wording import capitalised, counted
 
 STAGE_NAMES = {
     "rfi": "RFI",
@@ -17,7 +17,7 @@ STAGE_NAMES = {
 
 def sentence(text: str) -> str:
     text = text.strip()
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "…", "”")) else ".")
+    return capitalised(text) + ("" if text.endswith((".", "!", "?", "…", "”")) else ".")
 
 
 def short_date(day: date, as_of: date) -> str:

@@ -3,13 +3,11 @@
 import re
 
 from intel_pipeline.signals.places import STATES, towns_named
+from intel_pipeline.text.organisations import LEGAL_FORM
 
 _ZIP = r"\d{5}(?:-?\d{4})?"
 _ADDRESS_END = re.compile(
     rf" (?:(?:{'|'.join(STATES)}) (?:{_ZIP}(?: USA?)?|USA)|{_ZIP} [A-Z]{{2,3}}|(?P<bare>{_ZIP}))$"
-)
-_LEGAL_FORM = re.compile(
-    r"\b(?:inc|incorporated|l\.?l\.?[cp]|l\.?p|ltd|limited|corp|corporation|co|company|gmbh|plc|jv)\b\.?", re.IGNORECASE
 )
 _STREET = re.compile(r" (?:\d+[A-Z]?|P\.? ?O\.? BOX) (?=\S)", re.IGNORECASE)
 _LONGEST_TOWN_WORDS = 3
@@ -22,7 +20,7 @@ def without_address(awardee: str) -> str:
         return awardee
     rest = awardee[: end.start()]
     words = rest.split()
-    if forms := list(_LEGAL_FORM.finditer(rest)):
+    if forms := list(LEGAL_FORM.finditer(rest)):
         return rest[: forms[-1].end()]
     town = next((size for size in range(_LONGEST_TOWN_WORDS, 0, -1) if towns_named(" ".join(words[-size:]))), 0)
     if end["bare"] and not town:

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, text
 
+from intel_pipeline.text.sentences import sentences_with_gaps
+
 REPEATED_UNDER = 8
 _SHORTEST = 30
 _MOST_SENTENCES = 60
-_SENTENCE_END = re.compile(r"((?<=[a-z0-9)][.!?])\s+|(?<=[A-Z]{3}[.!?])\s+|\n)")
 
 _KNOWN = text(
     "SELECT sentence_hash, title_hashes FROM source_sentences WHERE source = :source AND sentence_hash = ANY(:hashes)"
@@ -33,7 +34,7 @@ def learn_boilerplate(conn: Connection, source: str, documents: Iterable[tuple[s
     titles: dict[int, set[int]] = defaultdict(set)
     for title, body in documents:
         title_hash = small_hash(re.sub(r"[\W\d]+", " ", title.lower()))
-        for sentence in _SENTENCE_END.split(body)[: 2 * _MOST_SENTENCES : 2]:
+        for sentence, _ in sentences_with_gaps(body)[:_MOST_SENTENCES]:
             if len(sentence) >= _SHORTEST:
                 titles[small_hash(sentence)].add(title_hash)
     known: dict[int, list[int]] = dict(conn.execute(_KNOWN, {"source": source, "hashes": list(titles)}).all())
@@ -49,6 +50,5 @@ def learn_boilerplate(conn: Connection, source: str, documents: Iterable[tuple[s
 
 def strip_boilerplate(body: str, boilerplate: set[int]) -> str:
     """A description that is nothing else stays: many buyers may really ask for one thing in the same words."""
-    parts = _SENTENCE_END.split(body)
-    pairs = zip(parts[::2], [*parts[1::2], ""], strict=True)
+    pairs = sentences_with_gaps(body)
     return "".join(sentence + gap for sentence, gap in pairs if small_hash(sentence) not in boilerplate).strip() or body

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from intel_pipeline.signals.places import STATES, county_states, find_place, place_key, state_code, towns_named
+from intel_pipeline.text.wording import capitalised
 
 _DEPARTMENT_WORDS = frozenset(
     """department dept office division bureau board council commission committee clerk administration agency police
@@ -154,8 +155,7 @@ def _readable(name: str) -> str:
     if not (name.isupper() or name.islower()) or (len(name) <= 6 and name.isupper() and " " not in name):
         return name
     words = [word.lower() if word.lower() in _SMALL_WORDS else word.title() for word in name.split()]
-    titled = re.sub(r"\bUs\b|\(\w{2,7}\)", lambda acronym: acronym[0].upper(), " ".join(words))
-    return titled[:1].upper() + titled[1:]
+    return capitalised(re.sub(r"\bUs\b|\(\w{2,7}\)", lambda acronym: acronym[0].upper(), " ".join(words)))
 
 
 def _id(*parts: str | None) -> str:

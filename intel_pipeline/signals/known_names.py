@@ -1,6 +1,5 @@
 """The names of products and companies, which redaction must spare because it cannot be undone."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -9,13 +8,9 @@ from sqlalchemy import Connection, select
 from intel_pipeline.signals.places import place_key
 from intel_pipeline.signals.products import PRODUCT_NAMES
 from intel_pipeline.store.tables.vendors import vendors
+from intel_pipeline.text.organisations import LEGAL_FORM
+from intel_pipeline.text.words import WORD
 
-LEGAL_FORM = re.compile(
-    r",? (?:inc|incorporated|l\.?l\.?[cp]|pllc|ltd|limited|corp|corporation|company|gmbh|plc|co(?![\w-])"
-    r"|l\.?p|p\.?c|(?:&|and) (?:associates|sons|company|co))\b\.?",
-    re.IGNORECASE,
-)
-_WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME_WORDS = 6
 _REACH = 80
 
@@ -30,7 +25,7 @@ class KnownNames:
 
     def around(self, text: str, start: int, end: int) -> list[tuple[int, int]]:
         """Where known names stand that overlap this part of the text."""
-        tokens = list(_WORD.finditer(text, max(0, start - _REACH), end + _REACH))
+        tokens = list(WORD.finditer(text, max(0, start - _REACH), end + _REACH))
         words = tuple(place_key(token[0]) for token in tokens)
         return [
             (tokens[first].start(), tokens[last].end())
@@ -57,4 +52,4 @@ def known_names(names: frozenset[str] = frozenset()) -> KnownNames:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(place_key(word) for word in _WORD.findall(name))
+    return tuple(place_key(word) for word in WORD.findall(name))

@@ -6,20 +6,21 @@ from typing import Literal
 
 from intel_pipeline.signals.language import spacy_model_path
 from intel_pipeline.signals.places import place_key
+from intel_pipeline.text.organisations import LEGAL_FORMS
 
 WordKind = Literal["given", "surname", "unknown", "word", "never"]
 
 # After a name, these make it a company, a body or a place: "Michael Baker International", "Rosa Parks Library".
-ORGANISATION_WORDS = frozenset(
-    """inc incorporated llc llp lp pc pllc plc ltd limited gmbh corp corporation co company group holdings partners
-    associates sons enterprises industries international technologies technology tech systems solutions services
-    software labs consulting consultants construction contracting engineering architects electric controls supply
-    manufacturing communications networks bank insurance foundation institute university college school academy
-    elementary hospital medical clinic health center centre library museum memorial building courthouse federal
-    national airport station base afb field plaza street avenue ave road rd boulevard blvd drive highway parkway
-    bridge dam lake creek river valley beach island county city township district regional authority agency
-    department dept office division bureau branch team command board commission committee council act award
-    program project fund trust houses homes apartments terminal facility portal platform cloud""".split()
+ORGANISATION_WORDS = LEGAL_FORMS | frozenset(
+    """pllc group holdings partners associates sons enterprises industries international technologies technology tech
+    systems solutions services software labs consulting consultants construction contracting engineering
+    architects electric controls supply manufacturing communications networks bank insurance foundation
+    institute university college school academy elementary hospital medical clinic health center centre library
+    museum memorial building courthouse federal national airport station base afb field plaza street avenue ave
+    road rd boulevard blvd drive highway parkway bridge dam lake creek river valley beach island county city
+    township district regional authority agency department dept office division bureau branch team command board
+    commission committee council act award program project fund trust houses homes apartments terminal facility
+    portal platform cloud""".split()
 )
 ROLE_WORDS = frozenset(
     """officer specialist manager director administrator coordinator analyst agent buyer purchaser clerk secretary

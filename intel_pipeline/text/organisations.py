@@ -1,4 +1,8 @@
-"""Companies' legal forms, and one spelling for a company's name."""
+"""Companies' legal forms, and one spelling for a company's name.
+
+cleanco, on 3,066 real vendor names, was 8 times slower, left one form of two ("Company, LP"), and cut endings that
+are forms only abroad ("Sioux Falls SD").
+"""
 
 import re
 

@@ -10,7 +10,7 @@ from intel_pipeline.review.queue import decided_keys, open_items, propose
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.vendors import vendor_mentions
 from intel_pipeline.store.views import current_signals
-from intel_pipeline.vendors.names import name_key
+from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.registry import install_vendors, vendor_names
 
 _FEWEST_AWARDS = 3
@@ -42,7 +42,7 @@ def link_awardees(db: Engine) -> AwardeeResult:
             if row.vendor and (winner := resolve(row.vendor)):
                 mentions[winner.id, row.version_id] = True
             elif row.vendor and "[" not in row.vendor:  # A bracket marks a redacted person.
-                unknown[name_key(row.vendor)].append(row)
+                unknown[company_key(row.vendor)].append(row)
         conn.execute(delete(vendor_mentions))
         if mentions:
             rows = [{"vendor_id": key[0], "version_id": key[1], "awarded": won} for key, won in mentions.items()]

@@ -13,9 +13,10 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.review.queue import decided_keys, propose
 from intel_pipeline.store.locks import advisory_lock
+from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.market import CLEARLY_IN, CLEARLY_OUT, Company, chances_in_market
 from intel_pipeline.vendors.model import Kind, Vendor
-from intel_pipeline.vendors.names import full_address, name_key, site_key
+from intel_pipeline.vendors.names import full_address, site_key
 from intel_pipeline.vendors.profile import load_profile
 from intel_pipeline.vendors.registry import install_vendors, new_vendor, update_vendor, vendor_names
 from intel_pipeline.vendors.unread import mark_read, unread_signals
@@ -60,7 +61,7 @@ def find_entrants(db: Engine) -> EntrantResult:
             names, decided, proposed = vendor_names(conn), decided_keys(conn, "entrant"), set[str]()
             for signal, company, chance, near in zip(listed, companies, chances, nearness, strict=True):
                 facts = _facts(signal)
-                key = name_key(company.name)
+                key = company_key(company.name)
                 if known := names.resolve(company.name, facts.get("website")):
                     names.add(_refresh(conn, known, facts))
                 elif chance >= CLEARLY_OUT and key not in decided | proposed:
@@ -90,7 +91,7 @@ def _company(signal: Row) -> Company:
     name = signal.vendor or signal.title.partition(":")[0]
     pitch = signal.title.partition(name)[2].strip(" :–—-") if name in signal.title else signal.title
     first_line, _, rest = signal.text.partition("\n")
-    name = name[:100] if name_key(name) else ""
+    name = name[:100] if company_key(name) else ""
     return Company(name, pitch, signal.text) if pitch else Company(name, first_line, rest)
 
 

@@ -1,17 +1,13 @@
 """Tells which registered vendor a name or a website means."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.text.organisations import company_key, company_words
 from intel_pipeline.vendors.model import Vendor
 
-_LEGAL_FORMS = {
-    *("inc", "incorporated", "llc", "llp", "lp", "ltd", "limited", "corp", "corporation", "co", "company", "plc"),
-    *("gmbh", "pbc", "pc", "the"),
-}
 # Words that a company adds to its name for one of its arms: "Esri Federal", "Tyler Technologies USA".
 _ARMS = {
     *("federal", "government", "public", "sector", "usa", "us", "america", "americas", "north", "uk", "holdings"),
@@ -19,12 +15,6 @@ _ARMS = {
 }
 _TRADING_AS = re.compile(r"\b(?:d/?b/?a|t/a|doing business as|trading as)\b", re.IGNORECASE)
 _LONGEST_NAME_WORDS = 5
-
-
-def name_key(name: str) -> str:
-    """One spelling for "TYLER TECHNOLOGIES, INC." and "Tyler Technologies"."""
-    words = _words(name)
-    return " ".join([word for word in words if word not in _LEGAL_FORMS] or words)
 
 
 def site_key(website: str | None) -> str | None:
@@ -52,9 +42,9 @@ class VendorNames:
             self.add(vendor)
 
     def add(self, vendor: Vendor) -> None:
-        self._by_name[name_key(vendor.name)] = vendor
+        self._by_name[company_key(vendor.name)] = vendor
         for alias in vendor.aliases:
-            self._by_name.setdefault(name_key(alias), vendor)
+            self._by_name.setdefault(company_key(alias), vendor)
         if vendor.website:
             self._by_site[site_key(vendor.website)] = vendor
 
@@ -73,17 +63,12 @@ class VendorNames:
             if word.islower():
                 continue
             spans = (" ".join(written[start : start + length]) for length in range(_LONGEST_NAME_WORDS, 0, -1))
-            if vendor := next(filter(None, (self._by_name.get(" ".join(_words(span))) for span in spans)), None):
+            if vendor := next(filter(None, (self._by_name.get(" ".join(company_words(span))) for span in spans)), None):
                 found[vendor.id] = vendor
         return list(found.values())
 
     def _named(self, name: str) -> Vendor | None:
-        words = name_key(name).split()
+        words = company_key(name).split()
         while len(words) > 1 and " ".join(words) not in self._by_name and words[-1] in _ARMS:
             words.pop()
         return self._by_name.get(" ".join(words))
-
-
-def _words(name: str) -> list[str]:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"\w+", letters.replace(".", "").replace("&", " and "))

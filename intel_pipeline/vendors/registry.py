@@ -13,8 +13,9 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.vendors import vendors
+from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.model import Vendor
-from intel_pipeline.vendors.names import VendorNames, full_address, name_key, site_key
+from intel_pipeline.vendors.names import VendorNames, full_address, site_key
 from intel_pipeline.vendors.websites import watch_if_catalogued
 
 _BUNDLED = Path(__file__).parent / "data" / "vendors.yaml"
@@ -84,6 +85,6 @@ def _save(conn: Connection, vendor: Vendor) -> Vendor:
 
 
 def _id_for(name: str) -> str:
-    key = name_key(name)
+    key = company_key(name)
     # Ids go into source slugs, which are ASCII.
     return (key if key.isascii() else key.encode("punycode").decode().lower()).replace(" ", "-")[:_LONGEST_ID]

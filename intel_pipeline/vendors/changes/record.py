@@ -13,6 +13,7 @@ from intel_pipeline.llm.gateway import ask
 from intel_pipeline.review.queue import propose
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.store.tables.vendors import vendor_changes
+from intel_pipeline.text.wording import shortened
 from intel_pipeline.vendors.changes.compare import is_same_change
 from intel_pipeline.vendors.changes.watch import flags_for, relevance_of
 from intel_pipeline.vendors.model import Change, ChangeType, Vendor
@@ -113,5 +114,4 @@ def _summary(vendor: Vendor, change: Change) -> str:
         detail = change.subject
     else:
         detail = change.after or change.subject
-    summary = f"{vendor.name} {_HEADLINES[change.type]}: {detail}"
-    return summary if len(summary) <= _LONGEST_SUMMARY else f"{summary[: _LONGEST_SUMMARY - 1]}…"
+    return shortened(f"{vendor.name} {_HEADLINES[change.type]}: {detail}", _LONGEST_SUMMARY - 1)
