@@ -79,14 +79,6 @@ class Signal:
         return self.tags.get("sentiment")
 
     @property
-    def deadline(self) -> date | None:
-        return self.due_on
-
-    @property
-    def routine(self) -> bool:
-        return not (self.is_demand or self.side == "news")
-
-    @property
     def live(self) -> bool:
         return self.stage in LIVE_STAGES and not self.internal
 

@@ -5,7 +5,8 @@ from datetime import date
 from statistics import median
 
 from intel_pipeline.categorize.gist import telling_sentences
-from intel_pipeline.insights.demand import Signal, one_per_buyer
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import one_per_buyer
 from intel_pipeline.insights.model import Amounts, Evidence
 from intel_pipeline.text.wording import shortened
 from intel_pipeline.text.words import stems
@@ -33,7 +34,7 @@ def cite(signal: Signal, about: str = "") -> Evidence:
         source=signal.source,
         url=signal.url,
         published_on=iso_day(signal.published_on),
-        deadline=iso_day(signal.deadline),
+        deadline=iso_day(signal.due_on),
         stage=signal.stage,
         live=signal.live,
         early_sign=signal.early_sign,

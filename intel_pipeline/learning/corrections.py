@@ -10,7 +10,8 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.review.queue import ReviewItem
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.store.tables.labels import corrections
-from intel_pipeline.store.tables.signals import notice_versions, notices, signals
+from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.views import current_signals
 from intel_pipeline.text.words import WORD
 
 
@@ -19,7 +20,8 @@ def correct(db: Engine, signal_id: str, category: str | None, by: str) -> str | 
     with db.begin() as conn:
         signal_id = resolve_signal_id(conn, signal_id)
         slug = None if category is None else _slug_of(conn, category)
-        shown = conn.scalar(select(signals.c.version_id).where(signals.c.id == signal_id))
+        signal = current_signals()
+        shown = conn.scalar(select(signal.c.version_id).where(signal.c.id == signal_id))
         conn.execute(insert(corrections).values(version_id=shown, category=slug, corrected_by=by))
         versions = select(notice_versions.c.id).join(notices).where(notices.c.signal_id == signal_id)
         version_ids = conn.scalars(versions).all()

@@ -7,7 +7,8 @@ from itertools import pairwise
 from sqlalchemy import Connection, and_, func, select
 
 from intel_pipeline.categorize.keywords import is_boilerplate
-from intel_pipeline.learning.mentions import RECENT_DAYS, Mention, contains, density, overlap, plain, signals_by_buyer
+from intel_pipeline.demand import Signal
+from intel_pipeline.learning.mentions import RECENT_DAYS, contains, density, overlap, plain, signals_by_buyer
 from intel_pipeline.signals.lexicon import is_dictionary_word, word_kind
 from intel_pipeline.store.views import signals_as_of
 from intel_pipeline.text.sentences import sentences
@@ -20,17 +21,17 @@ LEAST_DENSITY = 0.4
 LEAST_RELEVANT_SHARE = 0.6
 
 
-def independent(mentions: Sequence[Mention], phrases: Sequence[str]) -> list[Mention]:
-    """The signals that count as evidence: not routine, and not fetched only by a search for this same subject."""
+def independent(mentions: Sequence[Signal], phrases: Sequence[str]) -> list[Signal]:
+    """The signals that count as evidence: demand or news, unless only a search for this same subject fetched it."""
 
-    def prompted(mention: Mention) -> bool:
+    def prompted(mention: Signal) -> bool:
         searches = mention.found_by
         return bool(searches) and all(any(overlap(search, phrase) for phrase in phrases) for search in searches)
 
-    return [mention for mention in mentions if not mention.routine and not prompted(mention)]
+    return [one for one in mentions if (one.is_demand or one.side == "news") and not prompted(one)]
 
 
-def objection(keyword: str, mentions: Sequence[Mention]) -> str | None:
+def objection(keyword: str, mentions: Sequence[Signal]) -> str | None:
     """Why these signals do not earn the keyword a place, or None if they do."""
     if is_boilerplate(keyword):
         return "procurement boilerplate"
@@ -47,7 +48,7 @@ def objection(keyword: str, mentions: Sequence[Mention]) -> str | None:
     return None
 
 
-def too_narrow(mentions: Sequence[Mention], most_from_one: float = MOST_FROM_ONE_BUYER) -> str | None:
+def too_narrow(mentions: Sequence[Signal], most_from_one: float = MOST_FROM_ONE_BUYER) -> str | None:
     by_buyer = signals_by_buyer(mentions)
     if len(by_buyer) < LEAST_BUYERS:
         return f"fewer than {LEAST_BUYERS} buyers"
@@ -93,7 +94,7 @@ def search_pattern(keyword: str) -> str:
     return r"\m" + r"\W+".join(f"(?:{word}|{stem})(?:e?s)?" for word, stem in spellings) + r"\M"
 
 
-def _buyers_in_own_words(keyword: str, mentions: Sequence[Mention]) -> int:
+def _buyers_in_own_words(keyword: str, mentions: Sequence[Signal]) -> int:
     """A sentence that a portal or a template puts in many buyers' notices speaks for one of them at most."""
     in_titles = set()
     by_sentence: dict[str, str] = {}

@@ -20,7 +20,6 @@ from intel_pipeline.text.words import WORD, stems
 RECENT_DAYS = 30
 TEXT_CHARACTERS = 4000
 EXAMPLES = 5
-Mention = Signal
 
 
 def last_day_of(week: date) -> date:
