@@ -20,7 +20,11 @@ from intel_pipeline_tests.market import CITIES, bid, publish
 
 DAY = date(2026, 4, 22)
 NEXT_DAY = DAY + timedelta(days=1)
-BACKFLOW = ["Backflow Testing Software", "Backflow Testing Database", "Online Backflow Testing Platform"]
+BACKFLOW = [
+    "Backflow Prevention Software",
+    "Backflow Prevention Tracking Software",
+    "Online Backflow Prevention Software",
+]
 
 
 def found(db, kind, day=DAY):
@@ -38,7 +42,7 @@ def test_needs_are_stored_and_exported_and_group_under_the_released_id(db, intel
     assert [(one.id, one.details["buyers"]) for one in found(db, "cluster")] == [("cluster-2bdebd1c6d", 2)]
 
 
-@pytest.mark.parametrize("titles", [["Permitting Software", "Building Permit System", "Permit Software"], BACKFLOW])
+@pytest.mark.parametrize("titles", [["Permitting Software", "Online Permitting Software", "Permit Software"], BACKFLOW])
 def test_a_correction_moves_a_signal_out_of_its_need_and_insight(db, titles):
     publish_titles(db, titles)
     (before,) = found(db, "cluster")

@@ -25,6 +25,7 @@ def topics_of(
     """A signal counts in its first category and need only, so that they add up, and once in each keyword cluster."""
     return [
         *(Topic("category", category) for category in (categories or [])[:1]),
+        *(Topic("need", need) for need in (needs or [])[:1]),
         *dict.fromkeys(Topic("keyword", clusters.get(plain(keyword), keyword)) for keyword in keywords or []),
     ]
 
