@@ -29,6 +29,7 @@ def test_the_migration_tells_what_was_stated_from_what_was_inferred(postgres):
         command.upgrade(config, "0001")
         conn.exec_driver_sql("INSERT INTO sources (slug, connector, state) VALUES ('bids', 'file', 'OR')")
         conn.exec_driver_sql("INSERT INTO raw_bodies VALUES ('file', %s, 1)", (gzip.compress(FILE),))
+        conn.exec_driver_sql("INSERT INTO raw_bodies VALUES ('sam', %s, 1)", (gzip.compress(b"NoticeId,Title,Sol#"),))
         for number, (title, stage, intent, due, amount, extra) in enumerate(OLD_ROWS):
             conn.exec_driver_sql(
                 """INSERT INTO signals (id, side, version_id) VALUES (%(title)s, 'demand', %(n)s);
@@ -40,10 +41,15 @@ def test_the_migration_tells_what_was_stated_from_what_was_inferred(postgres):
                 {"n": number, "title": title, "stage": stage, "intent": intent, "amount": amount, "extra": extra}
                 | {"due": datetime.fromisoformat(due).replace(tzinfo=UTC)},
             )
+        conn.exec_driver_sql(
+            """INSERT INTO notice_versions
+                (id, notice_id, content_hash, day, raw_hash, title, signal_type, buyer, level)
+            VALUES (9, 0, '', '2026-01-07', 'sam', 'Salt', 'rfp', 'FOREST SERVICE', 'federal')"""
+        )
     schema.migrate(db)
-    assert derive_stale(db) == 3
+    assert derive_stale(db) == 4
     with db.connect() as conn:
-        salt, insurance, gravel = conn.execute(select(*VERSION).select_from(versions).order_by(VERSION.id))
+        salt, insurance, gravel, of_sam = conn.execute(select(*VERSION).select_from(versions).order_by(VERSION.id))
 
     assert [row.origins["stage"]["origin"] for row in (salt, insurance)] == ["rule", "source"]
     assert salt.deadline == insurance.deadline == datetime(2026, 1, 29, 22, tzinfo=UTC)
@@ -51,3 +57,4 @@ def test_the_migration_tells_what_was_stated_from_what_was_inferred(postgres):
     assert (salt.stated["amount"], salt.stated["currency"], salt.amount_original) == ("1200.50", "EUR", "1200.50 EUR")
     assert (gravel.amount_usd, gravel.intent, gravel.extra) == (40_000, "replacement", {})
     assert (gravel.origins["intent"]["origin"], gravel.stated.get("amount")) == ("llm", None)
+    assert (of_sam.level, of_sam.timezone) == ("federal", "America/New_York")

@@ -26,7 +26,6 @@ _LOCAL_DAYS = {
 _STATE_TYPE = """usaspending documents ocds sec_form_d vendor_site grants_gov yc hacker_news product_hunt crunchbase
 github usajobs"""
 _STATE_LEVEL = "usaspending nyscr ocds grants_gov sam_api sam_extract florida_mfmp ted usajobs"
-_STATE_PLACE = f"{_STATE_LEVEL} file"
 _NAME_NO_ZONE = "file socrata listing"
 _PATTERNS = {
     "award_type": r"(?<!pre-)award|justification|\yresult|^contract$",
@@ -55,16 +54,29 @@ _IS_INFERRED_STAGE = """CASE WHEN signal_type NOT IN ('rfp', 'award') OR connect
     END"""
 
 _ISO_TIME = re.compile(rb"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d(?::?\d\d)?)\b")
-_NAMED_ZONE = re.compile(
-    rb"(?:\d:\d\d|\d ?[AaPp]\.?[Mm]\.?) \(?(?:[ECMP][SD]?T|UTC|GMT|[+-]\d{4}|Eastern|Central|Mountain|Pacific)\b"
+_NAMED_ZONE = re.compile(  # At the end of a cell that holds a date, and not in a description.
+    rb"\d\d,? (?:at )?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])? \(?"
+    rb"(?:[ECMP][SD]?T|UTC|GMT|[+-]\d{4}|Eastern|Central|Mountain|Pacific)(?: Time)?\)?[\",;|<\t\r\n]"
 )
+_STATE_CELL = re.compile(rb"(?:^|[\",;|>\t])([A-Z]{2})(?=[\",;|<\t\r\n])", re.MULTILINE)
+# An imported file in a platform's own format was read by that platform's connector.
+_FORMATS = {
+    "sam_api": rb'"opportunitiesData"',
+    "sam_extract": rb"\A.*NoticeId.*Sol#",
+    "ted": rb'"publication-number"',
+    "ocds": rb'"ocid"',
+    "usaspending": rb'"generated_internal_id"',
+    "grants_gov": rb'"oppHits"',
+    "usajobs": rb'"MatchedObjectDescriptor"',
+    "documents": rb"\A%PDF",
+}
 
 
 def upgrade() -> None:
     _create_tables()
     op.execute(f"INSERT INTO facts (version_id, basis, {_MOVED}) SELECT id, '', {_MOVED} FROM notice_versions")
     _keep_answers()
-    _read_zones_in_raw_bodies()
+    _read_raw_bodies()
     _keep_what_was_stated()
     op.execute(f"ALTER TABLE notice_versions {', '.join(f'DROP COLUMN {name}' for name in _MOVED.split(','))}")
 
@@ -88,22 +100,29 @@ def _keep_answers() -> None:
     """)
 
 
-def _read_zones_in_raw_bodies() -> None:
-    """An instant was stored without its offset. The body that it came in, where that is kept, still has it."""
+def _read_raw_bodies() -> None:
+    """A body that is still kept shows its format, the states that it names and the offsets of its times."""
     conn = op.get_bind()
-    op.execute("CREATE TEMP TABLE bodies (hash text PRIMARY KEY, names_zones boolean) ON COMMIT DROP")
+    op.execute("""CREATE TEMP TABLE bodies (hash text PRIMARY KEY, names_zones boolean, format text, states text[])
+        ON COMMIT DROP""")
     op.execute("CREATE TEMP TABLE offsets (hash text, at timestamptz, iso text, PRIMARY KEY (hash, at)) ON COMMIT DROP")
     used = "SELECT hash FROM raw_bodies WHERE length(body) > 0 AND hash IN (SELECT raw_hash FROM notice_versions)"
     for body_hash in conn.scalars(sa.text(used)).all():
         packed = conn.scalar(sa.text("SELECT body FROM raw_bodies WHERE hash = :hash"), {"hash": body_hash})
-        written, names_zones, tail = set(), False, b""
+        written, states, names_zones, head, tail = set(), set(), False, b"", b""
         with gzip.open(io.BytesIO(packed)) as body:
             while chunk := body.read(1 << 20):
+                head = head or chunk[:20_000]
+                states.update(_STATE_CELL.findall(chunk))
                 written.update(_ISO_TIME.findall(tail + chunk))
                 names_zones, tail = names_zones or bool(_NAMED_ZONE.search(chunk)), chunk[-50:]
         times = json.dumps(sorted(filter(None, map(_iso, written))))
         found = {"hash": body_hash, "names_zones": names_zones, "times": times}
-        conn.execute(sa.text("INSERT INTO bodies VALUES (:hash, :names_zones)"), found)
+        found["format"] = next((name for name, mark in _FORMATS.items() if re.search(mark, head)), None)
+        # Null where any state may have been stated: the file has such a column, or is no plain text.
+        may_state_any = re.search(rb"(?i)state|\0", head if head.lstrip()[:1] in b"[{<" else head[:600])
+        found["states"] = None if may_state_any else [code.decode() for code in states]
+        conn.execute(sa.text("INSERT INTO bodies VALUES (:hash, :names_zones, :format, :states)"), found)
         conn.execute(
             sa.text("""INSERT INTO offsets SELECT :hash, CAST(iso AS timestamptz), iso
                 FROM json_array_elements_text(CAST(:times AS json)) iso ON CONFLICT DO NOTHING"""),
@@ -137,28 +156,33 @@ def _time(at: str, bare: str = "00:00") -> str:
 def _keep_what_was_stated() -> None:
     statement = f"""
         WITH old AS (
-            SELECT version.*, connector, sources.timezone AS source_zone, sources.state AS source_state,
+            SELECT version.*, reader.connector, bodies.states,
+                sources.timezone AS source_zone, sources.state AS source_state,
                 sources.country AS source_country, sources.level AS source_level, sources.buyer AS source_buyer,
                 lower(coalesce(notice_type, '')) AS kind, lower(coalesce(notice_type, '') || ' ' || title) AS heading,
                 coalesce(extra -> 'filled_by_llm', '[]') AS filled,
                 CASE WHEN NOT coalesce(extra -> 'filled_by_llm', '[]') ? 'deadline' THEN deadline END AS due,
-                sources.timezone = 'UTC' AND connector = ANY(:naive) AND NOT names_zones AS is_naive,
-                connector = 'file' OR (raw_bodies.hash IS NOT NULL AND keep_until IS NULL) AS is_imported
+                sources.timezone = 'UTC' AND reader.connector = ANY(:naive) AND NOT names_zones AS is_naive,
+                sources.connector = 'file' OR (raw_bodies.hash IS NOT NULL AND keep_until IS NULL) AS is_imported
             FROM notice_versions version JOIN notices ON notices.id = notice_id JOIN sources ON slug = source
-            LEFT JOIN bodies ON bodies.hash = raw_hash LEFT JOIN raw_bodies ON raw_bodies.hash = raw_hash
+            LEFT JOIN bodies ON bodies.hash = raw_hash LEFT JOIN raw_bodies ON raw_bodies.hash = raw_hash,
+            LATERAL (SELECT coalesce(CASE WHEN connector = 'file' THEN format END, connector) AS connector) reader
         ), said AS (
             SELECT id, jsonb_strip_nulls(jsonb_build_object(
                 'signal_type', CASE WHEN connector = ANY(:types) OR extra ? 'kind' OR signal_type = 'agenda_item'
                     THEN signal_type END,
                 'stage', CASE WHEN NOT {_IS_INFERRED_STAGE} THEN stage END,
-                'state', CASE WHEN connector = ANY(:places) THEN nullif(state, source_state) END,
+                'state', CASE WHEN connector = ANY(:levels)
+                    OR (connector = 'file' AND (state = ANY(states)) IS NOT false)
+                    THEN nullif(state, source_state) END,
                 'country', CASE WHEN connector = ANY(:levels) THEN country
                     WHEN connector = 'file'
                         AND (country <> 'US' OR (state IS NULL AND level IS DISTINCT FROM 'federal'))
                     THEN nullif(country, source_country) END,
                 'level', CASE WHEN connector IN ('nyscr', 'florida_mfmp') THEN 'state'
                     WHEN connector = 'ocds' THEN coalesce(source_level, 'international')
-                    WHEN connector = ANY(:levels) THEN level END,
+                    WHEN connector = ANY(:levels) THEN level
+                    WHEN url ~ 'nyscr.ny.gov|myfloridamarketplace' AND level = 'state' THEN level END,
                 'vendor', CASE WHEN NOT filled ? 'vendor' THEN vendor END,
                 'amount', CASE WHEN NOT filled ? 'amount_usd'
                     THEN regexp_replace(amount_original, :currency, '\\1') END,
@@ -177,7 +201,7 @@ def _keep_what_was_stated() -> None:
         )
         UPDATE notice_versions SET stated = said.stated, extra = extra - 'filled_by_llm' - 'english_title'
         FROM said WHERE said.id = notice_versions.id"""
-    lists = {"types": _STATE_TYPE, "levels": _STATE_LEVEL, "places": _STATE_PLACE, "naive": _NAME_NO_ZONE}
+    lists = {"types": _STATE_TYPE, "levels": _STATE_LEVEL, "naive": _NAME_NO_ZONE}
     op.get_bind().execute(sa.text(statement), _PATTERNS | {name: words.split() for name, words in lists.items()})
 
 
