@@ -1,6 +1,5 @@
 """Keeps fitted arrays in the user's cache, so that a process starts without fitting."""
 
-import hashlib
 import io
 import logging
 import os
@@ -18,10 +17,6 @@ logger = logging.getLogger(__name__)
 FILES_KEPT = 40
 
 Arrays = dict[str, "np.ndarray"]
-
-
-def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
 def cached_arrays(cache: Path, key: str, compute: Callable[[], Arrays]) -> Arrays:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.adjustment import fit_adjustment
-from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
+from intel_pipeline.categorize.cache import Arrays, cached_arrays
 from intel_pipeline.categorize.clues import Clues
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, sigmoid, softmax
@@ -17,6 +17,7 @@ from intel_pipeline.categorize.learned import load_learned, settings_in
 from intel_pipeline.categorize.model import Category, Correction, Document, Method, Prediction
 from intel_pipeline.categorize.taxonomy import with_added
 from intel_pipeline.categorize.training import fitted_head, head_key
+from intel_pipeline.facts.fingerprints import fingerprint
 from intel_pipeline.settings import Settings
 
 __all__ = ["Classifier", "Document", "Prediction", "load_classifier"]

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from intel_pipeline.categorize import embedder
-from intel_pipeline.categorize.cache import Arrays, cached_arrays, fingerprint
+from intel_pipeline.categorize.cache import Arrays, cached_arrays
 from intel_pipeline.categorize.examples import Example, bundled_examples, examples_from, short_titles
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, Kernel
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
+from intel_pipeline.facts.fingerprints import fingerprint
 
 logger = logging.getLogger(__name__)
 

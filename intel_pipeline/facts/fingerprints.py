@@ -9,6 +9,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^ *from intel_pipeline\.?([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _LIBRARY = re.compile(r"^ *(?:from|import) (\w+)", re.MULTILINE)
+_DATA = re.compile(r'/ "data"(?: / "([\w.]+)")?')
 # They carry data to and from the rules, and decide no fact.
 _PLUMBING = {"store", "settings", "llm", "review", "facts", "records", "logs", "errors", "clock"}
 _DERIVES_AGAIN = "signals.rederive"
@@ -22,7 +23,7 @@ def fingerprint(*parts: object) -> str:
 
 @cache
 def code_version(*modules: str) -> str:
-    """Of these modules, all that they import from the package, and the `data` folder of any that names it."""
+    """Of these modules, all that they import from the package, and the files under `data` that they name."""
     waiting = [path for module in modules if (path := _file(module.removeprefix("intel_pipeline.")))]
     code: dict[Path, str] = {}
     while waiting:
@@ -31,8 +32,8 @@ def code_version(*modules: str) -> str:
             for module, names in _IMPORT.findall(code[path]):
                 imported = [module, *(f"{module}.{name}".lstrip(".") for name in re.findall(r"\w+", names))]
                 waiting += filter(None, (_file(name) for name in imported if name.split(".")[0] not in _PLUMBING))
-    folders = {path.parent for path, text in code.items() if re.search(r"[\"'/]data[\"'/]", text)}
-    data = [path for folder in folders for path in folder.glob("data/**/*") if path.is_file()]
+    named = {path.parent / "data" / name for path, text in code.items() for name in _DATA.findall(text)}
+    data = {path for top in named for path in (top, *top.glob("**/*")) if path.is_file()}
     libraries = {name for text in code.values() for name in _LIBRARY.findall(text)} & _JUDGING.keys()
     return fingerprint(
         sorted(code.values()),

@@ -5,17 +5,18 @@ from collections.abc import Collection
 from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any
+from zoneinfo import available_timezones
 
 from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
-from sqlalchemy import ColumnElement, Connection, Engine, Select, Text, cast, func, insert, or_, select, text, update
+from sqlalchemy import ColumnElement, Connection, Engine, Select, func, insert, or_, select, text, update
 from sqlalchemy.dialects.postgresql import JSONB, distinct_on
 
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.facts.deriver import Draft
 from intel_pipeline.facts.record import COLUMNS, Record
 from intel_pipeline.logs import progress
-from intel_pipeline.records import Source
+from intel_pipeline.records import Intent, Level, SignalType, Source, Stage
 from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, current_versions, derive
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.matters import join_matters
@@ -28,7 +29,7 @@ from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.readings import WRITE_LOCK, refresh_readings
 from intel_pipeline.store.tables.facts import VERSION, fact_corrections, facts, llm_answers, versions
 from intel_pipeline.store.tables.labels import labels
-from intel_pipeline.store.tables.signals import notices
+from intel_pipeline.store.tables.signals import buyers, kept_apart, notices
 
 BATCH_ROWS = 1000
 _DOLLARS = Annotated[Decimal, Field(max_digits=18, decimal_places=2)]
@@ -62,7 +63,7 @@ def is_stale(conn: Connection) -> ColumnElement[bool]:
     at_odds: set[int] = set()
     if conn.scalar(select(fact_corrections.c.id).limit(1)):
         due = _corrections(conn, notices.c.id > 0)
-        is_touched = or_(notices.c.signal_id.in_(due), cast(facts.c.origins, Text).contains('"origin": "person"'))
+        is_touched = or_(notices.c.signal_id.in_(due), notices.c.id.in_(select(kept_apart.c.notice_id)))
         touched = select(facts, notices.c.signal_id).join_from(versions, notices).where(is_touched)
         for row in conn.execute(touched.where(facts.c.basis.is_not(None))).mappings():
             if _corrected(row) != due.get(row["signal_id"], {}):
@@ -129,6 +130,9 @@ def correct_fact(db: Engine, signal_id: str, field: str, value: Any, by: str) ->
     if field not in fields:
         raise NotFound(f"There is no fact {field!r}. The facts are: {', '.join(fields)}.")
     with db.begin() as conn:
+        is_buyer = field != "buyer_id" or value is None or conn.scalar(select(buyers.c.id).where(buyers.c.id == value))
+        if not is_buyer or (field == "timezone" and value not in available_timezones()):
+            raise UserError(f"{value!r} is no known {field}.")
         members = notices.c.signal_id == resolve_signal_id(conn, signal_id)
         correction = {"field": field, "value": to_jsonable_python(_typed(field, value)), "corrected_by": by}
         notice_ids = conn.scalars(select(notices.c.id).where(members)).all()
@@ -159,6 +163,7 @@ def _corrections(conn: Connection, which: ColumnElement[bool]) -> dict[str, dict
 def _typed(field: str, value: Any) -> Any:
     column = facts.c[field]
     kind: Any = {datetime: AwareDatetime, Decimal: _DOLLARS}.get(column.type.python_type, column.type.python_type)
+    kind = {"intent": Intent, "level": Level, "signal_type": SignalType, "stage": Stage}.get(field, kind)
     try:
         return TypeAdapter(kind | None if column.nullable else kind).validate_python(value)
     except ValidationError as error:

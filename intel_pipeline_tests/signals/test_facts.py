@@ -67,10 +67,10 @@ def test_a_changed_rule_reaches_stored_facts_and_nothing_else_runs(db, edit, mon
     assert (rows(db, notice_versions), analyse(db).derived) == (record, 0)
 
 
-def test_a_changed_word_list_relabels_without_the_slow_models(db, edit, monkeypatch):
+def test_a_changed_example_relabels_without_the_slow_models(db, edit, monkeypatch):
     write(db, "bids", notice(1, PERMITS))
     analyse(db)
-    edit("categorize/data/lexicon.yaml")
+    edit("categorize/data/examples/irrelevant/parts.txt")
     read = []
     monkeypatch.setattr(labelling, "extract_keywords", lambda texts: read.extend(texts) or [])
     result = analyse(db)
