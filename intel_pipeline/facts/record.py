@@ -59,7 +59,8 @@ class Record:
         stated = row["stated"]
         if "source" in stated:
             source = replace(source, **dict.fromkeys(_SOURCE_DEFAULTS) | stated["source"])
-        said = {name: stated.get(name) for name in _WORDS} | {name: stated_time(stated, name) for name in _TIMES}
+        said: dict[str, Any] = {name: stated.get(name) for name in _WORDS}
+        said |= {name: stated_time(stated, name) for name in _TIMES}
         return cls(source, **{name: row[name] for name in COLUMNS}, **said)
 
 
