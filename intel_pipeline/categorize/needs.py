@@ -9,6 +9,7 @@ from intel_pipeline.text.words import Phrases, stems
 
 MOST_NEEDS = 3
 TEXT_CHARACTERS = 1500
+SHORT_TITLE_WORDS = 12  # It holds little but its subject, so a lone word there is as clear as a phrase.
 _PHRASE, _PRODUCT, _WORD = range(3)  # The clearest first: a maker sells many things, and a lone word has many senses.
 
 
@@ -45,4 +46,4 @@ class NeedFinder:
             named = self._named[" ".join(words[start:end])]
             for need, kind in named.items():
                 if need.category in categories or (elsewhere and len(named) == 1 and kind != _WORD):
-                    yield need, kind
+                    yield need, _PHRASE if kind == _WORD and len(words) <= SHORT_TITLE_WORDS else kind

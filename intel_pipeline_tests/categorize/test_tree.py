@@ -81,3 +81,11 @@ def test_a_categorys_own_needs_replace_the_bundled_ones(tmp_path):
 def test_a_wrong_need_is_named(tmp_path, needs, message):
     with pytest.raises(UserError, match=message):
         tree_of(tmp_path, f"- {{slug: elections, description: voting, needs: {needs}}}")
+
+
+def test_a_short_title_is_about_the_need_that_it_names_first():
+    needs = NeedFinder(bundled_taxonomy())
+    assert needs.find("Permitting and Plan Review System", "", ["permitting-licensing"]) == [
+        "permitting",
+        "plan-review",
+    ]
