@@ -3,6 +3,7 @@
 import io
 import resource
 from contextlib import suppress
+from uuid import uuid4
 
 import psutil
 import pytest
@@ -19,13 +20,12 @@ from intel_pipeline.extraction.passages import split_passages
 from intel_pipeline.extraction.pdf import TextLine
 from intel_pipeline.extraction.text import html_tables, strip_chrome, to_plain_text
 from intel_pipeline.records import RawNotice, Source
-from intel_pipeline.signals.normalise import Junk, clean
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.importing import read_table
 from intel_pipeline.sources.messages import CutShort, Reply, Request, WrongShape
 from intel_pipeline.sources.staging import read_rows
-from intel_pipeline.store.erasure import Eraser
 from intel_pipeline_tests.extraction.learner.pages import LISTINGS, bids
+from intel_pipeline_tests.loopback import stored, write
 
 pytestmark = pytest.mark.timeout(120)
 
@@ -71,18 +71,22 @@ def test_text_parsers(text):
     assert all(passage.text for passage in split_passages(lines))
 
 
-@given(TEXTS, TEXTS)
-def test_cleaning(title, text):
-    with suppress(Junk):
-        raw = RawNotice(native_id="1", title=title, text=text, buyer=text, amount=title, url=text)
-        assert clean(raw, Source("bids", "file"), Eraser("", [])).columns["title"]
+def facts_of(db, raw):
+    """The stored signal, or None where the record was set aside as junk."""
+    write(db, "bids", raw)
+    return next((signal for signal in stored(db) if signal["notices"][0]["native_id"] == raw.native_id), None)
+
+
+@given(title=TEXTS, text=TEXTS)
+def test_cleaning_and_deriving(db, title, text):
+    raw = RawNotice(native_id=uuid4().hex, title=title, text=text, buyer=text, amount=title, url=text)
+    assert (signal := facts_of(db, raw)) is None or signal["title"]
 
 
 @pytest.mark.parametrize("unit", ["A", "A ", "Aa Bb ", "1", "1-", "<", "<a ", "a@", "(", ". ", "$1,", "contact "])
-def test_long_repeats_do_not_blow_up(unit):
-    with suppress(Junk):
-        raw = RawNotice(native_id="1", title=unit * 500, text=unit * 30_000, buyer=unit * 500)
-        assert clean(raw, Source("bids", "file"), Eraser("", [])).columns["signal_type"] == "rfp"
+def test_long_repeats_do_not_blow_up(db, unit):
+    raw = RawNotice(native_id="1", title=f"Road salt {unit * 500}", text=unit * 30_000, buyer=unit * 500)
+    assert facts_of(db, raw)["signal_type"] == "rfp"
 
 
 @given(st.data())

@@ -175,7 +175,7 @@ def test_the_cluster_profile_keeps_its_caps_and_loses_nothing_when_a_worker_dies
     until(
         lambda: (
             len(stored(db)) == 12
-            and instance.get_runs_count(dg.RunsFilter(statuses=[dg.DagsterRunStatus.SUCCESS])) == 4
+            and instance.get_runs_count(dg.RunsFilter(job_name="collect", statuses=[dg.DagsterRunStatus.SUCCESS])) == 4
         ),
         300,
     )

@@ -84,7 +84,8 @@ def test_a_hung_server(db, site, intel, monkeypatch):
     monkeypatch.setenv("INTEL_TIMEOUT_SECONDS", "0.5")
     add_bids(db, site)
     site.answer = lambda request: site.closing.wait() if request.args["$offset"] == "4" else socrata(ROWS)(request)
-    assert intel("run", "--source", "bids").exit_code == 1
+    assert "incomplete" in intel("run", "--source", "bids").stdout
+    assert len(stored(db)) == len(ROWS) - 2  # The page that hung, and no other.
     site.answer = socrata(ROWS)
     intel("run", "--source", "bids")
     assert_unbroken(db)
