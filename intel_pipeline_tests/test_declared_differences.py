@@ -34,5 +34,5 @@ def test_the_guard_sees_each_kind(code):
 
 
 def test_the_source_has_none():
-    paths = set(PACKAGE.rglob("*.py")) - {PACKAGE / "vendors/entrants.py"}  # It does not read `row_traits` yet.
+    paths = set(PACKAGE.rglob("*.py"))
     assert [(path.name, found) for path in paths for found in offences(path.read_text())] == []

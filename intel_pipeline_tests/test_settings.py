@@ -27,7 +27,6 @@ PACKAGE = Path(intel_pipeline.__file__).parent
 FRONT_DOORS = ("cli/", "definitions.py", "orchestration/worker.py")
 # The dictionary behind every test of a word is installed once a process, into INTEL_CACHE.
 INSTALLER = ("signals/language.py", "CoreSettings()")
-UNCONVERTED = {("categorize/keywords.py", "ModelSettings()"), ("vendors/profile.py", "Settings()")}
 READERS = {"Settings", "getenv", "EnvVar", "environ.get", *(area.__name__ for area in Settings.__bases__)}
 
 
@@ -53,7 +52,7 @@ def test_only_the_front_doors_read_the_environment():
     files = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
     inner = {name: path.read_text() for name, path in files.items() if not name.startswith(FRONT_DOORS)}
     reads = {(name, read) for name, code in inner.items() for read in reads_of_the_environment(code)}
-    assert reads == {INSTALLER, *UNCONVERTED}
+    assert reads == {INSTALLER}
 
 
 def test_two_handles_on_one_database_keep_their_own_settings(db, monkeypatch):

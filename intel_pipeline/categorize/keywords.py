@@ -8,7 +8,6 @@ from intel_pipeline.categorize.embedder import sentence_transformer
 from intel_pipeline.categorize.gist import telling_sentences, without_references
 from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Document
-from intel_pipeline.settings.models import ModelSettings
 from intel_pipeline.text.words import stem, stems
 
 TEXT_CHARACTERS = 4000  # Acronyms and problems are looked for this far.
@@ -43,11 +42,11 @@ def keyword_text(document: Document) -> str:
     return f"{document.title}\n{document.text[:TEXT_CHARACTERS]}"
 
 
-def extract_keywords(texts: Sequence[str]) -> list[list[str]]:
+def extract_keywords(model_name: str, texts: Sequence[str]) -> list[list[str]]:
     """For each `keyword_text`. Acronyms keep their capitals; all else is in lower case."""
     if not texts:
         return []
-    model = sentence_transformer(ModelSettings().keyword_model, "INTEL_KEYWORD_MODEL")
+    model = sentence_transformer(model_name, "INTEL_KEYWORD_MODEL")
     vocabulary = model.tokenizer.get_vocab()
     parts = [_title_and_sentences(text) for text in texts]
     openings = [" ".join([title, ".", *" . ".join(body).split()[:OPENING_WORDS]]) for title, body in parts]

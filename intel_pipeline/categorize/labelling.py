@@ -139,7 +139,7 @@ class Labeller:
         with self._db.connect() as conn:
             known = {key: (keywords, entities) for key, keywords, entities in conn.execute(earlier.distinct())}
         new = {key: document for key, document in documents.items() if key not in known}
-        keywords = extract_keywords([keyword_text(document) for document in new.values()])
+        keywords = extract_keywords(settings_of(self._db).keyword_model, list(map(keyword_text, new.values())))
         entities = model_entities([f"{document.title}. {document.text}" for document in new.values()])
         known.update(zip(new, zip(keywords, entities, strict=True), strict=True))
         for label in batch:

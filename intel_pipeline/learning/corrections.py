@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Engine, insert, select
 
 from intel_pipeline.categorize.stage import relabel
 from intel_pipeline.categorize.taxonomy import load_taxonomy
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound
 from intel_pipeline.review.queue import ReviewItem
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.store.tables.labels import corrections
@@ -46,7 +46,7 @@ def _slug_of(conn: Connection, typed: str) -> str:
     close = get_close_matches(_plain(typed), slugs, n=1)
     listed = ", ".join(category.slug for category in taxonomy)
     hint = f"Did you mean {slugs[close[0]]}?" if close else f"The categories are: {listed}."
-    raise UserError(f"There is no category {typed!r}. {hint}")
+    raise NotFound(f"There is no category {typed!r}. {hint}")
 
 
 def _plain(spelling: str) -> str:

@@ -30,10 +30,10 @@ _WEEKLY: dict[str, Any] = {
         "vendor_entrants", "few_need_a_person", "At most a third of the companies go to review.", WEEKS
     ),
 )
-def vendor_entrants(database: Database) -> dg.MaterializeResult:
+def vendor_entrants(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
     """One row a new company in our market, and the registry's entries for the vendors that governments name."""
-    db, started = database.engine(), perf_counter()
-    entrants, awardees = find_entrants(db), link_awardees(db)
+    db, sunday, started = database.engine(), last_day_of(partition_day(context)), perf_counter()
+    entrants, awardees = find_entrants(db, sunday), link_awardees(db, sunday)
     embed_vendors(db)
     return dg.MaterializeResult(
         metadata=counts_and_preview(asdict(entrants) | asdict(awardees), started),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 
 from sqlalchemy import Connection, Engine, Row, delete, insert, select
@@ -25,9 +26,10 @@ class AwardeeResult:
     awardees_proposed: int
 
 
-def link_awardees(db: Engine) -> AwardeeResult:
+def link_awardees(db: Engine, until: date = date.max) -> AwardeeResult:
+    """Links cover all time, so that an old week drops none. Only awards up to that day lead to a proposal."""
     signal = current_signals()
-    columns = signal.c["id", "version_id", "title", "vendor", "entities", "buyer_id", "categories"]
+    columns = signal.c["id", "version_id", "title", "vendor", "entities", "buyer_id", "categories", "published_on"]
     query = select(*columns).where(signal.c.side == "demand", signal.c.relevant).order_by(signal.c.id)
     with db.begin() as conn:
         lock_transaction(conn, "vendor mentions")
@@ -41,6 +43,8 @@ def link_awardees(db: Engine) -> AwardeeResult:
                     mentions[named.id, row.version_id] = False
             if row.vendor and (winner := resolve(row.vendor)):
                 mentions[winner.id, row.version_id] = True
+            elif (row.published_on or until) > until:
+                continue
             elif row.vendor and "[" not in row.vendor:  # A bracket marks a redacted person.
                 unknown[company_key(row.vendor)].append(row)
         conn.execute(delete(vendor_mentions))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -12,6 +13,8 @@ from intel_pipeline.categorize.embeddings import embed_stored
 from intel_pipeline.errors import UserError
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.review.queue import decided_keys, propose
+from intel_pipeline.sources.connectors import declared_by
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.market import CLEARLY_IN, CLEARLY_OUT, Company, chances_in_market
@@ -22,8 +25,6 @@ from intel_pipeline.vendors.registry import install_vendors, new_vendor, update_
 from intel_pipeline.vendors.unread import mark_read, unread_signals
 from intel_pipeline.vendors.websites import watch_if_catalogued
 
-# Each row of these is a company. Other supply sources give news, filings or code.
-_DIRECTORIES = {"yc", "product_hunt", "crunchbase", "listing", "file"}
 _COMPETITOR_NEARNESS = 0.62
 _ADJACENT_NEARNESS = 0.52
 _CAPABILITY_CHARACTERS = 400
@@ -47,11 +48,11 @@ class EntrantResult:
     preview: list[dict[str, Any]] = field(default_factory=list)
 
 
-def find_entrants(db: Engine) -> EntrantResult:
+def find_entrants(db: Engine, until: date = date.max) -> EntrantResult:
     with advisory_lock(db, "vendor entrants"):
         with db.begin() as conn:
             install_vendors(conn)
-            unread = unread_signals(conn, "entrants")
+            unread = unread_signals(conn, "entrants", until)
         listed = [signal for signal in unread if _is_company(signal)]
         companies = [_company(signal) for signal in listed]
         chances = [_settle(db, *pair) for pair in zip(companies, chances_in_market(db, companies), strict=True)]
@@ -83,8 +84,9 @@ def find_entrants(db: Engine) -> EntrantResult:
 
 
 def _is_company(signal: Row) -> bool:
-    is_launch = signal.connector == "hacker_news" and signal.vendor
-    return bool(signal.side == "supply" and (signal.connector in _DIRECTORIES or is_launch) and _company(signal).name)
+    traits = declared_by(signal).row_traits
+    is_launch = "launch" in traits and signal.vendor
+    return bool(signal.side == "supply" and ("company" in traits or is_launch) and _company(signal).name)
 
 
 def _company(signal: Row) -> Company:
@@ -98,7 +100,7 @@ def _company(signal: Row) -> Company:
 def _facts(signal: Row) -> dict[str, Any]:
     facts = {name: signal.extra.get(name) for name in ("status", "head_count", "funding_usd")}
     # An accelerator's list links either to the company or to its own page about it.
-    links_out = signal.connector in ("listing", "file") and site_key(signal.url) != site_key(signal.source_url)
+    links_out = "links_out" in declared_by(signal).row_traits and site_key(signal.url) != site_key(signal.source_url)
     with suppress(UserError):
         facts["website"] = full_address(signal.extra.get("website") or (links_out and signal.url) or "")
     return {name: value for name, value in facts.items() if value is not None}
@@ -129,7 +131,7 @@ def _settle(db: Engine, company: Company, chance: float) -> float:
 
 def _nearness(db: Engine, companies: list[Company]) -> list[float]:
     """How like its nearest capability or roadmap item each company is."""
-    profile = load_profile()
+    profile = load_profile(settings_of(db))
     ours = profile.capabilities + profile.roadmap
     if not companies or not ours:
         return [0.0] * len(companies)

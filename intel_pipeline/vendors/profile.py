@@ -31,8 +31,7 @@ class CompanyProfile(BaseModel):
         return level in (None, *self.target_levels) and country in (None, *self.target_countries)
 
 
-def load_profile(settings: Settings | None = None) -> CompanyProfile:
-    settings = settings or Settings()
+def load_profile(settings: Settings) -> CompanyProfile:
     in_home = settings.home / "profile.yaml"
     path = settings.profile or (in_home if in_home.exists() else EXAMPLE_PROFILE)
     try:

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.vendors import vendors
@@ -51,7 +51,7 @@ def list_vendors(conn: Connection) -> list[Vendor]:
 def get_vendor(conn: Connection, vendor_id: str) -> Vendor:
     row = conn.execute(select(*_COLUMNS).where(vendors.c.id == vendor_id)).first()
     if row is None:
-        raise UserError(f"There is no vendor {vendor_id!r}. `intel vendors list` shows them all.")
+        raise NotFound(f"There is no vendor {vendor_id!r}. `intel vendors list` shows them all.")
     return Vendor(*row)
 
 

@@ -14,7 +14,7 @@ from intel_pipeline.store.views import current_signals
 Reader = Literal["entrants", "news"]
 
 
-def unread_signals(conn: Connection, reader: Reader, until: date = date.max) -> Sequence[Row]:
+def unread_signals(conn: Connection, reader: Reader, until: date) -> Sequence[Row]:
     """Those published by that day, and undated ones."""
     signal = current_signals()
     read = exists().where(vendor_readings.c.reader == reader, vendor_readings.c.version_id == signal.c.version_id)

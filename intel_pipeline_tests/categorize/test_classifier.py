@@ -77,7 +77,8 @@ def test_an_operator_can_replace_the_taxonomy(tmp_path, monkeypatch):
 
 def test_keywords_leave_out_stop_phrases_and_keep_acronyms_and_problems():
     (keywords,) = extract_keywords(
-        ["Request for proposals for permit software\nIt needs FedRAMP, as we have a backlog of inspections."]
+        Settings().keyword_model,
+        ["Request for proposals for permit software\nIt needs FedRAMP, as we have a backlog of inspections."],
     )
     assert {"permit software", "FedRAMP", "backlog of inspections"} <= set(keywords)
     assert not any("proposal" in keyword for keyword in keywords)

@@ -134,3 +134,10 @@ def test_companies_that_mostly_need_a_person_fail_their_check(db, monkeypatch):
     monkeypatch.setattr("intel_pipeline.vendors.entrants.CLEARLY_IN", 1.1)
     write(db, "directory", notice(1, "Permitloom: Permits for city governments", vendor="Permitloom"), side="supply")
     assert materialize(db, MONDAY, "vendor_entrants") == {"few_need_a_person"}
+
+
+def test_a_week_reads_no_company_that_was_listed_after_it(db):
+    pitch = "Permitloom: Plan review software for city building departments"
+    write(db, "directory", notice(1, pitch, vendor="Permitloom", published_at=clock.now()), side="supply")
+    weeks = [(MONDAY - timedelta(weeks=age)).isoformat() for age in (2, 0)]
+    assert [launch.materialize(db, ["vendor_entrants"], week)["vendor_entrants"]["joined"] for week in weeks] == [0, 1]
