@@ -23,7 +23,8 @@ from intel_pipeline.facts.fingerprints import code_version, fingerprint
 from intel_pipeline.llm.gateway import llm_available
 from intel_pipeline.signals.rederive import derive_again, mark_stale
 from intel_pipeline.store.database import settings_of
-from intel_pipeline.store.readings import refresh_versions
+from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.readings import WRITE_LOCK, refresh_versions
 from intel_pipeline.store.tables.facts import VERSION, facts, llm_answers
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
@@ -175,6 +176,7 @@ def _corrected(conn: Connection, versions: Sequence[Row]) -> dict[str, Row]:
 
 
 def _store(conn: Connection, batch: Sequence[Label], basis: str) -> None:
+    lock_transaction(conn, WRITE_LOCK)  # Before any row's, as every writer takes them.
     _upsert(conn, labels, [_row(label) | {"basis": basis} for label in batch])
     _upsert(conn, llm_answers, [{"version_id": one.version.id, "answer": one.answer} for one in batch if one.answer])
     if informed := [one.version.id for one in batch if one.answer or one.entities != (one.version.entities or {})]:

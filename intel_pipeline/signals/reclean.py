@@ -14,7 +14,7 @@ from intel_pipeline.signals.normalise import Junk, usable_title
 from intel_pipeline.signals.redact import Redactor
 from intel_pipeline.signals.rederive import derive_again, mark_stale
 from intel_pipeline.store.locks import lock_transaction
-from intel_pipeline.store.readings import refresh_versions
+from intel_pipeline.store.readings import WRITE_LOCK, refresh_versions
 from intel_pipeline.store.tables.facts import llm_answers
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions, notices
@@ -58,6 +58,7 @@ def _reclean_batch(conn: Connection, slug: str, ids: list[int], known: KnownName
         for row in rows
         if (values := _cleaned(row, boilerplate, known)) != {"title": row.title, "text": row.text}
     }
+    lock_transaction(conn, WRITE_LOCK)  # Before any row's, as every writer takes them.
     for version_id, values in changed.items():
         conn.execute(update(notice_versions).where(version.id == version_id).values(values))
     for table in (labels, llm_answers):
