@@ -24,4 +24,4 @@ def prune(db: Engine) -> dict[str, int]:
     }
     with db.begin() as conn:
         pruned = {name: conn.execute(statement).rowcount for name, statement in statements.items()}
-        return {**prune_collection(conn), "llm_answers": prune_cache(conn), **pruned}
+        return {**prune_collection(conn), "llm_cache": prune_cache(conn), **pruned}
