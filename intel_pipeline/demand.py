@@ -42,6 +42,7 @@ class Signal:
     timezone: str
     in_target: bool
     published_on: date | None
+    version_on: date | None  # The date of the version that speaks, where `published_on` is that of its first notice.
     due_on: date | None
     ends_on: date | None
     signal_type: str
@@ -69,6 +70,11 @@ class Signal:
     def day(self) -> date:
         """Its day of publication. Undated history is older than all else."""
         return self.published_on or date.min
+
+    @property
+    def cited_on(self) -> date | None:
+        """The date that goes with its link. A matter links to its latest meeting, and not to its first."""
+        return self.version_on if self.signal_type == "agenda_item" else self.published_on
 
     @property
     def category(self) -> str | None:

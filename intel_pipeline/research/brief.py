@@ -87,7 +87,7 @@ def _section(heading: str, signals: list[Signal]) -> Section:
 def _item(signal: Signal) -> Item:
     facts = joined(
         citations.buyer_name(signal.buyer, signal.state) if signal.buyer else None,
-        long_date(signal.published_on) if signal.published_on else "undated",
+        long_date(signal.cited_on) if signal.cited_on else "undated",
         citations.INTERNAL if signal.internal else citations.status(signal.stage, signal.due_on, signal.as_of),
         signal.vendor and f"vendor: {signal.vendor}",
         dollars(signal.amount_usd, signal.is_ceiling),

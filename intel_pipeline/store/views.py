@@ -32,7 +32,7 @@ def signals_as_of(day: date) -> Subquery:
     """
     reading, described = readings.c, notice_versions.alias("described")
     columns = {column.name: column for column in (*VERSION, *reading) if column.name not in ("words", "stated")}
-    columns |= {"text": described.c.text, "buyer_name": buyers.c.name}
+    columns |= {"text": described.c.text, "buyer_name": buyers.c.name, "version_on": facts.c.published_on}
     stage = case((reading.awarded_on <= day, "awarded"), else_=reading.stage)
     rows = (
         readings.outerjoin(notice_versions, notice_versions.c.id == reading.version_id)

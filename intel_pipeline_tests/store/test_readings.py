@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from sqlalchemy import delete, select, update
 
 from intel_pipeline.demand import load_signals
+from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.research.brief import write_brief
 from intel_pipeline.research.scope import Scope
@@ -103,3 +104,22 @@ def test_a_brief_does_not_list_a_cancelled_item_as_coming_up(db):
     brief = write_brief(db, scope, found, [], "ada", date(2026, 3, 9))
     listed = {part.heading: [one.lines[0][0].text for one in part.items] for part in brief.sections if part.items}
     assert listed == {"Contracts that end (1)": ["Still on"], "Agenda items (1)": ["Still on"]}
+
+
+def test_a_matter_is_cited_with_the_date_of_the_meeting_that_it_links_to(db):
+    hearings = [
+        add_signal(
+            db, "Permit system", signal_type="agenda_item", published_at=march(day), url=f"https://example.org/{day}"
+        )
+        for day in (2, 9)
+    ]
+    join(db, *hearings)
+    for day, meeting in ((5, 2), (12, 9)):
+        signal = signals_as_of(date(2026, 3, day))
+        with db.connect() as conn:
+            (matter,) = load_signals(conn, signal, signal.c.relevant, date(2026, 3, day))
+        assert (cite(matter)["url"], cite(matter)["published_on"]) == (
+            f"https://example.org/{meeting}",
+            f"2026-03-0{meeting}",
+        )
+        assert matter.published_on == date(2026, 3, 2)
