@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, exists,
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from intel_pipeline.days import in_zone, today_in
-from intel_pipeline.signals.places import state_code
+from intel_pipeline.governments.places import state_code
 from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.views import current_signals, local_day

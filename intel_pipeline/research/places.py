@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Row, or_, select
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.governments.places import STATES, county_states, place_key, state_code, towns_named
 from intel_pipeline.signals.buyers import Setting, name_key, resolve_buyer
-from intel_pipeline.signals.places import STATES, county_states, place_key, state_code, towns_named
 from intel_pipeline.store.tables.signals import buyers
 
 _WORD = re.compile(r"[^\W_][\w.'’-]*")

@@ -2,7 +2,7 @@
 
 import re
 
-from intel_pipeline.signals.places import STATES, towns_named
+from intel_pipeline.governments.places import STATES, towns_named
 from intel_pipeline.text.organisations import LEGAL_FORM
 
 _ZIP = r"\d{5}(?:-?\d{4})?"

@@ -11,8 +11,8 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, stated
 from intel_pipeline.facts.fingerprints import code_version
 from intel_pipeline.facts.record import Record
+from intel_pipeline.governments.places import country_code, state_code
 from intel_pipeline.signals.buyers import Buyer, Setting, resolve_buyer
-from intel_pipeline.signals.places import country_code, state_code
 from intel_pipeline.store.tables.signals import buyers
 
 _STATE_HOST = re.compile(r"\.([a-z]{2})\.(?:us|gov)$")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from intel_pipeline.signals.places import STATES, county_states, find_place, place_key, state_code, towns_named
+from intel_pipeline.governments.places import STATES, county_states, find_place, place_key, state_code, towns_named
 from intel_pipeline.text.wording import capitalised
 
 _DEPARTMENT_WORDS = frozenset(

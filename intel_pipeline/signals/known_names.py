@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sqlalchemy import Connection, select
 
-from intel_pipeline.signals.places import place_key
+from intel_pipeline.governments.places import place_key
 from intel_pipeline.signals.products import PRODUCT_NAMES
 from intel_pipeline.store.tables.vendors import vendors
 from intel_pipeline.text.organisations import LEGAL_FORM

@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Literal
 
+from intel_pipeline.governments.places import place_key
 from intel_pipeline.signals.language import spacy_model_path
-from intel_pipeline.signals.places import place_key
 from intel_pipeline.text.organisations import LEGAL_FORMS
 
 WordKind = Literal["given", "surname", "unknown", "word", "never"]

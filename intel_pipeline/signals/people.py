@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from intel_pipeline.governments.places import state_code, towns_named
 from intel_pipeline.signals.language import find_mentions
 from intel_pipeline.signals.lexicon import ORGANISATION_WORDS, ROLE_WORDS, word_kind
-from intel_pipeline.signals.places import state_code, towns_named
 from intel_pipeline.signals.products import find_products
 
 _UPPER = "A-ZÀ-ÖØ-ÞĀ-Ž"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from intel_pipeline.governments.places import state_code, towns_named
 from intel_pipeline.signals.known_names import KnownNames
 from intel_pipeline.signals.lexicon import ORGANISATION_WORDS, word_kind
 from intel_pipeline.signals.people import Person, find_candidates, find_people
-from intel_pipeline.signals.places import state_code, towns_named
 from intel_pipeline.text.organisations import LEGAL_FORM
 
 _COMPANY_CHARACTERS = 80

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found
-from intel_pipeline.signals.places import region_of
+from intel_pipeline.governments.places import region_of
 from intel_pipeline.store.tables.signals import buyers
 
 _OPENING = 1500

@@ -12,7 +12,7 @@ from intel_pipeline.days import NO_ZONE, REAL_UTC, in_zone, local_day, offset_zo
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.facts.deriver import ASSUMED, READ, Deriver, Draft, Fact, Found, stated
 from intel_pipeline.facts.record import Record
-from intel_pipeline.signals.places import country_zone, find_place, state_zone
+from intel_pipeline.governments.places import country_zone, find_place, state_zone
 from intel_pipeline.store.tables.signals import buyers
 
 FEDERAL_ZONE = "America/New_York"

@@ -10,10 +10,10 @@ from sqlalchemy import NullPool, create_engine, select
 from intel_pipeline import clock
 from intel_pipeline.exports.search import Search, all_matching, find_signals
 from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.governments.places import STATES, state_zone
 from intel_pipeline.records import Source
 from intel_pipeline.signals.intake import InternalSignal, take_in
 from intel_pipeline.signals.normalise import with_buyers_dates
-from intel_pipeline.signals.places import STATES, state_zone
 from intel_pipeline.store import schema
 from intel_pipeline.store.views import signals_as_of
 from intel_pipeline_tests.loopback import notice, stored, write

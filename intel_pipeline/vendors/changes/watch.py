@@ -6,7 +6,7 @@ from sqlalchemy import Engine
 
 from intel_pipeline.categorize.classifier import Document, load_classifier
 from intel_pipeline.categorize.embeddings import embed_stored
-from intel_pipeline.signals.places import state_code, towns_named
+from intel_pipeline.governments.places import state_code, towns_named
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.model import Change, ChangeType, Kind, Vendor
 from intel_pipeline.vendors.profile import load_profile
