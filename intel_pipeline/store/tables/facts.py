@@ -19,6 +19,7 @@ facts = Table(
     metadata,
     Column("version_id", BigInteger, ForeignKey("notice_versions.id", ondelete="CASCADE"), primary_key=True),
     Column("buyer_id", Text, ForeignKey("buyers.id"), index=True),
+    Column("department", Text),
     Column("state", Text),
     Column("country", Text),
     Column("level", Text),

@@ -19,7 +19,7 @@ SPOKEN = (
 # Each group is taken whole, from the best-placed version that has its first field.
 COMBINED = (
     ("url",),
-    ("buyer_id", "buyer", "level", "country"),
+    ("buyer_id", "buyer", "department", "level", "country"),
     ("state",),
     ("deadline", "due_on"),
     ("contract_end", "ends_on"),

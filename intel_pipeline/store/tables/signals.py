@@ -35,6 +35,12 @@ buyers = Table(
         "government", Text, nullable=False, server_default="", index=True
     ),  # Empty for a department of an unknown one.
     Column("basis", Text),  # The version of the rules that named it.
+    Column("kind", Text),
+    Column("parent_id", Text),
+    Column("website", Text),
+    Column("timezone", Text),
+    Column("census_id", Text),
+    Column("nces_id", Text),
 )
 
 signals = Table(
