@@ -10,12 +10,12 @@ from intel_pipeline.categorize.stage import relabel
 from intel_pipeline.signals.reclean import reclean
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.readings import WRITE_LOCK
-from intel_pipeline_tests.loopback import notice, stored, write
+from intel_pipeline_tests.loopback import notice, write
 
 WAITS = text("SELECT count(*) FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))")
 WRITERS = {
     "reclean": lambda db: reclean(db, ["bids"]),
-    "relabel": lambda db: relabel(db, [stored(db)[0]["version_id"]]),
+    "relabel": lambda db: relabel(db, [1]),
 }
 
 
