@@ -230,14 +230,15 @@ def _combined(placed: Subquery) -> Subquery:
 
 
 def _awarded_on(closed_at: ColumnElement[Any]) -> ColumnElement[date]:
-    """An award made while bids are still taken is one of several, and closes nothing."""
-    notice, award = _notices_with_facts()
+    """An award made while bids are still taken is one of several, and closes nothing. Nor does an internal note."""
+    (notice, award), its = _notices_with_facts(), signals.alias()
     first = (
         select(func.min(func.coalesce(award.c.effective_on, date.min)))
         .join_from(notice, award, true())
+        .join(its, and_(its.c.id == notice.c.signal_id, its.c.side.in_(["demand", signals.c.side])))
         .where(notice.c.procurement_key == notices.c.procurement_key, award.c.stage == "awarded")
         .where(award.c.published_at >= closed_at)
-        .correlate_except(notice, award)
+        .correlate_except(notice, award, its)
     )
     may_be_awarded = and_(facts.c.stage.in_(_AWARDABLE), notices.c.procurement_key.is_not(None))
     return cast(case((may_be_awarded, first.scalar_subquery())), Date)

@@ -77,6 +77,16 @@ def test_an_award_closes_its_solicitation_from_the_day_that_it_appeared(db):
     assert [row.stage for day in (19, 20) for row in read(db, day) if row.id == bid] == ["open", "awarded"]
 
 
+def test_an_internal_note_of_an_award_leaves_the_public_bid_open(db):
+    bid = add_signal(db, "Permit system", deadline=march(10))
+    note = {"source": "calls", "side": "internal", "signal_type": "award", "stage": "awarded"}
+    award = add_signal(db, "Award", published_at=march(20), **note)
+    with db.begin() as conn:
+        conn.execute(update(notices).values(procurement_key="one"))
+        refresh_readings(conn, [award])
+    assert [row.stage for row in read(db) if row.id == bid] == ["open"]
+
+
 def test_counts_kept_step_by_step_equal_those_made_anew(db):
     ids = [add_signal(db, f"Bid {n}", published_at=march(2 + n % 2), relevant=n < 4) for n in range(6)]
     join(db, ids[0], ids[1], ids[5])
