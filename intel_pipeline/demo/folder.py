@@ -15,8 +15,8 @@ from sqlalchemy import Engine
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.governments.places import state_code
+from intel_pipeline.governments.resolve import Buyer, Setting, resolve_buyer
 from intel_pipeline.orchestration import launch
-from intel_pipeline.signals.buyers import Buyer, Setting, resolve_buyer
 from intel_pipeline.sources.catalogue import catalogue_sources
 from intel_pipeline.sources.importing import ImportOptions, stage_file
 

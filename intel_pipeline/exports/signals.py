@@ -20,7 +20,7 @@ SIGNAL_COLUMNS = (
     *("intent", "relevant", "categories", "confidence", "keywords", "notices", "buyer_id", "buyer_name", "side"),
     *("state", "country", "level", "timezone", "amount_max_usd", "amount_original", "is_ceiling", "notice_type"),
     *("solicitation_number", "codes", "vendor", "contract_end", "language", "unfit", "method", "tags", "entities"),
-    "needs",
+    *("needs", "department"),
 )
 
 

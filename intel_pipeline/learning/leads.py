@@ -12,9 +12,9 @@ from sqlalchemy import Connection, Engine, func, select
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.text import web_url
+from intel_pipeline.governments.resolve import resolve_owner
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.records import Source
-from intel_pipeline.signals.buyers import Setting, resolve_buyer
 from intel_pipeline.sources.catalogue import further_sources
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.store.database import settings_of
@@ -110,7 +110,7 @@ def _from_signals(conn: Connection) -> tuple[list[Lead], Counter[str]]:
 
 
 def _buyer_name(source: Source) -> str:
-    buyer = resolve_buyer(source.buyer, Setting(source.slug, source.buyer, source.level, source.state, source.country))
+    buyer = resolve_owner(source)
     return buyer.name if buyer else ""
 
 

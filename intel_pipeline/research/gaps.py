@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Engine, insert, select
 from intel_pipeline import clock
 from intel_pipeline.categorize.stage import label_pending
 from intel_pipeline.errors import UserError
+from intel_pipeline.governments.resolve import resolve_owner
 from intel_pipeline.records import Source
 from intel_pipeline.research.scope import Scope
-from intel_pipeline.signals.buyers import Setting, resolve_buyer
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.client import FetchError, PoliteClient
 from intel_pipeline.sources.connectors import connector_for, is_fetched
@@ -70,9 +70,7 @@ def _sources_for(conn: Connection, scope: Scope) -> Iterator[tuple[Source, str]]
         if not is_fetched(source) or source.side == "supply":
             continue
         connector = connector_for(source)
-        owner = resolve_buyer(
-            source.buyer, Setting(source.slug, source.buyer, source.level, source.state, source.country)
-        )
+        owner = resolve_owner(source)
         is_own = owner and (
             owner.id == scope.buyer_id if scope.buyer_id else scope.state and owner.state == scope.state
         )

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Row, or_, select
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.governments.places import STATES, county_states, place_key, state_code, towns_named
-from intel_pipeline.signals.buyers import Setting, name_key, resolve_buyer
+from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, family, government_id, place_name_key
+from intel_pipeline.governments.names import parse_name
+from intel_pipeline.governments.places import STATES, county_states, state_code, towns_named
+from intel_pipeline.governments.resolve import Setting, resolve_buyer
+from intel_pipeline.governments.spellings import name_key, slug
 from intel_pipeline.store.tables.signals import buyers
 
 _WORD = re.compile(r"[^\W_][\w.'’-]*")
@@ -73,12 +76,25 @@ def _state_after(words: list[str], end: int) -> tuple[str | None, int]:
     return None, end
 
 
-def _keys(name: str) -> list[str]:
-    """How `buyers.government` would spell this name."""
-    bare = re.sub(r"^(?:city|town|village|county) of | county$", "", place_key(name))
-    kind = "county" if "county" in place_key(name).split() else "city"
-    towns = towns_named(bare) if kind == "city" else []
-    return [f"{kind} {place_key(towns[0].name) if towns else bare}".replace(" ", "-"), name_key(name).replace(" ", "-")]
+def _keys(written: str) -> list[str]:
+    """How `buyers.government`, or a buyer's id, would spell this name."""
+    name, keys = parse_name(written), [slug(name_key(written))]
+    if name.kind in (None, *LOCAL):
+        kind, place = name.kind or "city", _place_in(written)
+        if name.kind and place == written:
+            return keys
+        towns = towns_named(place) if kind in MUNICIPAL else []
+        place = place_name_key(kind, towns[0].name if towns else place, None)
+        return [*keys, slug(kind, place), slug(family(kind, place, None), place)]
+    if name.kind and name.kind != "state":
+        keys.append(government_id(name.kind, name.name, name.state))
+    return keys
+
+
+def _place_in(written: str) -> str:
+    """Without its kind. Words that say more than a place's name are left whole, and name no place."""
+    name = parse_name(written)
+    return name.name if name.kind in LOCAL and not (name.department or name.names_state) else written
 
 
 def _stored_buyers(conn: Connection, names: list[str]) -> list[Row]:
@@ -91,12 +107,14 @@ def _buyer(name: str, state: str | None, stored: list[Row], may_be_new: bool, ma
     keys = _keys(name)
     known = [row for row in stored if (row.government in keys or row.id in keys) and state in (None, row.state)]
     if known and (may_be_stored or " " in name):
+        if state and (meant := resolve_buyer(name, Setting("", state=state))):
+            known = [row for row in known if row.id == meant.id] or known
         if len(known) > 1:
             choices = "; ".join(f"{row.name}, {row.state or 'state unknown'}" for row in known)
             raise UserError(f"Which {name}? Add its state: {choices}.")
         return Place(", ".join(filter(None, [known[0].name, known[0].state])), known[0].id, known[0].state)
-    bare = re.sub(r"(?i)^(?:city|town|village|county) of | county$", "", name)
-    states = county_states(bare) if keys[0].startswith("county-") else [town.state for town in towns_named(bare)]
+    bare = _place_in(name)
+    states = county_states(bare) if parse_name(name).kind == "county" else [town.state for town in towns_named(bare)]
     buyer = resolve_buyer(name, Setting("", state=state)) if may_be_new and states else None
     if buyer and not buyer.state:
         raise UserError(f"Which {name}? Add its state: {', '.join(sorted(set(states)))}.")

@@ -66,7 +66,7 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames |
 
 def zone_of(record: Record) -> str:
     buyer, place = locate(record)
-    return zone_for(record, buyer.name if buyer else None, place)
+    return zone_for(record, buyer.timezone if buyer else None, place)
 
 
 def with_buyers_dates(notice: RawNotice, source: Source) -> RawNotice:

@@ -9,8 +9,8 @@ from itertools import combinations
 from rapidfuzz import fuzz
 
 from intel_pipeline.governments.places import place_key
+from intel_pipeline.governments.spellings import name_key
 from intel_pipeline.signals.boilerplate import small_hash
-from intel_pipeline.signals.buyers import name_key
 
 _KINDS = "rfp|rfq|rfi|rfb|rfsq|ifb|itb|bid|solicitation|tender"
 _CLOSING = re.compile(

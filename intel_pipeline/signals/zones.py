@@ -1,9 +1,7 @@
 """Finds the zone in which a notice's buyer counts days, and puts the notice's dates in it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -12,16 +10,14 @@ from intel_pipeline.days import NO_ZONE, REAL_UTC, in_zone, local_day, offset_zo
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.facts.deriver import ASSUMED, READ, Deriver, Draft, Fact, Found, stated
 from intel_pipeline.facts.record import Record
-from intel_pipeline.governments.places import country_zone, find_place, state_zone
+from intel_pipeline.governments.places import country_zone, state_zone
 from intel_pipeline.store.tables.signals import buyers
 
 FEDERAL_ZONE = "America/New_York"
-_LONGEST_TOWN_NAME = 4  # In words.
-_KIND = re.compile(r"^(?:city and county|\w+) of ", re.IGNORECASE)
 
 
-def zone_for(record: Record, buyer: str | None, place: Mapping[str, Any]) -> str:
-    """The source's zone, else that of the buyer's town, state or country, else the offset that the notice states."""
+def zone_for(record: Record, buyers_zone: str | None, place: Mapping[str, Any]) -> str:
+    """The source's zone, else that of the buyer's entry, state or country, else the offset that the notice states."""
     source = record.source
     named = None if source.timezone in (NO_ZONE, REAL_UTC) else source.timezone
     level, state, country = place["level"], place["state"], place["country"]
@@ -30,7 +26,7 @@ def zone_for(record: Record, buyer: str | None, place: Mapping[str, Any]) -> str
     if named:
         return named
     if state:
-        return (_town_zone(buyer, state) if buyer and level != "state" else None) or state_zone(state)
+        return buyers_zone or state_zone(state)
     if country and (usual := country_zone(country)):
         return _unless_contradicted(usual, record.deadline)
     stated = (offset_zone(at) for at in (record.deadline, record.published_at) if at and at.utcoffset())
@@ -39,10 +35,10 @@ def zone_for(record: Record, buyer: str | None, place: Mapping[str, Any]) -> str
 
 def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
     named = buyers.c.id.in_({draft.facts["buyer_id"] for draft in drafts})
-    names = dict(conn.execute(select(buyers.c.id, buyers.c.name).where(named)).all())
+    zones = dict(conn.execute(select(buyers.c.id, buyers.c.timezone).where(named)).all())
     for draft in drafts:
         record = draft.record
-        zone = draft.corrections.get("timezone") or zone_for(record, names.get(draft.facts["buyer_id"]), draft.facts)
+        zone = draft.corrections.get("timezone") or zone_for(record, zones.get(draft.facts["buyer_id"]), draft.facts)
         times = {"published_at": record.public_at, "deadline": record.deadline, "contract_end": record.contract_end}
         found = {name: stated(in_zone(time, zone)) for name, time in times.items() if time}
         if record.public_at and record.public_at != record.published_at:
@@ -55,14 +51,6 @@ def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
             "timezone": Fact(zone, confidence=ASSUMED if zone == NO_ZONE else READ),
             "effective_at": record.effective_at and in_zone(record.effective_at, zone),
         }
-
-
-@lru_cache(maxsize=20_000)
-def _town_zone(buyer: str, state: str) -> str | None:
-    """That of the town that the name starts with: El Paso's for its city, its county and its school district."""
-    words = _KIND.sub("", buyer).split()
-    towns = (find_place(" ".join(words[:count]), state) for count in range(_LONGEST_TOWN_NAME, 0, -1))
-    return next((town.zone for town in towns if town), None)
 
 
 def _unless_contradicted(usual: str, deadline: datetime | None) -> str:

@@ -1,12 +1,11 @@
 """Competitor watch: how much a vendor's change matters to us, and why."""
 
-import re
-
 from sqlalchemy import Engine
 
 from intel_pipeline.categorize.classifier import Document, load_classifier
 from intel_pipeline.categorize.embeddings import embed_stored
-from intel_pipeline.governments.places import state_code, towns_named
+from intel_pipeline.governments.names import parse_name
+from intel_pipeline.governments.places import towns_named
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.model import Change, ChangeType, Kind, Vendor
 from intel_pipeline.vendors.profile import load_profile
@@ -55,9 +54,9 @@ def _launch_flags(db: Engine, vendor: Vendor, launch: str) -> list[str]:
 
 
 def _is_major(customer: str) -> bool:
-    place = re.sub(r"^.* of |,.*", "", customer)
-    if re.match(r"State|Commonwealth", customer) or "Department of" in customer:
-        return state_code(place) is not None or "Department of" in customer
-    state = state_code(customer.partition(",")[2].strip())
-    towns = [town for town in towns_named(place.removesuffix(" County")) if state in (None, town.state)]
+    name = parse_name(customer)
+    if name.kind in ("state", "state_agency", "federal_agency") or (not name.kind and "Department of" in customer):
+        return True
+    place = name.name if name.kind else name.town
+    towns = [town for town in towns_named(place or "") if name.state in (None, town.state)]
     return bool(towns) and towns[0].population >= _MAJOR_POPULATION
