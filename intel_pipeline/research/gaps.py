@@ -9,6 +9,7 @@ from intel_pipeline import clock
 from intel_pipeline.categorize.stage import label_pending
 from intel_pipeline.errors import UserError
 from intel_pipeline.governments.resolve import resolve_owner
+from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.records import Source
 from intel_pipeline.research.scope import Scope
 from intel_pipeline.signals.write import normalize_staged
@@ -70,7 +71,7 @@ def _sources_for(conn: Connection, scope: Scope) -> Iterator[tuple[Source, str]]
         if not is_fetched(source) or source.side == "supply":
             continue
         connector = connector_for(source)
-        owner = resolve_owner(source)
+        owner = resolve_owner(source, stored_registry(conn))
         is_own = owner and (
             owner.id == scope.buyer_id if scope.buyer_id else scope.state and owner.state == scope.state
         )

@@ -8,10 +8,12 @@ from sqlalchemy import Connection, Row, or_, select
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, family, government_id, place_name_key
+from intel_pipeline.governments.lookup import Registry
 from intel_pipeline.governments.names import parse_name
 from intel_pipeline.governments.places import STATES, county_states, state_code, towns_named
 from intel_pipeline.governments.resolve import Setting, resolve_buyer
 from intel_pipeline.governments.spellings import name_key, slug
+from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.store.tables.signals import buyers
 
 _WORD = re.compile(r"[^\W_][\w.'’-]*")
@@ -31,6 +33,7 @@ def take_place(conn: Connection, question: str) -> tuple[str, Place]:
     words = [re.sub(r"['’]s$", "", word).rstrip(".") for word in _WORD.findall(question)]
     spans = list(_spans(words))
     stored = _stored_buyers(conn, [" ".join(words[start:end]) for start, end in spans])
+    registry = stored_registry(conn)
     for start, end in spans:
         name = " ".join(words[start:end])
         state, after = _state_after(words, end)
@@ -50,7 +53,7 @@ def take_place(conn: Connection, question: str) -> tuple[str, Place]:
             # "Mobile apps" is no town, and "in Northfield Crossing" is not in Northfield.
             goes_on = not state and len(words) == end + 1 and words[end].istitle() and not question.istitle()
             may_be_new = bool(is_marked and (name[0].isupper() or state) and not goes_on) or " of " in name.lower()
-            place = _buyer(name, state, stored, may_be_new, bool(is_marked) or name[0].isupper())
+            place = _buyer(name, state, stored, registry, may_be_new, bool(is_marked) or name[0].isupper())
         if place:
             return " ".join(words[:start] + words[after if place.buyer_id else end :]), place
     return question, Place()
@@ -103,11 +106,13 @@ def _stored_buyers(conn: Connection, names: list[str]) -> list[Row]:
     return list(conn.execute(agency.order_by(buyers.c.id)))
 
 
-def _buyer(name: str, state: str | None, stored: list[Row], may_be_new: bool, may_be_stored: bool) -> Place | None:
+def _buyer(
+    name: str, state: str | None, stored: list[Row], registry: Registry, may_be_new: bool, may_be_stored: bool
+) -> Place | None:
     keys = _keys(name)
     known = [row for row in stored if (row.government in keys or row.id in keys) and state in (None, row.state)]
     if known and (may_be_stored or " " in name):
-        if state and (meant := resolve_buyer(name, Setting("", state=state))):
+        if state and (meant := resolve_buyer(name, Setting("", state=state), registry)):
             known = [row for row in known if row.id == meant.id] or known
         if len(known) > 1:
             choices = "; ".join(f"{row.name}, {row.state or 'state unknown'}" for row in known)
@@ -115,7 +120,7 @@ def _buyer(name: str, state: str | None, stored: list[Row], may_be_new: bool, ma
         return Place(", ".join(filter(None, [known[0].name, known[0].state])), known[0].id, known[0].state)
     bare = _place_in(name)
     states = county_states(bare) if parse_name(name).kind == "county" else [town.state for town in towns_named(bare)]
-    buyer = resolve_buyer(name, Setting("", state=state)) if may_be_new and states else None
+    buyer = resolve_buyer(name, Setting("", state=state), registry) if may_be_new and states else None
     if buyer and not buyer.state:
         raise UserError(f"Which {name}? Add its state: {', '.join(sorted(set(states)))}.")
     return Place(f"{buyer.name}, {buyer.state}", buyer.id, buyer.state) if buyer else None

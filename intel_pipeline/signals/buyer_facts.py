@@ -8,18 +8,21 @@ from sqlalchemy import Connection
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, stated
-from intel_pipeline.facts.fingerprints import code_version
+from intel_pipeline.facts.fingerprints import code_version, fingerprint
 from intel_pipeline.facts.record import Record
-from intel_pipeline.governments.lookup import NO_REGISTRY, Registry
+from intel_pipeline.governments.lookup import Registry
 from intel_pipeline.governments.names import LONGEST_NAME
 from intel_pipeline.governments.places import country_code, state_code
+from intel_pipeline.governments.registry import registry_version
 from intel_pipeline.governments.resolve import Buyer, Setting, resolve_buyer
+from intel_pipeline.governments.stored import stored_registry
+from intel_pipeline.records import Source
 from intel_pipeline.store.tables.signals import buyers
 
 _STATE_HOST = re.compile(r"\.([a-z]{2})\.(?:us|gov)$")
 
 
-def locate(record: Record, registry: Registry = NO_REGISTRY) -> tuple[Buyer | None, dict[str, str | None]]:
+def locate(record: Record, registry: Registry) -> tuple[Buyer | None, dict[str, str | None]]:
     """The buyer, and the notice's state, country and level."""
     setting = _setting(record)
     buyer = resolve_buyer(record.buyer, setting, registry) if record.source.side in ("demand", "internal") else None
@@ -32,7 +35,8 @@ def locate(record: Record, registry: Registry = NO_REGISTRY) -> tuple[Buyer | No
 
 
 def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
-    located = [locate(draft.record) for draft in drafts]
+    registry = stored_registry(conn)
+    located = [locate(draft.record, registry) for draft in drafts]
     _store(conn, [buyer for buyer, _ in located if buyer])
     for draft, (buyer, place) in zip(drafts, located, strict=True):
         record = draft.record
@@ -44,7 +48,7 @@ def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
 def _store(conn: Connection, found: Sequence[Buyer]) -> None:
     """A buyer's first spelling names it, until the rules or the registry change."""
     if named := {buyer.id: buyer for buyer in reversed(found)}:
-        basis, new = {"basis": code_version(__name__)}, insert(buyers)
+        basis, new = {"basis": fingerprint(code_version(__name__), registry_version(conn))}, insert(buyers)
         rows = [{name: value for name, value in vars(one).items() if name in buyers.c} for one in named.values()]
         rows = [row | basis for row in rows]
         changed = {name: new.excluded[name] for name in rows[0] if name != "id"}
@@ -75,9 +79,13 @@ def _setting(record: Record) -> Setting:
     return Setting(source.slug, source.buyer, level, state, "US" if state else country, host)
 
 
+def _depends_on(conn: Connection, source: Source) -> object:
+    return source.side, source.buyer, source.state, source.country, source.level, registry_version(conn)
+
+
 BUYER = Deriver(
     "buyer",
     _derive,
     writes=("buyer_id", "department", "state", "country", "level"),
-    registry=lambda _, source: (source.side, source.buyer, source.state, source.country, source.level),
+    registry=_depends_on,
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.identity import Columns, as_stated, settle_ids
 from intel_pipeline.signals.known_names import KnownNames
@@ -18,10 +19,11 @@ from intel_pipeline.store.erasure import load_eraser
 def in_continuity(conn: Connection, source: Source, arrivals: Sequence[Arrival], known: KnownNames) -> list[Arrival]:
     """The arrivals under their own notices' ids and made whole, without the revisions that add nothing."""
     eraser, records = load_eraser(conn), [arrival.notice for arrival in arrivals]
+    registry = stored_registry(conn)
 
     def as_stored(notice: RawNotice) -> Columns | None:
         try:
-            return as_stated(clean(notice, source, eraser, known).as_row(imported=False))
+            return as_stated(clean(notice, source, eraser, known, registry).as_row(imported=False))
         except (Junk, *SHAPE_ERRORS):
             return None
 

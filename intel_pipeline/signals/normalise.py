@@ -6,6 +6,7 @@ from intel_pipeline.days import in_zone, is_far_ahead
 from intel_pipeline.extraction.junk import is_bare_reference, is_junk_title
 from intel_pipeline.extraction.text import html_tables, strip_chrome, to_line, to_plain_text, web_url
 from intel_pipeline.facts.record import Record
+from intel_pipeline.governments.lookup import NO_REGISTRY, Registry
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.awardees import without_address
 from intel_pipeline.signals.buyer_facts import locate
@@ -34,7 +35,9 @@ def content_hash(notice: RawNotice, source: Source) -> str:
     return digest(facts | words, source.buyer, source.state, source.country, source.level)[:32]
 
 
-def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames | None = None) -> Record:
+def clean(
+    notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames | None = None, registry: Registry = NO_REGISTRY
+) -> Record:
     if eraser:
         named = {"title", "text", "url", "buyer", "vendor", "notice_type", "extra"}
         notice = notice.model_copy(update=map_strings(notice.model_dump(include=named), eraser.text))
@@ -59,26 +62,26 @@ def clean(notice: RawNotice, source: Source, eraser: Eraser, known: KnownNames |
         **{name: getattr(notice, name) for name in _AS_GIVEN},
     )
     record.extra = redactor.json(
-        notice.extra | _dates_in_extra(notice, record) | ({"tables": tables} if tables else {})
+        notice.extra | _dates_in_extra(notice, record, registry) | ({"tables": tables} if tables else {})
     )
     return record
 
 
-def zone_of(record: Record) -> str:
-    buyer, place = locate(record)
+def zone_of(record: Record, registry: Registry) -> str:
+    buyer, place = locate(record, registry)
     return zone_for(record, buyer.timezone if buyer else None, place)
 
 
-def with_buyers_dates(notice: RawNotice, source: Source) -> RawNotice:
+def with_buyers_dates(notice: RawNotice, source: Source, registry: Registry = NO_REGISTRY) -> RawNotice:
     """For a preview: the notice with its dates as they would be stored."""
     given = {name: getattr(notice, name) for name in _AS_GIVEN}
-    zone = zone_of(Record(source, notice.title, url=web_url(notice.url), buyer=notice.buyer, **given))
+    zone = zone_of(Record(source, notice.title, url=web_url(notice.url), buyer=notice.buyer, **given), registry)
     dates = {name: in_zone(value, zone) for name, value in notice if isinstance(value, datetime)}
     is_slip = notice.published_at and is_far_ahead(notice.published_at)
     return notice.model_copy(update=dates | ({"published_at": None} if is_slip else {}))
 
 
-def _dates_in_extra(notice: RawNotice, record: Record) -> dict[str, str]:
+def _dates_in_extra(notice: RawNotice, record: Record, registry: Registry) -> dict[str, str]:
     """A meeting's time gets its offset, and a publication date that cannot be true is shown beside the notice."""
     if not (published_at := notice.published_at):
         return {}
@@ -86,7 +89,8 @@ def _dates_in_extra(notice: RawNotice, record: Record) -> dict[str, str]:
         "meeting_at": notice.extra.get("meeting_at") == published_at.isoformat(),
         "published_as_written": is_far_ahead(published_at),
     }
-    return {name: in_zone(published_at, zone_of(record)).isoformat() for name, is_shown in shown.items() if is_shown}
+    names = [name for name, is_shown in shown.items() if is_shown]
+    return {name: in_zone(published_at, zone_of(record, registry)).isoformat() for name in names}
 
 
 def usable_title(title: str, buyer: str | None, text: str, facts: str = "") -> str:

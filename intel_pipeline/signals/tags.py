@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found
 from intel_pipeline.governments.places import region_of
+from intel_pipeline.governments.registry import registry_version
 from intel_pipeline.store.tables.signals import buyers
 
 _OPENING = 1500
@@ -65,4 +66,10 @@ def _sentiment(opening: str) -> float:
     return round((good - bad) / (good + bad + 1), 2)
 
 
-TAGS = Deriver("tags", _derive, ("tags",), reads=("buyer_id", "state", "amount_usd", "published_at", "deadline"))
+TAGS = Deriver(
+    "tags",
+    _derive,
+    ("tags",),
+    reads=("buyer_id", "state", "amount_usd", "published_at", "deadline"),
+    registry=lambda conn, source: (source.side, registry_version(conn)),
+)

@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.days import is_far_ahead
 from intel_pipeline.facts.deriver import Draft
 from intel_pipeline.facts.record import Record
+from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.llm.costs import record_saving
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Source
@@ -109,6 +110,7 @@ def _new_versions(
 ) -> Kept:
     history = stored_versions(conn, source.slug, {arrival.notice.native_id for arrival in arrivals})
     hashes, eraser = {arrival.content_hash for arrival in arrivals}, load_eraser(conn)
+    registry = stored_registry(conn)
     kept, unchanged = [], []
     for arrival in arrivals:
         earlier = history[arrival.notice.native_id]
@@ -116,7 +118,7 @@ def _new_versions(
             unchanged.append(arrival.notice.native_id)
             continue
         try:
-            record = clean(arrival.notice, source, eraser, known)
+            record = clean(arrival.notice, source, eraser, known, registry)
         except (Junk, *SHAPE_ERRORS) as error:
             redactor = Redactor(arrival.notice.contacts, [arrival.notice.vendor], known)
             row = redactor.json(arrival.notice.model_dump(mode="json", exclude={"contacts"}))
@@ -125,7 +127,7 @@ def _new_versions(
             continue
         result.amended += bool(earlier)
         result.new += not earlier
-        earlier.append(arrival.as_version(earlier, zone_of(record)))
+        earlier.append(arrival.as_version(earlier, zone_of(record, registry)))
         record.public_at, record.effective_at = earlier[-1].published_at, earlier[-1].effective_at
         kept.append((arrival, record))
     result.unchanged += len(unchanged)
