@@ -14,6 +14,7 @@ app.add_typer(review, name="review")
 
 ItemIds = Annotated[list[int], typer.Argument(metavar="ID...", help="Ids from `intel review list`.")]
 Note = Annotated[str | None, typer.Option(help="Why, for the record.")]
+Choice = Annotated[str | None, typer.Option(metavar="BUYER", help="The buyer that a doubtful name means.")]
 
 _EVIDENCE_CHARACTERS = 200
 
@@ -38,9 +39,9 @@ def list_items(
 
 
 @review.command("approve")
-def approve(item_ids: ItemIds, note: Note = None) -> None:
+def approve(item_ids: ItemIds, note: Note = None, choice: Choice = None) -> None:
     """Accept what these items propose."""
-    _decide(home_database(), item_ids, True, note)
+    _decide(home_database(), item_ids, True, note, choice)
 
 
 @review.command("reject")
@@ -49,11 +50,11 @@ def reject(item_ids: ItemIds, note: Note = None) -> None:
     _decide(home_database(), item_ids, False, note)
 
 
-def _decide(db: Engine, item_ids: list[int], approved: bool, note: str | None) -> None:
+def _decide(db: Engine, item_ids: list[int], approved: bool, note: str | None, choice: str | None = None) -> None:
     from intel_pipeline.decisions import decide
 
     for item_id in item_ids:
-        item = decide(db, item_id, approved, operator(), note)
+        item = decide(db, item_id, approved, operator(), note, choice)
         typer.echo(f"{item.status.capitalize()} {item.id}: {item.title}")
 
 

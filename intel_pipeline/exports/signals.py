@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, exists,
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from intel_pipeline.days import in_zone, today_in
+from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.store.tables.signals import buyers, notices
@@ -44,12 +45,12 @@ class SignalFilter:
         if self.state:
             yield signal.c.state == (state_code(self.state) or self.state.upper())
         if self.buyer:
-            is_named = (buyers.c.id == self.buyer) | buyers.c.name.icontains(self.buyer, autoescape=True)
+            is_named = (buyers.c.id == current_id(self.buyer)) | buyers.c.name.icontains(self.buyer, autoescape=True)
             yield signal.c.buyer_id.in_(select(buyers.c.id).where(is_named)) | signal.c.buyer.icontains(
                 self.buyer, autoescape=True
             )
         if self.buyer_id:
-            yield signal.c.buyer_id == self.buyer_id
+            yield signal.c.buyer_id == current_id(self.buyer_id)
         if self.source:
             yield exists().where(notices.c.signal_id == signal.c.id, notices.c.source == self.source)
         if self.signal_type:

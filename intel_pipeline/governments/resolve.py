@@ -69,7 +69,7 @@ def resolve_buyer(written: str | None, setting: Setting, registry: Registry = NO
     linked = None if is_foreign or setting.level == "federal" else registry.owner_of(setting.host)
     if not any(map(str.isalpha, name_key(text))):
         # A state's portal carries the notices of many bodies.
-        return _listed(linked) if linked and linked.level != "state" else None
+        return as_buyer(linked) if linked and linked.level != "state" else None
     if is_foreign:
         return _national("foreign", text, setting.country)
     name = parse_name(text, setting.state or (linked.state if linked else None))
@@ -80,7 +80,7 @@ def resolve_buyer(written: str | None, setting: Setting, registry: Registry = NO
     if owner and not name.state:
         name = parse_name(text, owner.state)
     if not owner and linked and linked.level != "state" and is_generic(text):
-        owner = _listed(linked)
+        owner = as_buyer(linked)
     return _Resolver(setting, registry, linked, owner).resolve(name)
 
 
@@ -94,7 +94,7 @@ class _Resolver:
     def resolve(self, name: Name) -> Buyer:
         if name.kind == "state":
             whole = Government(government_id("state", name.name, name.state), name.title, "state", "state", name.state)
-            return _listed(self.registry.in_state(name.state).by_id.get(whole.id, whole))
+            return as_buyer(self.registry.in_state(name.state).by_id.get(whole.id, whole))
         if name.kind in LOCAL:
             return self._place(name)
         if name.kind is None:
@@ -117,7 +117,7 @@ class _Resolver:
             if town := self._bare_town(name, must_be_whole=bool(listed)):
                 return town
             if listed:
-                return _listed(listed)
+                return as_buyer(listed)
         return self._part(name)
 
     def _bare_town(self, name: Name, must_be_whole: bool) -> Buyer | None:
@@ -139,9 +139,9 @@ class _Resolver:
             else:
                 found = [one for one in found if town.lower().endswith(one.kind)] or found
             if self.linked in listed:
-                return replace(_listed(self.linked), department=department)
+                return replace(as_buyer(self.linked), department=department)
             if len(found) == 1:
-                return replace(_listed(found[0]), department=department)
+                return replace(as_buyer(found[0]), department=department)
             if found:
                 return self._entry(Name("city", reading, state, department), Match(None, tuple(found)))
             if find_place(reading, state) or (not state and towns_named(reading)):
@@ -164,7 +164,7 @@ class _Resolver:
         if is_generic(name.name) or (DEPARTMENT_WORDS.intersection(words) and not (is_own_name and name.state)):
             agency = None if level else self._find(state_agency(name.name, name.state)).government
             if agency and self.linked and self.linked.id in (agency.id, agency.parent_id):
-                return _listed(agency)
+                return as_buyer(agency)
             alone = Buyer(slug(key, setting.source), readable(name.name), level, name.state, setting.country)
             return replace(alone, candidates=(agency,) if agency else ())
         entry = self._entry(replace(name, department=None), self._find(name))
@@ -192,8 +192,8 @@ class _Resolver:
 
     def _entry(self, name: Name, match: Match) -> Buyer:
         if match.government:
-            return replace(_listed(match.government), department=name.department)
-        buyer = _listed(_unlisted(name))
+            return replace(as_buyer(match.government), department=name.department)
+        buyer = as_buyer(_unlisted(name))
         if not name.state and name.kind in LOCAL:
             namesakes = county_states(name.name) if name.kind == "county" else towns_named(name.name)
             buyer = replace(buyer, id=slug(buyer.id, self.setting.source if namesakes else None))
@@ -218,7 +218,7 @@ def _unlisted(name: Name) -> Government:
     return Government(new_id, name.title, kind, LEVELS[kind], state, "US" if state else None, parent, population)
 
 
-def _listed(body: Government) -> Buyer:
+def as_buyer(body: Government) -> Buyer:
     if body.level == "state" and body.state:
         government = government_id("state", "", body.state)
     elif body.kind in LOCAL:

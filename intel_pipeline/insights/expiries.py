@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import cache, partial
 
 from dateutil.relativedelta import relativedelta
-from sqlalchemy import Connection, and_
+from sqlalchemy import Connection, and_, select
 
 from intel_pipeline.demand import Signal, load_signals
+from intel_pipeline.governments.aliases import former_ids
 from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.model import ExpiryDetails, Insight, insight_id
+from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.views import signals_as_of
 from intel_pipeline.text.wording import counted, shortened
 from intel_pipeline.vendors.profile import CompanyProfile
@@ -24,10 +27,10 @@ def find_expiries(conn: Connection, day: date, demand: Sequence[Signal], profile
     ends = signal.c.ends_on.between(day + SOONEST, day + LATEST)
     condition = and_(signal.c.relevant, signal.c.side == "demand", ends)
     contracts: dict[str, list[Signal]] = defaultdict(list)
+    earlier = cache(partial(former_ids, conn))
     for item in load_signals(conn, signal, condition, day, profile):
         if item.comes_to_an_end:
-            subject = (item.buyer_id or item.source, item.vendor or "", item.title, str(item.ends_on))
-            contracts[insight_id("expiry", *(part.lower() for part in subject))].append(item)
+            contracts[_id(conn, item, earlier(item.buyer_id) if item.buyer_id else [])].append(item)
     early_signs = defaultdict(list)
     for item in demand:
         if item.early_sign and item.buyer_id:
@@ -37,6 +40,17 @@ def find_expiries(conn: Connection, day: date, demand: Sequence[Signal], profile
         for id, notices in contracts.items()
     ]
     return sorted(found, key=lambda insight: (insight.details["ends_on"], insight.id))
+
+
+def _id(conn: Connection, contract: Signal, former_buyer_ids: Sequence[str]) -> str:
+    """One that was stored under its buyer's former id keeps that, and with it its decisions and follow-ups."""
+    subject = [part.lower() for part in (contract.vendor or "", contract.title, str(contract.ends_on))]
+    own, *former = (
+        insight_id("expiry", buyer.lower(), *subject)
+        for buyer in (contract.buyer_id or contract.source, *former_buyer_ids)
+    )
+    stored = select(insights.c.id).where(insights.c.id.in_([own, *former])).order_by(insights.c.as_of, insights.c.id)
+    return (conn.scalar(stored.limit(1)) if former else None) or own
 
 
 def _expiry(id: str, notices: Sequence[Signal], early_signs: Sequence[Signal]) -> Insight:

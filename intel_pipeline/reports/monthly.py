@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import Engine, select
 
 from intel_pipeline.clock import day_end, day_start
+from intel_pipeline.governments.aliases import resolve_buyer_id
 from intel_pipeline.insights.forecasts import judged_forecasts, latest_forecasts
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.outcomes import current_outcomes
@@ -120,7 +121,8 @@ def _predictions(context: ReportContext) -> Section:
     earlier = load_report(context.conn, "monthly", context.as_of.replace(day=1) - timedelta(days=1))
     now, decided, items = {found.id: found for found in context.insights}, current_outcomes(context.conn), []
     for bet in earlier.facts["bets"] if earlier else ():
-        joined_since = set(_buyer_ids(now[bet["id"]])) - set(bet["buyer_ids"]) if bet["id"] in now else set()
+        counted_then = {resolve_buyer_id(context.conn, buyer_id) for buyer_id in bet["buyer_ids"]}
+        joined_since = set(_buyer_ids(now[bet["id"]])) - counted_then if bet["id"] in now else set()
         happened = (
             f"{counted(len(joined_since), 'more buyer')} asked for it"
             if joined_since

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Row, or_, select
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.governments.aliases import IS_NAMED, current_id
 from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, family, government_id, place_name_key
 from intel_pipeline.governments.lookup import Registry
 from intel_pipeline.governments.names import parse_name
@@ -55,8 +56,18 @@ def take_place(conn: Connection, question: str) -> tuple[str, Place]:
             may_be_new = bool(is_marked and (name[0].isupper() or state) and not goes_on) or " of " in name.lower()
             place = _buyer(name, state, stored, registry, may_be_new, bool(is_marked) or name[0].isupper())
         if place:
-            return " ".join(words[:start] + words[after if place.buyer_id else end :]), place
+            return " ".join(words[:start] + words[after if place.buyer_id else end :]), _as_it_is_now(conn, place)
     return question, Place()
+
+
+def _as_it_is_now(conn: Connection, place: Place) -> Place:
+    """A buyer that was merged stands for the one that stayed."""
+    if not place.buyer_id:
+        return place
+    heir = conn.execute(select(buyers).where(buyers.c.id == current_id(place.buyer_id))).first()
+    if heir and heir.id != place.buyer_id:
+        return Place(", ".join(filter(None, [heir.name, heir.state])), heir.id, heir.state)
+    return place
 
 
 def _spans(words: list[str]) -> Iterator[tuple[int, int]]:
@@ -102,7 +113,7 @@ def _place_in(written: str) -> str:
 
 def _stored_buyers(conn: Connection, names: list[str]) -> list[Row]:
     keys = {key for name in names for key in _keys(name) if key}
-    agency = select(buyers).where(or_(buyers.c.government.in_(keys), buyers.c.id.in_(keys)))
+    agency = select(buyers).where(IS_NAMED, or_(buyers.c.government.in_(keys), buyers.c.id.in_(keys)))
     return list(conn.execute(agency.order_by(buyers.c.id)))
 
 

@@ -1,7 +1,8 @@
 """Who buys, and where."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from urllib.parse import urlsplit
 
 from sqlalchemy import Connection
@@ -10,6 +11,8 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, stated
 from intel_pipeline.facts.fingerprints import code_version, fingerprint
 from intel_pipeline.facts.record import Record
+from intel_pipeline.governments.decided import Decided, Resolve
+from intel_pipeline.governments.doubts import raise_doubts
 from intel_pipeline.governments.lookup import Registry
 from intel_pipeline.governments.names import LONGEST_NAME
 from intel_pipeline.governments.places import country_code, state_code
@@ -19,33 +22,60 @@ from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.records import Source
 from intel_pipeline.store.tables.signals import buyers
 
+_BUYING_SIDES = ("demand", "internal")
 _STATE_HOST = re.compile(r"\.([a-z]{2})\.(?:us|gov)$")
 
 
 def locate(record: Record, registry: Registry) -> tuple[Buyer | None, dict[str, str | None]]:
     """The buyer, and the notice's state, country and level."""
-    setting = _setting(record)
-    buyer = resolve_buyer(record.buyer, setting, registry) if record.source.side in ("demand", "internal") else None
+    setting = setting_of(record)
+    buyer = resolve_buyer(record.buyer, setting, registry) if record.source.side in _BUYING_SIDES else None
+    return buyer, _place(buyer, setting)
+
+
+def resolver_for(conn: Connection) -> Resolve:
+    """By the rules and the stored registry, without people's decisions."""
+    return partial(resolve_buyer, registry=stored_registry(conn))
+
+
+def _place(buyer: Buyer | None, setting: Setting) -> dict[str, str | None]:
     own = buyer or setting
-    return buyer, {
+    return {
         "state": own.state or setting.state,
         "country": setting.country or own.country,
         "level": own.level or setting.level,
     }
 
 
-def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
-    registry = stored_registry(conn)
-    located = [locate(draft.record, registry) for draft in drafts]
-    _store(conn, [buyer for buyer, _ in located if buyer])
-    for draft, (buyer, place) in zip(drafts, located, strict=True):
-        record = draft.record
+def _derive(conn: Connection, drafts: Sequence[Draft]) -> list[Found]:
+    resolve = resolver_for(conn)
+    decided, named, doubts, results = Decided(conn, resolve), [], [], list[Found]()
+    for draft in drafts:
+        record, setting = draft.record, setting_of(draft.record)
+        buyer, is_chosen = None, False
+        if record.source.side in _BUYING_SIDES:
+            buyer, is_chosen = decided.buyer_for(record.buyer, setting, resolve(record.buyer, setting))
+        if buyer:
+            named.append(buyer)
+        if buyer and buyer.candidates and record.buyer and not is_chosen:
+            doubts.append((record.buyer, setting, buyer))
         said = {"state": state_code(record.state), "country": country_code(record.country), "level": record.level}
-        found = {name: stated(value) if value == said[name] else Fact(value) for name, value in place.items()}
-        yield found | {"buyer_id": Fact(buyer and buyer.id), "department": _department(record, buyer)}
+        found = {
+            name: stated(value) if value == said[name] else Fact(value)
+            for name, value in _place(buyer, setting).items()
+        }
+        who = (
+            Fact(buyer.id, "person", 1.0, record.buyer or buyer.name)
+            if buyer and is_chosen
+            else Fact(buyer and buyer.id)
+        )
+        results.append(found | {"buyer_id": who, "department": _department(record, buyer)})
+    store_buyers(conn, named)
+    raise_doubts(conn, doubts)
+    return results
 
 
-def _store(conn: Connection, found: Sequence[Buyer]) -> None:
+def store_buyers(conn: Connection, found: Sequence[Buyer]) -> None:
     """A buyer's first spelling names it, until the rules or the registry change."""
     if named := {buyer.id: buyer for buyer in reversed(found)}:
         basis, new = {"basis": fingerprint(code_version(__name__), registry_version(conn))}, insert(buyers)
@@ -64,7 +94,7 @@ def _department(record: Record, buyer: Buyer | None) -> Fact:
     return Fact(buyer and buyer.department)
 
 
-def _setting(record: Record) -> Setting:
+def setting_of(record: Record) -> Setting:
     source = record.source
     level, country = record.level or source.level, country_code(record.country or source.country)
     state = state_code(record.state)

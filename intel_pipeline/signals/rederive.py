@@ -1,7 +1,7 @@
 """Finds stale facts and derives them again from the stored record, with the keys and merges that follow."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any
@@ -15,6 +15,8 @@ from sqlalchemy.dialects.postgresql import JSONB, distinct_on
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.facts.deriver import Draft
 from intel_pipeline.facts.record import COLUMNS, Record
+from intel_pipeline.governments.aliases import Moves, record_moves
+from intel_pipeline.governments.doubts import withdraw_settled
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Intent, Level, SignalType, Source, Stage
 from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, current_versions, derive
@@ -47,13 +49,23 @@ def derive_stale(db: Engine) -> int:
     for _ in range(2):
         with db.connect() as conn:
             stale = conn.scalars(select(facts.c.version_id).where(is_stale(conn)).order_by(facts.c.version_id)).all()
-        for start in progress(range(0, len(stale), BATCH_ROWS), "Deriving, thousands", -(-len(stale) // BATCH_ROWS)):
-            with db.begin() as conn:
-                derive_again(conn, stale[start : start + BATCH_ROWS])
+        derive_versions(db, stale)
         if not stale:
             break
         done += len(stale)
     return done
+
+
+def derive_versions(db: Engine, version_ids: Sequence[int]) -> None:
+    moves: Moves = Counter()
+    starts = range(0, len(version_ids), BATCH_ROWS)
+    for start in progress(starts, "Deriving, thousands", len(starts)):
+        with db.begin() as conn:
+            moves += derive_again(conn, version_ids[start : start + BATCH_ROWS])
+    if len(starts) > 1:  # The last batch may have held only a buyer's strays.
+        with db.begin() as conn:
+            lock_transaction(conn, WRITE_LOCK)
+            record_moves(conn, moves)
 
 
 def is_stale(conn: Connection) -> ColumnElement[bool]:
@@ -78,14 +90,15 @@ def mark_stale(conn: Connection, version_ids: Collection[Any] | Select) -> None:
     conn.execute(theirs.values(basis="", derived_by=merging))
 
 
-def derive_again(conn: Connection, version_ids: Collection[int]) -> None:
-    """Runs the derivers that are due on these versions."""
+def derive_again(conn: Connection, version_ids: Collection[int]) -> Moves:
+    """Runs the derivers that are due on these versions. Returns those that changed buyer."""
     lock_transaction(conn, WRITE_LOCK)
     query = select(*VERSION[*COLUMNS, "stated", "notice_id"], *STORED, *notices.c["source", "signal_id"])
     query = query.add_columns(llm_answers.c.answer, labels.c.entities.label("model_entities"))
     query = query.select_from(versions.join(notices).outerjoin(llm_answers).outerjoin(labels))
     query = query.where(VERSION.id.in_(version_ids), facts.c.basis.is_not(None)).order_by(VERSION.id)
     by_source = defaultdict(list)
+    moves: Moves = Counter()
     for row in conn.execute(query).mappings():
         by_source[row["source"]].append(row)
     for slug, rows in by_source.items():
@@ -93,6 +106,8 @@ def derive_again(conn: Connection, version_ids: Collection[int]) -> None:
         corrections = _corrections(conn, notices.c.signal_id.in_({row["signal_id"] for row in rows}))
         drafts = {row["version_id"]: _draft(row, source, corrections.get(row["signal_id"], {})) for row in rows}
         changed, merging = derive(conn, source, drafts), current_versions(conn, source)[MERGING]
+        pairs = ((row["buyer_id"], drafts[row["version_id"]].facts["buyer_id"]) for row in rows)
+        moves.update((old, new) for old, new in pairs if old and new and old != new)
         to_merge = {
             row["notice_id"]
             for row in rows
@@ -104,6 +119,9 @@ def derive_again(conn: Connection, version_ids: Collection[int]) -> None:
             refresh_readings(conn, others)
         if to_merge:
             merge_anew(conn, source, to_merge)
+    if moves:
+        withdraw_settled(conn, record_moves(conn, moves))
+    return moves
 
 
 def merge_anew(conn: Connection, source: Source, notice_ids: Collection[int]) -> int:
@@ -148,7 +166,9 @@ def _draft(row: Any, source: Source, corrections: dict[str, Any]) -> Draft:
 
 
 def _corrected(row: Any) -> dict[str, Any]:
-    return {name: row[name] for name, made in row["origins"].items() if made["origin"] == "person"}
+    """A decision about a buyer quotes the name that it covers, and is no correction of this one signal."""
+    by_person = (name for name, made in row["origins"].items() if made["origin"] == "person" and "passage" not in made)
+    return {name: row[name] for name in by_person}
 
 
 def _corrections(conn: Connection, which: ColumnElement[bool]) -> dict[str, dict[str, Any]]:

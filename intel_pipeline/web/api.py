@@ -233,8 +233,11 @@ def list_review_items(db: Db, paging: Paged, kind: review.Kind | None = None) ->
 
 
 @router.post("/review/{item_id}/{decision}")
-def decide_review_item(db: Db, user: Admin, item_id: int, decision: Literal["approve", "reject"]) -> Record:
-    item = decide(db, item_id, decision == "approve", user.name)
+def decide_review_item(
+    db: Db, user: Admin, item_id: int, decision: Literal["approve", "reject"], choice: Text = ""
+) -> Record:
+    """`choice` is the id of the buyer that a doubtful name means."""
+    item = decide(db, item_id, decision == "approve", user.name, choice=choice)
     return {"id": item.id, "status": item.status}
 
 

@@ -7,13 +7,12 @@ from sqlalchemy import Connection, Row, case, func, literal, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from intel_pipeline.days import in_zone
-from intel_pipeline.errors import NotFound
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.insights.queries import dismissed_ids
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id
 from intel_pipeline.store.tables.facts import VERSION, facts
 from intel_pipeline.store.tables.insights import insights
-from intel_pipeline.store.tables.signals import buyers, notice_versions, notices
+from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.vendors import vendor_changes, vendor_mentions, vendors
 from intel_pipeline.store.views import current_signals
 
@@ -76,25 +75,6 @@ def insight_rows(
     )
     rows = conn.execute(query.order_by(first, insights.c.score.desc(), insights.c.id).limit(limit).offset(offset))
     return [dict(row) for row in rows.mappings()]
-
-
-def buyer_rows(conn: Connection, name: str, limit: int, offset: int) -> list[Row]:
-    query = select(buyers).where(buyers.c.name.icontains(name.strip(), autoescape=True))
-    return list(conn.execute(query.order_by(buyers.c.name, buyers.c.id).limit(limit).offset(offset)))
-
-
-def get_buyer(conn: Connection, buyer_id: str) -> Row:
-    if buyer := conn.execute(select(buyers).where(buyers.c.id == buyer_id)).first():
-        return buyer
-    raise NotFound(f"There is no buyer {buyer_id!r}.")
-
-
-def vendors_of_buyer(conn: Connection, buyer_id: str) -> list[Row]:
-    signal = current_signals()
-    query = select(signal.c.vendor, func.count().label("awards")).where(
-        signal.c.buyer_id == buyer_id, signal.c.relevant, signal.c.vendor.is_not(None)
-    )
-    return list(conn.execute(query.group_by(signal.c.vendor).order_by(func.count().desc(), signal.c.vendor).limit(15)))
 
 
 def signals_naming(conn: Connection, vendor_id: str, limit: int) -> list[Record]:

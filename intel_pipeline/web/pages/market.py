@@ -4,8 +4,6 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from intel_pipeline.exports.search import Search, find_signals
-from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.insights.queries import analysis_notes, latest_day, measures_on, overview_on
 from intel_pipeline.vendors.entry import enter_vendor
 from intel_pipeline.vendors.model import Kind
@@ -45,26 +43,6 @@ def market(request: Request, db: Db, day: Day = None) -> Response:
         }
     shown = {"overview": overview, "notes": notes, "tiles": STATE_TILES, "measures": measures, "days": MEASURED_DAYS}
     return render(request, "market", analysed=analysed, **shown, **listed)
-
-
-@router.get("/buyers")
-def buyers(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
-    with db.connect() as conn:
-        return render(
-            request, "buyers", **one_page(lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE), page)
-        )
-
-
-@router.get("/buyers/{buyer_id}")
-def buyer(request: Request, db: Db, buyer_id: str) -> Response:
-    with db.connect() as conn:
-        values = {
-            "buyer": lookups.get_buyer(conn, buyer_id),
-            "signals": find_signals(conn, Search(wanted=SignalFilter(buyer_id=buyer_id, relevant=True)), 25),
-            "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
-            "vendors": lookups.vendors_of_buyer(conn, buyer_id),
-        }
-    return render(request, "buyer", **values)
 
 
 @router.get("/vendors")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from intel_pipeline.decisions import decide
 from intel_pipeline.review.queue import Kind, open_counts, open_items
@@ -21,6 +21,13 @@ def queue(request: Request, db: Db, kind: Annotated[Kind | None, Blank] = None, 
 
 
 @router.post("/review/{item_id}/{decision}")
-def answer(request: Request, db: Db, user: Admin, item_id: int, decision: Literal["approve", "reject"]) -> Response:
-    item = decide(db, item_id, decision == "approve", user.name)
+def answer(
+    request: Request,
+    db: Db,
+    user: Admin,
+    item_id: int,
+    decision: Literal["approve", "reject"],
+    choice: Annotated[str, Form(max_length=300)] = "",
+) -> Response:
+    item = decide(db, item_id, decision == "approve", user.name, choice=choice)
     return done(request, f"/review?{request.url.query}".removesuffix("?"), f"{item.status.capitalize()}: {item.title}")

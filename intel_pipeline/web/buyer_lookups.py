@@ -1,0 +1,69 @@
+"""What the console shows of buyers."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
+
+from intel_pipeline.errors import NotFound
+from intel_pipeline.governments.aliases import IS_NAMED, current_id
+from intel_pipeline.governments.places import state_code
+from intel_pipeline.store.tables.facts import VERSION, versions
+from intel_pipeline.store.tables.governments import governments
+from intel_pipeline.store.tables.signals import buyers, notices
+from intel_pipeline.store.tables.sources import sources
+from intel_pipeline.store.views import current_signals
+
+MOST_LISTED = 50
+
+
+def buyer_rows(conn: Connection, typed: str, limit: int, offset: int) -> list[Row]:
+    """By id, or by the words of a name in any order, with or without a state after them."""
+    words = typed.replace(",", " ").split()
+    readings = [_has_words(words), buyers.c.id == current_id(typed.strip())]
+    for length in (1, 2, 3):
+        if state := state_code(" ".join(words[-length:])):
+            readings.append(_has_words(words[:-length]) & (buyers.c.state == state))
+            if "," in typed and len(words) > length:  # The "OR" of "Salem, OR" is no part of "North Salem".
+                readings[0] = buyers.c.name.icontains(typed.strip(), autoescape=True)
+    query = select(buyers).where(IS_NAMED, or_(*readings))
+    return list(conn.execute(query.order_by(buyers.c.name, buyers.c.id).limit(limit).offset(offset)))
+
+
+def profile(conn: Connection, buyer_id: str) -> dict[str, Any]:
+    if not (buyer := conn.execute(select(buyers).where(buyers.c.id == buyer_id)).first()):
+        raise NotFound(f"There is no buyer {buyer_id!r}.")
+    signal = current_signals()
+    is_its = signal.c.buyer_id == buyer_id
+    written = select(VERSION.buyer.label("name"), func.count(VERSION.notice_id.distinct()).label("notices"))
+    written = written.select_from(versions).where(VERSION.buyer_id == buyer_id, VERSION.buyer.is_not(None))
+    collected = (
+        select(sources.c.slug, func.count(signal.c.id.distinct()).label("signals"))
+        .add_columns(func.max(signal.c.published_on).label("newest"))
+        .select_from(signal.join(notices, notices.c.signal_id == signal.c.id).join(sources))
+    )
+
+    def most(column: ColumnElement[str], *conditions: ColumnElement[bool]) -> list[Row]:
+        query = select(column.label("name"), func.count().label("signals")).where(is_its, column.is_not(None))
+        query = query.where(*conditions).group_by(column).order_by(func.count().desc(), column)
+        return list(conn.execute(query.limit(MOST_LISTED)))
+
+    return {
+        "buyer": buyer,
+        "parent": _parent(conn, buyer.parent_id) if buyer.parent_id else None,
+        "departments": most(signal.c.department),
+        "vendors": most(signal.c.vendor, signal.c.relevant)[:15],
+        "collected": conn.execute(collected.where(is_its).group_by(sources.c.slug).order_by(sources.c.slug)).all(),
+        "spellings": conn.execute(written.group_by(VERSION.buyer).order_by(func.count().desc(), VERSION.buyer)).all(),
+    }
+
+
+def _has_words(words: list[str]) -> ColumnElement[bool]:
+    return and_(*(buyers.c.name.icontains(word, autoescape=True) for word in words or [""]))
+
+
+def _parent(conn: Connection, parent_id: str) -> dict[str, str | None] | None:
+    """It has a page, and so an id here, only if it is a buyer too."""
+    if stored := conn.execute(select(buyers.c.id, buyers.c.name).where(buyers.c.id == current_id(parent_id))).first():
+        return stored._asdict()
+    name = conn.scalar(select(governments.c.name).where(governments.c.id == parent_id))
+    return {"id": None, "name": name} if name else None

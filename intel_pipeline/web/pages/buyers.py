@@ -1,0 +1,81 @@
+"""The list of buyers, a page for each, and what admins decide there."""
+
+from typing import Annotated, get_args
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from intel_pipeline.exports.search import Search, find_signals
+from intel_pipeline.exports.signals import SignalFilter
+from intel_pipeline.governments.aliases import resolve_buyer_id
+from intel_pipeline.governments.model import Kind
+from intel_pipeline.insights.queries import latest_day
+from intel_pipeline.signals import buyer_decisions
+from intel_pipeline.web import buyer_lookups, lookups
+from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.parameters import PageNumber, Text
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+
+router = APIRouter()
+
+Field = Annotated[str, Form(max_length=300)]
+
+
+@router.get("/buyers")
+def buyers(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        rows = buyer_lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+    return render(request, "buyers", **one_page(rows, page))
+
+
+@router.get("/buyers/{buyer_id}")
+def buyer(request: Request, db: Db, buyer_id: str) -> Response:
+    with db.connect() as conn:
+        if (current := resolve_buyer_id(conn, buyer_id)) != buyer_id:
+            return RedirectResponse(_page(current), 302)  # Not for good: a merge can be undone.
+        values = buyer_lookups.profile(conn, buyer_id) | {
+            "signals": find_signals(conn, Search(wanted=SignalFilter(buyer_id=buyer_id, relevant=True)), 25),
+            "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
+            "decisions": buyer_decisions.list_decisions(conn, buyer_id),
+        }
+    return render(request, "buyer", kinds=get_args(Kind), **values)
+
+
+@router.post("/buyers/{buyer_id}/merge")
+def merge(request: Request, db: Db, user: Admin, buyer_id: str, into: Field) -> Response:
+    return _done(request, db, buyer_id, buyer_decisions.merge_buyers(db, buyer_id, into, user.name))
+
+
+@router.post("/buyers/{buyer_id}/part")
+def part(request: Request, db: Db, user: Admin, buyer_id: str, written: Field, to: Field = "") -> Response:
+    return _done(request, db, buyer_id, buyer_decisions.part_buyer(db, buyer_id, written, user.name, to=to))
+
+
+@router.post("/buyers/{buyer_id}/correct")
+def correct(
+    request: Request,
+    db: Db,
+    user: Admin,
+    buyer_id: str,
+    name: Field = "",
+    kind: Field = "",
+    population: Field = "",
+    website: Field = "",
+) -> Response:
+    values = {"name": name, "kind": kind, "population": population, "website": website}
+    return _done(request, db, buyer_id, buyer_decisions.edit_buyer(db, buyer_id, values, user.name))
+
+
+@router.post("/buyers/{buyer_id}/decisions/{decision_id}/undo")
+def undo(request: Request, db: Db, user: Admin, buyer_id: str, decision_id: int) -> Response:
+    return _done(request, db, buyer_id, buyer_decisions.undo_decision(db, decision_id, user.name))
+
+
+def _done(request: Request, db: Db, buyer_id: str, notice: str) -> Response:
+    with db.connect() as conn:
+        return done(request, _page(resolve_buyer_id(conn, buyer_id)), notice)
+
+
+def _page(buyer_id: str) -> str:
+    return f"/buyers/{quote(buyer_id, safe='')}"
