@@ -1,8 +1,10 @@
 """Finds dense topics among signals with BERTopic, on the embeddings that are already stored."""
 
 import logging
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +36,6 @@ def find_topics(embedding_model: str, mentions: Sequence[Signal]) -> list[Topic]
     """Largest first. Too few signals give none, and their order does not matter."""
     if len(mentions) < LEAST_SIGNALS:
         return []
-    from bertopic import BERTopic
     from sklearn.cluster import HDBSCAN
     from sklearn.decomposition import PCA
     from sklearn.feature_extraction.text import CountVectorizer
@@ -47,7 +48,7 @@ def find_topics(embedding_model: str, mentions: Sequence[Signal]) -> list[Topic]
     if not any(phrases.values()):
         return []
     vectorizer = CountVectorizer(analyzer=lambda tokens: [p for token in tokens.split() for p in phrases[token]])
-    model = BERTopic(
+    model = _bertopic(
         umap_model=PCA(min(DIMENSIONS, len(ordered) - 1), svd_solver="full"),
         hdbscan_model=HDBSCAN(SEED_SIGNALS, min_samples=2, cluster_selection_method="leaf", copy=True),
         vectorizer_model=vectorizer,
@@ -69,6 +70,17 @@ def find_topics(embedding_model: str, mentions: Sequence[Signal]) -> list[Topic]
         Topic([ordered[index] for index in members], [phrase for phrase, _ in model.get_topic(number) if phrase])
         for number, members in enumerate(clusters)
     ]
+
+
+def _bertopic(**parts: Any) -> Any:
+    """BERTopic imports UMAP for its plots if it can. We draw none, and UMAP's first import compiles for a minute."""
+    is_hidden = sys.modules.setdefault("umap", None) is None  # type: ignore[arg-type]
+    try:
+        from bertopic import BERTopic
+    finally:
+        if is_hidden:
+            sys.modules.pop("umap", None)
+    return BERTopic(**parts)
 
 
 def _subjects(embedding_model: str, vectors: np.ndarray) -> np.ndarray:
