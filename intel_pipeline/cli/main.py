@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 from intel_pipeline import __version__
 from intel_pipeline.cli.common import say
 from intel_pipeline.errors import UserError
+from intel_pipeline.garbage import collect_less_often
 from intel_pipeline.logs import configure_logging
 from intel_pipeline.settings import Settings
 
@@ -97,4 +98,5 @@ def _is_not_a_reconnection(record: logging.LogRecord) -> bool:
 
 
 def main() -> None:
+    collect_less_often()
     app(prog_name="intel")

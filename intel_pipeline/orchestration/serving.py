@@ -41,6 +41,7 @@ def serve(db: Engine, service: str, host: str) -> None:
     (script,) = entry_points(group="console_scripts", name=command[0])
     # The script itself may not be on PATH.
     start = (
+        "from intel_pipeline.garbage import collect_less_often; collect_less_often(); "
         f"import sys; from {script.module} import {script.attr} as main; sys.argv[0] = {command[0]!r}; sys.exit(main())"
     )
     os.execve(
