@@ -72,7 +72,7 @@ def test_a_changed_example_relabels_without_the_slow_models(db, edit, monkeypatc
     analyse(db)
     edit("categorize/data/examples/irrelevant/parts.txt")
     read = []
-    monkeypatch.setattr(labelling, "extract_keywords", lambda texts: read.extend(texts) or [])
+    monkeypatch.setattr(labelling, "extract_keywords", lambda _, texts: read.extend(texts) or [])
     result = analyse(db)
     assert (result.labelled, result.derived, result.embedded, read) == (1, 0, 0, [])
 
