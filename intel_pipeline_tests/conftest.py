@@ -1,10 +1,13 @@
 import email
 import email.policy
+import gc
 import ipaddress
 import os
 import socket
 import sys
+import threading
 import uuid
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -16,7 +19,7 @@ from typer.testing import CliRunner
 from intel_pipeline.cli.main import app
 from intel_pipeline.settings import Settings
 from intel_pipeline.settings.core import CoreSettings
-from intel_pipeline.store.database import open_database
+from intel_pipeline.store.database import create_database, open_database
 from intel_pipeline.store.local_server import LocalServer
 from intel_pipeline.store.schema import require_current_schema
 
@@ -24,6 +27,7 @@ pytest_plugins = [
     "intel_pipeline_tests.llm.servers",
     "intel_pipeline_tests.notify.servers",
     "intel_pipeline_tests.loopback",
+    "intel_pipeline_tests.vectors",
 ]
 
 settings.register_profile(
@@ -52,6 +56,10 @@ def _refuse_outside_hosts(event, arguments):
 
 
 sys.addaudithook(_refuse_outside_hosts)
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # pytest ends with five full collections, which take seconds once the models are loaded.
 
 
 def local_server(home):
@@ -98,6 +106,7 @@ class Postgres:
     def __init__(self, folder):
         self.server = local_server(folder)
         self.server.start()
+        self._creating = threading.Lock()
         self.admin = create_engine(self.server.url("postgres"), poolclass=NullPool, isolation_level="AUTOCOMMIT")
         self.execute("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()", "CREATE DATABASE migrated")
         require_current_schema(create_engine(self.server.url("migrated"), poolclass=NullPool))
@@ -112,6 +121,22 @@ class Postgres:
         name = f"test_{uuid.uuid4().hex}"
         self.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
         return self.server.url(name).render_as_string()
+
+    @cached_property
+    def _dagster_template(self):
+        from dagster_postgres import DagsterPostgresStorage
+
+        self.execute("CREATE DATABASE dagster_tables")
+        DagsterPostgresStorage(self.server.url("dagster_tables").render_as_string())
+        return "dagster_tables"
+
+    def create_dagsters_database(self, url):
+        """Copying its empty tables is quicker than making them. A test with a server of its own makes them."""
+        with self._creating, self.admin.connect() as conn:
+            existing = conn.exec_driver_sql("SELECT datname FROM pg_database").scalars().all()
+            if url.query == self.admin.url.query and url.database not in existing:
+                self.execute(f"CREATE DATABASE {url.database} TEMPLATE {self._dagster_template} STRATEGY FILE_COPY")
+        create_database(url)
 
     def drop(self, name):
         self.execute(*(f"DROP DATABASE IF EXISTS {name}{suffix} WITH (FORCE)" for suffix in ("", "_dagster")))
@@ -138,6 +163,8 @@ class CurrentSettings:
 @pytest.fixture
 def db(postgres, monkeypatch):
     monkeypatch.setenv("INTEL_DATABASE_URL", postgres.new_database())
+    if instance := sys.modules.get("intel_pipeline.orchestration.instance"):  # Not worth importing Dagster for.
+        monkeypatch.setattr(instance, "create_database", postgres.create_dagsters_database)
     engine = open_database(Settings()).execution_options(settings=CurrentSettings())
     yield engine
     engine.dispose()

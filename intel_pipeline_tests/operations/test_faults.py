@@ -18,14 +18,23 @@ from intel_pipeline_tests.loopback import collect, count, register, socrata, soc
 
 ROWS = [socrata_row(number) for number in range(7)]
 UNBROKEN = sorted((row["title"], False) for row in ROWS)
-# Runs `intel run`, and has the process kill itself just after the named function has done its work.
+# For each named function, a process runs `intel run` and kills itself just after that function has done its work.
+# They are forks of one that has only imported the code. The last line holds their exit codes.
 DYING = """
 import importlib, os, sys
-module, name = importlib.import_module("intel_pipeline." + sys.argv.pop(1)), sys.argv.pop(1)
-original = getattr(module, name)
-setattr(module, name, lambda *args, **options: (original(*args, **options), os.kill(os.getpid(), 9)))
+import intel_pipeline.orchestration.launch
 from intel_pipeline.cli.main import main
-main()
+
+stages, sys.argv[1:], codes = sys.argv[1:], ["run"], []
+for stage in stages:
+    if not os.fork():
+        path, name = stage.split(":")
+        module = importlib.import_module("intel_pipeline." + path)
+        original = getattr(module, name)
+        setattr(module, name, lambda *args, **options: (original(*args, **options), os.kill(os.getpid(), 9)))
+        main()
+    codes.append(os.waitstatus_to_exitcode(os.wait()[1]))
+print("\\n", *codes)
 """
 STAGES = [
     ("sources.crawl", "stage_rows"),
@@ -49,8 +58,8 @@ def assert_unbroken(db):
 
 def test_kill_9_at_each_stage(db, site, slack, intel):
     add_bids(db, site)
-    for stage in STAGES:
-        assert subprocess.run([sys.executable, "-c", DYING, *stage, "run"], capture_output=True).returncode == -9, stage
+    done = subprocess.run([sys.executable, "-c", DYING, *map(":".join, STAGES)], capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1].split() == ["-9"] * len(STAGES), done.stderr
     assert [intel("run").exit_code for _ in range(2)] == [0, 0]
     assert_unbroken(db)
     assert len(slack.messages) == 1

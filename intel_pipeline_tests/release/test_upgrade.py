@@ -105,8 +105,13 @@ def kill_a_migration(home):
 
 
 def test_a_home_and_a_backup_of_the_release_open_whole(
-    release, home, tmp_path_factory, monkeypatch, shared_data, slack
+    release, home, tmp_path_factory, monkeypatch, shared_data, slack, intel
 ):
+    def new(*arguments):
+        done = intel(*arguments)
+        assert done.exit_code == 0, done.stderr
+        return done.stdout
+
     files = tmp_path_factory.mktemp("files")
     monkeypatch.setenv("INTEL_COLLECTION_ENABLED", "false")
     shutil.copy(release / "intel_pipeline/vendors/data/profile.example.yaml", home / "profile.yaml")
@@ -116,13 +121,12 @@ def test_a_home_and_a_backup_of_the_release_open_whole(
     assert sent and all(before.values())
 
     kill_a_migration(home)
-    with command_line(REPOSITORY) as new:
-        new("migrate")
-        assert lost_rows(before, kept_rows(home)) == []
-        new("analyze")
-        new("report", "daily", "--send")
-        upgraded = by_notice(jsonl(new("export", "signals")))
-        assert decided in {found["id"] for found in jsonl(new("export", "insights"))}
+    new("migrate")
+    assert lost_rows(before, kept_rows(home)) == []
+    new("analyze")
+    new("report", "daily", "--send")
+    upgraded = by_notice(jsonl(new("export", "signals")))
+    assert decided in {found["id"] for found in jsonl(new("export", "insights"))}
     assert len(slack.messages) == sent
     assert lost_rows({"signal ids": before["signal ids"]}, kept_rows(home)) == []
     assert upgraded["bids", "4"]["categories"] == ["public-works-assets"]
@@ -130,17 +134,15 @@ def test_a_home_and_a_backup_of_the_release_open_whole(
     restored, fresh = (tmp_path_factory.mktemp(name) for name in ("restored", "fresh"))
     try:
         monkeypatch.setenv("INTEL_HOME", str(restored))
-        with command_line(REPOSITORY) as new:
-            new("restore", files / "old.backup")
-            new("migrate")
+        new("restore", files / "old.backup")
+        new("migrate")
         assert lost_rows(before, kept_rows(restored)) == []
         assert (restored / "profile.yaml").exists()
 
         monkeypatch.setenv("INTEL_HOME", str(fresh))
-        with command_line(REPOSITORY) as new:
-            for arguments in imports:
-                new("import", *arguments)
-            imported = by_notice(jsonl(new("export", "signals")))
+        for arguments in imports:
+            new("import", *arguments)
+        imported = by_notice(jsonl(new("export", "signals")))
     finally:
         for other in (restored, fresh):
             local_server(other).stop()
