@@ -7,10 +7,12 @@ install: .venv/installed
 
 # torch goes first, so that an index which serves the CPU build decides which one is used.
 # That index lags behind PyPI, so torch's own dependencies are left to the next line.
+# pip compiles on one core, and compileall on all. A few libraries ship a file for a newer Python, which it skips.
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(if $(TORCH_INDEX),$(BIN)/pip install --quiet --constraint requirements.txt --no-deps --index-url '$(TORCH_INDEX)' torch)
-	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
+	$(if $(TORCH_INDEX),$(BIN)/pip install --quiet --no-compile --constraint requirements.txt --no-deps --index-url '$(TORCH_INDEX)' torch)
+	$(BIN)/pip install --quiet --no-compile --constraint requirements.txt --editable '.[dev]'
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ .venv/lib intel_pipeline || true
 	touch $@
 
 demo: install
