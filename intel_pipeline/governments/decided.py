@@ -33,7 +33,7 @@ def known_body(conn: Connection, buyer_id: str) -> Buyer | None:
         return as_buyer(listed)
     columns = [buyers.c[field.name] for field in fields(Buyer) if field.name in buyers.c]
     stored = conn.execute(select(*columns).where(buyers.c.id == buyer_id)).mappings().first()
-    return Buyer(**dict(stored) | {"kind": stored["kind"] or "other"}) if stored else None
+    return replace(Buyer(**stored), kind=stored["kind"] or "other") if stored else None
 
 
 class Decided:
@@ -70,7 +70,7 @@ class Decided:
         if (written, setting) not in self._answers:
             chosen = self._chosen(written, setting, resolved)
             buyer = self._body(chosen) if chosen else None
-            found = replace(buyer, department=resolved and resolved.department) if buyer else resolved
+            found = replace(buyer, department=resolved.department if resolved else None) if buyer else resolved
             self._answers[written, setting] = found and self.edited(found), bool(buyer)
         return self._answers[written, setting]
 

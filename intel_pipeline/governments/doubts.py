@@ -17,10 +17,9 @@ MOST_CHOICES = 30
 def raise_doubts(conn: Connection, found: Iterable[tuple[str, Setting, Buyer]]) -> None:
     for key, (written, setting, buyer) in {_key(*one): one for one in found}.items():
         choices = {one.id: _described(one) for one in buyer.candidates[:MOST_CHOICES]}
-        place = f" in {buyer.state}" if buyer.state else ""
+        place = f" ({buyer.state})" if buyer.state else ""
         evidence = {"source": setting.source, "candidates": [f"{label} [{id}]" for id, label in choices.items()]}
-        payload = {"written": written, "buyer_id": buyer.id, "choices": list(choices.items())}
-        payload |= _scope(setting, buyer)
+        payload = {"written": written, "buyer_id": buyer.id, "choices": list(choices.items()), **_scope(setting, buyer)}
         propose(conn, "buyer", key, f"Which government is “{written}”{place}?", evidence, payload)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Engine, insert, select
 from intel_pipeline import clock
 from intel_pipeline.categorize.stage import label_pending
 from intel_pipeline.errors import UserError
+from intel_pipeline.governments.aliases import resolve_buyer_id
 from intel_pipeline.governments.resolve import resolve_owner
 from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.records import Source
@@ -73,7 +74,9 @@ def _sources_for(conn: Connection, scope: Scope) -> Iterator[tuple[Source, str]]
         connector = connector_for(source)
         owner = resolve_owner(source, stored_registry(conn))
         is_own = owner and (
-            owner.id == scope.buyer_id if scope.buyer_id else scope.state and owner.state == scope.state
+            resolve_buyer_id(conn, owner.id) == resolve_buyer_id(conn, scope.buyer_id)
+            if scope.buyer_id
+            else scope.state and owner.state == scope.state
         )
         if is_own and connector.shows_past_days() and not connector.full_file:
             yield source, ""
