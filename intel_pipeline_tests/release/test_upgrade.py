@@ -8,6 +8,7 @@ from datetime import timedelta
 from sqlalchemy import NullPool, create_engine, text
 
 from intel_pipeline import clock
+from intel_pipeline.governments.aliases import resolve_buyer_id
 from intel_pipeline_tests.conftest import local_server
 from intel_pipeline_tests.loopback import until
 from intel_pipeline_tests.release.checkout import REPOSITORY, command_line, python_in
@@ -33,6 +34,7 @@ def write_files(folder, shared_data):
         f'3,Cloud Permitting Platform,,"City of Dayton, OH",{posted} 21:30,{due},,P-103\n'
         f'4,{CORRECTED},,"City of Salem, OR",{posted},{due},,P-104\n'
         f'5,CANCELLED - Payroll Software,,"Marion County, OR",{posted},{due},,P-105\n'
+        f"6,Fleet Telematics,,Oregon Department of Transportation,{posted},{due},,P-106\n"
     )
     (folder / "copies.csv").write_text(
         f'id,title,buyer,posted,due,bid number\n9,Online Permitting Software,"City of Salem, OR",{posted},{due},P-101\n'
@@ -79,7 +81,8 @@ def use_the_release(release, imports, backup):
     with command_line(release) as old:
         for arguments in imports:
             old("import", *arguments)
-        roof = next(signal for signal in jsonl(old("export", "signals")) if signal["title"] == CORRECTED)
+        signals = jsonl(old("export", "signals"))
+        roof = next(signal for signal in signals if signal["title"] == CORRECTED)
         old("correct", roof["id"], "--category", "public-works-assets")
         old("vendors", "add", "Swiftpermit", "--portfolio", "--capabilities", "Online permitting software.")
         old("keywords", "add", "plan review")
@@ -92,7 +95,7 @@ def use_the_release(release, imports, backup):
         old("tokens", "create", "crm")
         old("report", "daily", "--send")
         old("backup", backup)
-        return chosen
+        return chosen, {key: signal["buyer_id"] for key, signal in by_notice(signals).items()}
 
 
 def kill_a_migration(home):
@@ -116,7 +119,7 @@ def test_a_home_and_a_backup_of_the_release_open_whole(
     monkeypatch.setenv("INTEL_COLLECTION_ENABLED", "false")
     shutil.copy(release / "intel_pipeline/vendors/data/profile.example.yaml", home / "profile.yaml")
     imports = write_files(files, shared_data)
-    decided = use_the_release(release, imports, files / "old.backup")
+    decided, old_buyers = use_the_release(release, imports, files / "old.backup")
     before, sent = kept_rows(home), len(slack.messages)
     assert sent and all(before.values())
 
@@ -130,6 +133,10 @@ def test_a_home_and_a_backup_of_the_release_open_whole(
     assert len(slack.messages) == sent
     assert lost_rows({"signal ids": before["signal ids"]}, kept_rows(home)) == []
     assert upgraded["bids", "4"]["categories"] == ["public-works-assets"]
+    assert old_buyers["bids", "6"] != upgraded["bids", "6"]["buyer_id"]
+    with engine_of(home).connect() as conn:
+        leads_to = {key: resolve_buyer_id(conn, old_id) for key, old_id in old_buyers.items()}
+    assert leads_to == {key: upgraded[key]["buyer_id"] for key in old_buyers}
 
     restored, fresh = (tmp_path_factory.mktemp(name) for name in ("restored", "fresh"))
     try:
