@@ -49,8 +49,19 @@ _OWN_KIND = {
 _SCHOOL_WORDS = frozenset(
     """school schools district districts public independent unified consolidated community comm cons corporation
     corp board education department system division local exempted unit no number sd isd usd cisd csd cusd ccsd ufsd
-    psd lsd""".split()
+    psd lsd cud enlarged""".split()
 )
+# NCES shortens what districts write out.
+_SCHOOL_IN_FULL = {
+    **dict.fromkeys(("hs", "hsd", "chsd"), "high"),
+    "uhs": "union high",
+    "gsd": "grade",
+    "iu": "intermediate",
+    "cs": "charter",
+    "ctc": "career technology center",
+}
+_ROMAN = {numeral: number for number, numeral in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
+_A_DISTRICT_A_COUNTY = ("FL", "NV", "WV")
 _AGENCY_HEADS = frozenset(
     """department office commission board authority agency division bureau council committee administration court
     courts university college system cabinet center institute hospital corporation district legislature""".split()
@@ -114,5 +125,9 @@ def _school_key(name: str, state: str | None) -> str:
     types = r"union free|exempted village|(?:city|town|village|borough) of|\(\d+\)"
     types += r"|(?<=\w )central(?= s)|(?<=\w )city(?= s)" if state == "NY" else ""
     name = re.sub(r"(?i)\bco\b\.?", "county", re.sub(f"(?i){types}", " ", name))
-    words = {word.lstrip("0") or word for word in words_of(name)}
+    name = re.sub(r"(?i)\br[- ]([ivx]+)\b", lambda roman: f"r {_ROMAN.get(roman[1].lower(), roman[1])}", name)
+    name = re.sub(r"(?i)(?<=sd)(?=\d)|(?<=\bre)(?=\d)", " ", name)
+    in_full = _SCHOOL_IN_FULL | ({"isd": "intermediate"} if state == "MI" else {})
+    words = {word.lstrip("0") or word for short in words_of(name) for word in in_full.get(short, short).split()}
+    words -= {"county"} if state in _A_DISTRICT_A_COUNTY else set()
     return " ".join(sorted((words - _SCHOOL_WORDS or words) | {"school", "district"}))

@@ -9,17 +9,19 @@ from functools import cached_property
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from intel_pipeline.governments.ids import LOCAL, body_key, family, government_id, place_name_key
+from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, body_key, family, government_id, place_name_key
 from intel_pipeline.governments.model import Government
 from intel_pipeline.governments.names import Name
-from intel_pipeline.governments.places import place_key, towns_named
+from intel_pipeline.governments.places import find_place, place_key, towns_named
 
 _NEAR = 88  # Of 100. A name this like a listed one is worth a person's look.
 _NEAR_PLACE = 80
+_WRITTEN_OUT = {"ft": "fort", "mt": "mount", "n": "north", "s": "south", "e": "east", "w": "west"}
 _MOST_CANDIDATES = 5
 _SHORTEST_MISSPELT = 7  # In letters. Shorter names that differ by one are often two towns.
 # One directory's "Colby Public Schools" is another's "Colby USD 315".
 _SCHOOL_TRIMMINGS = re.compile(r"\d+\w?|[ivx]+|r|re|area|city|central|regional")
+_SCHOOLING = re.compile(r"(?i)\b(?:academy|charter|center|institute|c[a-z]?sd|esd|ctc)\b")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,13 @@ class StateIndex:
         match = self._place(name) if name.kind in LOCAL else self._body(name)
         return Match(linked) if linked in match.candidates else match
 
+    def body_named(self, written: str, state: str | None) -> Government | None:
+        """The one body, no town or county, of exactly this name. A career centre's may not say that it is a school."""
+        found = self._aliases.get(place_key(written), [])
+        if not found and _SCHOOLING.search(written):
+            found = self._bodies.get(body_key("school_district", written, state), [])
+        return _one_of(found).government
+
     def places_named(self, town: str, state: str | None) -> list[Government]:
         """Towns, townships and counties alike."""
         return self._places.get(_squeezed(place_name_key("city", town, state)), [])
@@ -47,7 +56,7 @@ class StateIndex:
         kind = name.kind or "city"
         key = place_name_key(kind, name.name, name.state)
         wanted = family(kind, key, name.state)
-        namesakes = self._places.get(_squeezed(key), [])
+        namesakes = self._places.get(_squeezed(key)) or self._with_other_ending(key, kind, name.state)
         if found := [one for one in namesakes if _family(one) == wanted]:
             found = [one for one in found if place_name_key(one.kind, one.name, one.state) == key] or found
             found = [one for one in found if one.kind == kind] or found
@@ -63,6 +72,13 @@ class StateIndex:
         close = [one for other, one in alike if OSA.distance(_squeezed(key), other) <= 1 + (len(key) > 9)]
         # A township beside a city of its name is no doubt, but "City of" is often written for any town.
         return _doubt([one for one in namesakes if wanted == "city" and one.kind != "county"] + close)
+
+    def _with_other_ending(self, key: str, kind: str, state: str | None) -> list[Government]:
+        """Jefferson City calls itself the City of Jefferson, and Pecos the Town of Pecos City."""
+        others = (f"{key} {kind}", re.sub(" (?:city|village)$", "", key), f"{kind} of {key}")
+        found = [one for other in others for one in self._places.get(_squeezed(other), [])]
+        may_be_short = kind in MUNICIPAL and not find_place(key, state)
+        return [one for one in found if one.kind in MUNICIPAL and may_be_short]
 
     def _body(self, name: Name) -> Match:
         key = body_key(name.kind or "other", name.name, name.state)
@@ -123,8 +139,8 @@ def _family(government: Government) -> str:
 
 
 def _squeezed(key: str) -> str:
-    """La Grange is also written LaGrange."""
-    return key.replace(" ", "")
+    """La Grange is also written LaGrange, and Fort Worth Fortworth."""
+    return "".join(_WRITTEN_OUT.get(word, word) for word in key.split())
 
 
 def _is_slip(written: str, listed: str) -> bool:

@@ -49,6 +49,7 @@ _FEDERAL = re.compile(r"(?i)^(?:the )?(?:u\.?s\.? |united states )|\bof (?:the )
 _FEDERAL_BODY = re.compile(r"(?i)^federal .*\b(?:administration|agency|bureau|commission|board|service|corp|reserve)")
 _A_PART = re.compile(r"(?i)^(?:the )?(?:department|dept|office|division|bureau)\b")
 _SUBDIVISION = re.compile(r"(?i)(?:, | - | / |: )(?=(?:division|office|bureau) of \w|[^,]* division$)")
+_FILING_PREFIX = re.compile(r"(?i)^(?:\d+|[\w ]*\b(?:branch|agencies)) ?[-:] (?=\w)")
 # Tried in order, on a name's words in full.
 _BODIES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("tribe", re.compile(r"\b(?:tribes?|tribal|rancheria|indians|indian community|nation$|band \w+)\b")),
@@ -56,7 +57,8 @@ _BODIES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
         "school_district",
         re.compile(
             r"\b(?:schools|school(?: \w+)? district|school (?:board|corp\w*|department|system|committee|city|town|unit)"
-            r"|c?isd|\w{0,3}usd|ufsd|sd|board education|(?:unified|elementary|high) district|school$)\b"
+            r"|c?isd|boces|resa|intermediate unit|career tech\w+|"
+            r"\w{0,3}usd\d*|ufsd|sd|board education|(?:unified|elementary|high) district|school$)\b"
         ),
     ),
     ("university", re.compile(r"\b(?:university|college|institute technology)\b")),
@@ -186,6 +188,7 @@ def _state_body(text: str, known: str | None) -> Name | None:
 
 def state_agency(text: str, state: str | None) -> Name:
     """Its division, where one is named, is the department."""
+    text = _FILING_PREFIX.sub("", text)
     agency, *division = _SUBDIVISION.split(text, maxsplit=1)
     if division and not state_code(agency) and not _WHOLE_STATE.match(agency):
         return Name("state_agency", agency, state, division[0])
@@ -234,6 +237,8 @@ def _place_named(part: str, state: str | None) -> Name | None:
         office = re.match(r"(?i)(.*) (?:of|for) (?:the )?(.+)", name)
         if office and (_GENERIC & set(words_of(office[1])) or _body_kind(office[1])):
             name, rest = office[2], f"{office[1]} {rest}".strip()
+        name, before = _county_at_end(name, state)
+        rest = f"{before} {rest}".strip()
         if match["kind"].lower() == "co" and not any(state in (None, one) for one in county_states(name)):
             return None  # A company.
         if (is_generic(name) and not county_states(name)) or _body_kind(name) not in (None, "university"):
@@ -247,6 +252,15 @@ def _place_named(part: str, state: str | None) -> Name | None:
         if is_seat or (not rest and match["kind"].islower() and not name.islower()):
             return Name(_kind(match["kind"], state), name, state, f"{match['kind']} {rest}" if rest else "", town=whole)
     return None
+
+
+def _county_at_end(words: str, state: str | None) -> tuple[str, str]:
+    """ "Marion" and "Elections" for the words before "County" in "Elections Marion County"."""
+    for gap in () if county_states(words) else re.finditer(" ", words):
+        before, name = words[: gap.start()], words[gap.end() :]
+        if is_generic(before) and state in county_states(name):
+            return name, before
+    return words, ""
 
 
 def _kind(word: str, state: str | None) -> Kind:

@@ -17,7 +17,7 @@ from intel_pipeline.governments.names import (
     parse_name,
     state_agency,
 )
-from intel_pipeline.governments.places import county_states, find_place, state_code, towns_named
+from intel_pipeline.governments.places import STATES, county_states, find_place, state_code, towns_named
 from intel_pipeline.governments.spellings import name_key, readable, slug, words_of
 from intel_pipeline.records import Source
 
@@ -81,7 +81,8 @@ def resolve_buyer(written: str | None, setting: Setting, registry: Registry = NO
         name = parse_name(text, owner.state)
     if not owner and linked and linked.level != "state" and is_generic(text):
         owner = as_buyer(linked)
-    return _Resolver(setting, registry, linked, owner).resolve(name)
+    resolver = _Resolver(setting, registry, linked, owner)
+    return resolver.listed_whole(text, name) or resolver.resolve(name)
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,23 @@ class _Resolver:
     registry: Registry
     linked: Government | None
     owner: Buyer | None
+
+    def listed_whole(self, text: str, name: Name) -> Buyer | None:
+        """Listed names whose words mislead: Angel Fire, Lost Nation, Clarion County Career Center."""
+        index = self.registry.in_state(name.state)
+        if name.kind in LOCAL and name.department:
+            longer = replace(name, name=f"{name.name} {name.department}", department=None, town=None)
+            listed = index.find(longer).government if index.places_named(longer.name, name.state) else None
+            listed = listed or index.body_named(text, name.state)
+        elif name.kind in (None, "tribe") and name.state and not self.owner and not is_generic(text):
+            bare = re.sub(f"(?i),? (?:{STATES[name.state]}|{name.state})$", "", name.name)
+            towns = [one for one in index.places_named(bare, name.state) if one.kind in MUNICIPAL]
+            is_misread = len(towns) == 1 and (name.kind or name.department or bare != name.name)
+            listed = towns[0] if is_misread and not self._is_states else index.body_named(bare, name.state)
+            listed = None if towns and not is_misread else listed
+        else:
+            return None
+        return listed and as_buyer(listed)
 
     def resolve(self, name: Name) -> Buyer:
         if name.kind == "state":
@@ -104,6 +122,8 @@ class _Resolver:
                 place = re.sub(r"^(?:City|Town|Village) of ", "", self.owner.name)
                 return self._body(replace(name, name=f"{place} {readable(name.name)}"))
             return self._part(name)
+        if name.kind == "authority" and self._is_states and not _names_a_place(name):
+            return self._body(state_agency(name.name, name.state))
         return self._body(name)
 
     @property
@@ -202,6 +222,12 @@ class _Resolver:
         elif match.candidates and buyer.id in self.registry.in_state(name.state).by_id:
             buyer = replace(buyer, id=slug(buyer.id, "unsure"), population=None)
         return replace(buyer, department=name.department, candidates=match.candidates)
+
+
+def _names_a_place(name: Name) -> bool:
+    words = name.name.split()
+    towns = (leading_town(" ".join(words[start:]), name.state) for start in range(len(words)))
+    return any(towns) or bool({"county", "parish", "regional", "area", "metropolitan"} & set(words_of(name.name)))
 
 
 def _unlisted(name: Name) -> Government:

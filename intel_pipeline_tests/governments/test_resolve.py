@@ -33,6 +33,11 @@ LISTED = [
     body("school_district", "Houston ISD", "TX"),
     body("county", "Marion County", "OR"),
     body("city", "City of Los Angeles", "CA"),
+    body("village", "Village of Angel Fire", "NM"),
+    body("city", "City of Lost Nation", "IA"),
+    body("city", "City of Jefferson City", "MO"),
+    body("county", "Clarion County", "PA"),
+    body("school_district", "Clarion County Career Center", "PA"),
     body("city", "City of Middleton", "WI"),
     body("city", "City of Tallahassee", "FL", domains=("talgov.example",)),
     body("township", "Township of Washington", "NJ", "Bergen"),
@@ -140,6 +145,9 @@ def test_neighbours_stay_apart(resolve, state, one, other):
     [
         ("TX", "Houston ISD", "Houston Independent School District"),
         ("TX", "College Station", "City of College Station, TX"),
+        ("FL", "Leon County Public Schools", "Leon School District"),
+        ("FL", "Supervisor of Elections Marion County", "Marion County"),
+        ("MO", "Carthage R-9 School District", "Carthage R-IX School District"),
         ("OR", "Marion Co.", "Marion County"),
         ("OR", "Oregon Dept. of Transportation", "Oregon Department of Transportation (ODOT)"),
         ("OR", "Alder Falls Irrigation Dist.", "ALDER FALLS IRRIGATION DISTRICT"),
@@ -164,6 +172,32 @@ def test_an_alias_a_slip_and_a_domain_find_the_listed_body():
     assert listed("City of Tallahasee, FL").id == "city-tallahassee-fl"
     assert listed("Purchasing", host="bids.talgov.example").id == "city-tallahassee-fl"
     assert listed("Leon County", host="bids.talgov.example").id == "county-leon-fl"
+
+
+@pytest.mark.parametrize(
+    ("written", "state", "name"),
+    [
+        ("Village of Angel Fire", "NM", "Village of Angel Fire"),
+        ("Lost Nation", "IA", "City of Lost Nation"),
+        ("City of Jefferson", "MO", "City of Jefferson City"),
+        ("Clarion County Career Center", "PA", "Clarion County Career Center"),
+        ("Clarion County Sheriff", "PA", "Clarion County"),
+    ],
+)
+def test_a_listed_name_is_found_where_its_words_mislead(written, state, name):
+    assert listed(written, state=state).name == name
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("Turnpike Finance Authority", "Oregon Turnpike Finance Authority"),
+        ("EXECUTIVE BRANCH AGENCIES - Department of Revenue", "Oregon Department of Revenue"),
+    ],
+)
+def test_a_states_file_names_its_agencies_without_the_state(resolve, written, plain):
+    own = resolve(written, owner="State of Oregon", level="state", state="OR")
+    assert (own.id, own.level) == (resolve(plain).id, "state")
 
 
 def test_namesakes_in_one_state_are_a_doubt_until_a_county_or_a_domain_settles_it():
