@@ -44,7 +44,7 @@ def export_signals(
     least = None if min_amount is None else Decimal(min_amount)
     wanted = SignalFilter(category, state, buyer, source, signal_type, relevant, first, last, least)
     with home_database().connect() as conn:
-        _print(SIGNAL_COLUMNS, signal_records(conn, wanted), output_format)
+        print_records(SIGNAL_COLUMNS, signal_records(conn, wanted), output_format)
 
 
 @export.command("insights")
@@ -56,7 +56,7 @@ def export_insights(
     """One row an insight and day."""
     with home_database().connect() as conn:
         records = tables.insight_records(conn, parse_day(day) if day else None, kind)
-        _print(tables.INSIGHT_COLUMNS, records, output_format)
+        print_records(tables.INSIGHT_COLUMNS, records, output_format)
 
 
 @export.command("sources")
@@ -66,7 +66,7 @@ def export_sources(output_format: Format = "jsonl") -> None:
 
     with home_database().begin() as conn:
         install_catalogue(conn)
-        _print(tables.SOURCE_COLUMNS, tables.source_records(conn), output_format)
+        print_records(tables.SOURCE_COLUMNS, tables.source_records(conn), output_format)
 
 
 @export.command("vendors")
@@ -76,10 +76,17 @@ def export_vendors(output_format: Format = "jsonl") -> None:
 
     with home_database().begin() as conn:
         install_vendors(conn)
-        _print(tables.VENDOR_COLUMNS, tables.vendor_records(conn), output_format)
+        print_records(tables.VENDOR_COLUMNS, tables.vendor_records(conn), output_format)
 
 
-def _print(columns: Sequence[str], records: Iterable[Mapping[str, Any]], output_format: str) -> None:
+@export.command("buyers")
+def export_buyers(output_format: Format = "jsonl") -> None:
+    """One row a buyer that a signal names."""
+    with home_database().connect() as conn:
+        print_records(tables.BUYER_COLUMNS, tables.buyer_records(conn), output_format)
+
+
+def print_records(columns: Sequence[str], records: Iterable[Mapping[str, Any]], output_format: str) -> None:
     if output_format == "jsonl":
         print_jsonl(records)
     elif output_format == "csv":

@@ -32,6 +32,8 @@ def run(
 
     db = home_database()
     partitions = _partitions(db, slugs or [], days)
+    if partitions:
+        _update_governments(db)
     failed = collect(db, partitions)
     launch.categorize_waiting(db)
     notify_matches(db)
@@ -51,6 +53,21 @@ def collect(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[st
         say(f"{slug}: {detail}")
     again = [(slug, day) for slug, day in failed if slug in repaired]
     return [partition for partition in failed if partition not in again] + _collect_and_tell(db, again)
+
+
+def _update_governments(db: Engine) -> None:
+    """If it is due. Collection goes on whatever becomes of it."""
+    from intel_pipeline.governments.updating import is_update_due
+    from intel_pipeline.orchestration import governments, launch
+
+    with db.connect() as conn:
+        if not is_update_due(conn):
+            return
+    say("Updating the registry of governments")
+    try:
+        launch.run_job(db, governments.update_governments_job.name)
+    except launch.RunFailed as failure:
+        say(str(failure))
 
 
 def _collect_and_tell(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:

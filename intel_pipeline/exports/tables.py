@@ -1,4 +1,4 @@
-"""Insights, sources and vendors as exported."""
+"""Insights, sources, vendors and buyers as exported."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -7,8 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from intel_pipeline.governments.aliases import IS_NAMED
 from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.store.tables.insights import insights
+from intel_pipeline.store.tables.signals import buyers
 from intel_pipeline.store.tables.vendors import vendors
 
 INSIGHT_COLUMNS = (
@@ -22,6 +24,10 @@ SOURCE_COLUMNS = (
 VENDOR_COLUMNS = (
     *("id", "name", "website", "kind", "depth", "status", "categories"),
     *("aliases", "portfolio", "capabilities", "funding_usd", "head_count"),
+)
+BUYER_COLUMNS = (
+    *("id", "name", "level", "kind", "state", "population", "website"),
+    *("country", "parent_id", "timezone", "census_id", "nces_id"),
 )
 
 Records = Iterator[dict[str, Any]]
@@ -44,3 +50,8 @@ def source_records(conn: Connection) -> Records:
 
 def vendor_records(conn: Connection) -> Records:
     return map(dict, conn.execute(select(*vendors.c[VENDOR_COLUMNS]).order_by(vendors.c.name)).mappings())
+
+
+def buyer_records(conn: Connection) -> Records:
+    query = select(*buyers.c[BUYER_COLUMNS]).where(IS_NAMED)
+    return map(dict, conn.execute(query.order_by(buyers.c.name, buyers.c.id)).mappings())

@@ -4,18 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from intel_pipeline.governments.directories import DIRECTORIES
 from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, family, government_id, place_name_key
 from intel_pipeline.governments.listings import Listing, own_domain
 from intel_pipeline.governments.model import Kind
 from intel_pipeline.governments.names import Name, is_generic, parse_name
-from intel_pipeline.governments.places import STATES, place_key
-from intel_pipeline.governments.spellings import readable, slug
+from intel_pipeline.governments.places import STATES, find_place, place_key
+from intel_pipeline.governments.spellings import readable, slug, without_acronym
 
 _NEW_ENGLAND = frozenset({"CT", "MA", "ME", "NH", "RI", "VT"})
 _SAYS_SCHOOL = re.compile(r"(?i)school|\bsch|district|academy|educ|\b(?:[a-z]{0,4}sd|boces|esc|rop|iu)\b")
-_PROSE = re.compile(r"(?:^| )(?!(?:of|the|and|for|on|in|at) )[a-z]")
+_KIND_IN_NAME = re.compile(r"(?i) (?:city|town|village)$")
+_PROSE = re.compile(r",|(?:^| )(?!(?:of|the|and|for|on|in|at) )[a-z]")
 _AGENCY = re.compile(r"(?i)\b(?:department|commission|board|authority|agency|office)\b")
 
 
@@ -24,6 +26,7 @@ class Body:
     kind: Kind
     name: str  # A town's or a county's is bare.
     state: str
+    key: str  # What its spellings have in common.
     county: str | None = None
     is_kind_known: bool = True
     listings: list[tuple[str, Listing]] = field(default_factory=list)  # With their directories, most believed first.
@@ -59,6 +62,7 @@ class _Bodies:
         self.all: list[Body] = []
         self._by_code: dict[tuple[str | None, str | None], Body] = {}
         self._by_name: dict[tuple[str, str], list[Body]] = defaultdict(list)
+        self._by_letters: dict[tuple[str, str], list[Body]] = defaultdict(list)
         self._complete: set[tuple[str, bool]] = set()  # States whose places, or counties, are all listed by id.
         self._states = {code: self._new("state", name, code) for code, name in STATES.items() if code != "DC"}
 
@@ -74,9 +78,11 @@ class _Bodies:
             body.listings.append((directory, listing))
 
     def _new(self, kind: Kind, name: str, state: str, county: str | None = None) -> Body:
-        body = Body(kind, name, state, county)
+        key = _key(kind, name, state)
+        body = Body(kind, name, state, key[1], county)
         self.all.append(body)
-        self._by_name[_key(kind, name, state)].append(body)
+        self._by_name[key].append(body)
+        self._by_letters[_letters(key)].append(body)
         return body
 
     def _coded(self, listing: Listing, *, is_legal: bool) -> Body:
@@ -110,6 +116,8 @@ class _Bodies:
             return self._states.get(state)
         if name.kind is None or name.kind in LOCAL:
             body = self._local(listing, name, is_loose=is_loose)
+            if not body and listing.kind and listing.kind not in LOCAL and not is_loose:
+                return self._other(listing, listing.kind, listing.name, is_loose=False)
         else:
             body = self._other(listing, name.kind, name.name, is_loose=is_loose)
         if body and name.department:
@@ -124,7 +132,7 @@ class _Bodies:
             return None
         if is_loose and is_agency and not _AGENCY.search(name):
             return None  # A programme or a campaign.
-        return self._new(kind, readable(name), listing.state, listing.county)
+        return self._new(kind, readable(without_acronym(name)), listing.state, listing.county)
 
     def _local(self, listing: Listing, name: Name, *, is_loose: bool) -> Body | None:
         kind, state = name.kind, listing.state
@@ -141,7 +149,9 @@ class _Bodies:
                 body.kind, body.is_kind_known = kind, True
             return body
         is_town = kind == "township" or (kind == "town" and state in _NEW_ENGLAND | {"NY", "WI"})
-        if is_loose or (not is_town and (state, kind == "county") in self._complete):
+        # The Census lists no place for the City and County of Honolulu, and a copy may lack other large ones.
+        is_unlisted = kind in MUNICIPAL and not self._towns(None, name.name, state) and find_place(name.name, state)
+        if is_loose or (not is_town and not is_unlisted and (state, kind == "county") in self._complete):
             return None
         if kind:
             return self._new(kind, readable(name.name), state, name.county or listing.county)
@@ -158,7 +168,9 @@ class _Bodies:
     def _towns(self, kind: Kind | None, name: str, state: str) -> list[Body]:
         """Those of this name that are most like the kind. With no kind, a city comes before a township."""
         key = _key(kind or "city", name, state)
-        found = self._by_name[key]
+        found = self._by_name[key] or self._by_letters[_letters(key)]
+        if not found and (bare := _KIND_IN_NAME.sub("", name)) != name:
+            return self._towns(kind, bare, state)
         if kind is None:
             cities = [one for one in found if family(one.kind, key[1], state) == "city"]
             return [one for one in cities if one.kind == "city"] or cities or found
@@ -179,12 +191,18 @@ class _Bodies:
         return None
 
 
+@lru_cache(maxsize=4096)
 def _key(kind: Kind, name: str, state: str) -> tuple[str, str]:
     if kind == "county":
         return state, place_name_key(kind, f"{name} County", state) + " (county)"
     if kind in LOCAL:
         return state, place_name_key("city", f"City of {name}", state)
     return state, government_id(kind, name, state)
+
+
+def _letters(key: tuple[str, str]) -> tuple[str, str]:
+    """One key for "De Soto" and "DeSoto"."""
+    return key[0], key[1].replace(" ", "")
 
 
 def _reading(listing: Listing) -> Name:
@@ -194,6 +212,8 @@ def _reading(listing: Listing) -> Name:
         return name
     if filed == "county":
         return name if name.kind else Name("county", name.town or name.name, listing.state, name.department)
+    if name.kind == "federal_agency":  # Such as a district named for a U.S. highway.
+        return Name(filed, listing.name, listing.state)
     if name.kind and name.kind not in LOCAL and (filed == "state_agency" or name.kind != "state_agency"):
         is_filed_better = filed in ("school_district", "university", "tribe")
         return Name(filed, name.name, name.state) if is_filed_better else name

@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from intel_pipeline.governments.bodies import Body, gather, school_name
-from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, body_key, government_id, place_name_key
+from intel_pipeline.governments.ids import LOCAL, MUNICIPAL, body_key, government_id
 from intel_pipeline.governments.listings import Listing, own_domain
 from intel_pipeline.governments.model import LEVELS, Government
 from intel_pipeline.governments.names import Name, leading_town
-from intel_pipeline.governments.places import find_place, place_key, state_zone
+from intel_pipeline.governments.places import Place, find_place, place_key, state_zone
 from intel_pipeline.governments.spellings import slug
 
 _REGISTRAR = "dotgov-domains"
+_cached_id = lru_cache(maxsize=8192)(government_id)
 
 
 def build_registry(listed: Mapping[str, Sequence[Listing]]) -> list[Government]:
@@ -21,12 +23,17 @@ def build_registry(listed: Mapping[str, Sequence[Listing]]) -> list[Government]:
 def build_with_listings(listed: Mapping[str, Sequence[Listing]]) -> list[tuple[Government, list[tuple[str, Listing]]]]:
     """Each government in the order of ids, with the listings that mean it and their directories."""
     bodies = gather(listed) if listed else []
-    ids, domains, zones = _ids(bodies), _domains(bodies), _county_zones(bodies)
+    ids, domains, towns = _ids(bodies), _domains(bodies), _gazetteer_towns(bodies)
+    zones = _county_zones(towns)
+    of_towns = {domain for body in bodies if LEVELS[body.kind] == "city" for domain in domains[body]}
     known = set(ids.values())
     built = []
     for body in bodies:
         title, state, county = _title(body), body.state, _county_id(body)
-        above = (county, government_id("state", "", state))
+        town = towns.get(body)
+        counted = (one.population for _, one in body.listings if one.population is not None)
+        zone = town.zone if town else zones.get(county or ids[body]) or _town_zone(body)
+        above = (county, _cached_id("state", "", state))
         government = Government(
             id=ids[body],
             name=title,
@@ -34,9 +41,9 @@ def build_with_listings(listed: Mapping[str, Sequence[Listing]]) -> list[tuple[G
             level=LEVELS[body.kind],
             state=state,
             parent_id=next((one for one in above if one in known and one != ids[body] and body.kind != "tribe"), None),
-            population=next((one.population for _, one in body.listings if one.population is not None), None),
-            timezone=_own_zone(body) or zones.get(county or ids[body]) or _town_zone(body) or state_zone(state),
-            website=_website(body, domains[body]),
+            population=next(counted, town.population if town else None),
+            timezone=zone or state_zone(state),
+            website=_website(body, domains[body], of_towns),
             domains=tuple(sorted(domains[body])),
             aliases=_aliases(body, title),
             census_id=body.first("census_id"),
@@ -76,8 +83,7 @@ def _title(body: Body) -> str:
     name = body.name
     if body.kind in MUNICIPAL:
         name = name.partition(" (")[0]
-        key = place_name_key(body.kind, f"City of {name}", body.state)
-        name = name if key == place_key(name) else key.title()
+        name = name if body.key == place_key(name) else body.key.title()
     return Name(body.kind, name, body.state).title
 
 
@@ -92,7 +98,9 @@ def _aliases(body: Body, title: str) -> tuple[str, ...]:
         elif listing not in body.of_departments and body.kind != "state":
             is_bare = body.kind in LOCAL and (listing.census_id or listing.population is not None)
             names.append(Name(body.kind, body.name, body.state).title if is_bare else listing.name)
-    distinct = {place_key(name): name for name in reversed(names)}
+    distinct = {place_key(name): name for name in reversed(names) if name != title}
+    if not distinct:
+        return ()
     own = {place_key(title), place_key(body.name)}
     return tuple(sorted(name for key, name in distinct.items() if key not in own))
 
@@ -118,23 +126,37 @@ def _domains(bodies: list[Body]) -> dict[Body, set[str]]:
     return owned
 
 
-def _website(body: Body, domains: set[str]) -> str | None:
+def _website(body: Body, domains: set[str], of_towns: set[str]) -> str | None:
     """The most believed directory's. Of a body's many domains, the shortest that has its name is the main one."""
-    sites = [(where, one.website) for where, one in body.listings if one.website and one not in body.of_departments]
-    sites = [(where, site) for where, site in sites if own_domain(site) in domains] or sites
     name = place_key(body.name).replace(" ", "")
+    starts = (name, f"{name}{body.kind}", f"{name}{body.kind}{body.state.lower()}", body.state.lower())
+    main = {f"https://{start}.gov" for start in starts}  # Often registered by a department.
+    sites = [
+        (where, one.website)
+        for where, one in body.listings
+        if one.website and (one not in body.of_departments or one.website in main)
+    ]
+    own = [(where, site) for where, site in sites if own_domain(site) in domains]
+    # A district may live on its town's site. A town that is given another town's was mistaken for it.
+    sites = own or [
+        (where, site) for where, site in sites if body.kind not in LOCAL or own_domain(site) not in of_towns
+    ]
     best = [site for where, site in sites if where == sites[0][0]]
-    main = {f"https://{start}.gov" for start in (name, body.state.lower())}
     return min(best, key=lambda site: (site not in main, name not in site, len(site), site), default=None)
 
 
 def _county_id(body: Body) -> str | None:
-    return government_id("county", body.county, body.state) if body.county and body.kind != "county" else None
+    return _cached_id("county", body.county, body.state) if body.county and body.kind != "county" else None
 
 
-def _own_zone(body: Body) -> str | None:
-    town = find_place(body.name, body.state) if body.kind in MUNICIPAL else None
-    return town.zone if town else None
+def _gazetteer_towns(bodies: list[Body]) -> dict[Body, Place]:
+    """The gazetteer has one entry for a name, which means the city or village where a town shares it."""
+    named: dict[Place, list[Body]] = defaultdict(list)
+    for body in bodies:
+        if body.kind in MUNICIPAL and (town := find_place(body.key, body.state) or find_place(body.name, body.state)):
+            named[town].append(body)
+    likeliest = ("city", "village", "borough", "town")
+    return {min(group, key=lambda body: likeliest.index(body.kind)): town for town, group in named.items()}
 
 
 def _town_zone(body: Body) -> str | None:
@@ -144,10 +166,10 @@ def _town_zone(body: Body) -> str | None:
     return town.zone if town and body.kind != "state" else None
 
 
-def _county_zones(bodies: list[Body]) -> dict[str, str]:
+def _county_zones(towns: Mapping[Body, Place]) -> dict[str, str]:
     """The zone of most of each county's larger towns."""
     zones: dict[str, Counter[str]] = defaultdict(Counter)
-    for body in bodies:
-        if (zone := _own_zone(body)) and (county := _county_id(body)):
-            zones[county][zone] += 1
+    for body, town in towns.items():
+        if county := _county_id(body):
+            zones[county][town.zone] += 1
     return {county: counts.most_common(1)[0][0] for county, counts in zones.items()}

@@ -24,6 +24,7 @@ _KINDS: dict[str, Kind] = {
     "schooldistrict": "school_district",
     "highered": "university",
 }
+_WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.]\d{3})+|\d+)(?:[.,]00?)?")
 # A comment starts with the body's name, and goes on in prose.
 _END_OF_NAME = re.compile(r" -- |, [A-Za-z]{2}\b(?! \w)|(?<=\w{3})\. | \(| is |, an? ")
 
@@ -60,7 +61,7 @@ def _municipal_website(row: Row) -> Iterator[Listing]:
 
 
 def _school_district(row: Row, platform: str, address: str) -> Iterator[Listing]:
-    code, alias = row["leaid"].removesuffix(".0").zfill(7), row["schooldistrictfromboarddocs"]
+    code, alias = row["leaid"].zfill(7), row["schooldistrictfromboarddocs"]
     state = fips_state(code[:2])
     return _listed(
         row["leaname"], state, "schooldistrict", nces_id=code, alias=alias, platform=platform, address=address
@@ -197,7 +198,7 @@ def read_directory(path: Path) -> tuple[str, list[Listing]] | None:
         return None
     columns = {header: _squeezed(header) for header in table.headers}
     rows: list[Row] = [
-        defaultdict(str, {columns[header]: " ".join(cell.split()) for header, cell in row.cells.items()})
+        defaultdict(str, {columns[header]: _plain(cell) for header, cell in row.cells.items()})
         for row in table.rows
         if not row.problem
     ]
@@ -222,6 +223,13 @@ def read_folder(folder: Path) -> tuple[dict[str, list[Listing]], list[str]]:
     if not listed:
         raise UserError(f"No file in {folder} has the columns of a directory. docs/governments.md lists them.")
     return listed, others
+
+
+def _plain(cell: str) -> str:
+    """Every number in a directory is whole, however a spreadsheet wrote it."""
+    text = " ".join(cell.split())
+    number = _WHOLE_NUMBER.fullmatch(text)
+    return re.sub(r"\D", "", number[1]) if number else text
 
 
 def _directory_with(headers: Iterable[str]) -> Directory | None:

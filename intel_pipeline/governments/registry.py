@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, select, text
+from sqlalchemy import Connection, Row, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.governments.building import build_with_listings
 from intel_pipeline.governments.listings import Listing
 from intel_pipeline.governments.model import Government
+from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.governments import government_directories, governments
 
@@ -24,15 +25,15 @@ def registry_version(conn: Connection) -> str:
 
 
 def read_state(conn: Connection, state: str) -> list[Government]:
-    return list_governments(conn, states=[state])
+    return list_governments(conn, state)
 
 
-def list_governments(conn: Connection, states: Sequence[str] = (), kinds: Sequence[str] = ()) -> list[Government]:
+def list_governments(conn: Connection, state: str | None = None, kind: str | None = None) -> list[Government]:
     query = select(governments).order_by(governments.c.state, governments.c.name, governments.c.id)
-    if states:
-        query = query.where(governments.c.state.in_(states))
-    if kinds:
-        query = query.where(governments.c.kind.in_(kinds))
+    if state:
+        query = query.where(governments.c.state == state)
+    if kind:
+        query = query.where(governments.c.kind == kind)
     return [_government(row) for row in conn.execute(query)]
 
 
@@ -47,9 +48,14 @@ def read_domains(conn: Connection) -> dict[str, tuple[str, str]]:
     return {domain: (state, owner) for domain, state, owner in rows}
 
 
+def directory_sizes(conn: Connection) -> dict[str, int]:
+    sizes = select(government_directories.c.name, func.jsonb_array_length(government_directories.c.listings))
+    return dict(list(conn.execute(sizes)))
+
+
 def store_directories(conn: Connection, listed: Mapping[str, Sequence[Listing]]) -> int:
     """Replaces these directories, keeps the others, and builds the registry again. Returns its size."""
-    conn.execute(text("LOCK TABLE government_directories IN EXCLUSIVE MODE"))  # One build at a time.
+    lock_transaction(conn, "governments")
     kept = select(government_directories).where(government_directories.c.name.not_in(list(listed)))
     everything = {row.name: list(map(_listing, row.listings)) for row in conn.execute(kept)} | dict(listed)
     built = build_with_listings(everything)

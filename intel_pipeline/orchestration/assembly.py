@@ -7,6 +7,7 @@ import dagster as dg
 from intel_pipeline.orchestration import (
     analysis,
     delivery,
+    governments,
     healing,
     improve,
     insights,
@@ -22,7 +23,7 @@ from intel_pipeline.orchestration.partitions import source_days
 from intel_pipeline.orchestration.resources import resources_for
 from intel_pipeline.settings import Settings
 
-_AREAS = (scheduling, analysis, learning, insights, reports, healing, vendors, improve, research, upkeep)
+_AREAS = (scheduling, analysis, learning, insights, reports, healing, vendors, improve, research, governments, upkeep)
 
 
 def build_definitions(settings: Settings, first_source_day: date, **resources: object) -> dg.Definitions:

@@ -32,6 +32,11 @@ class CollectionSettings(EnvironmentSettings):
     max_decompressed_mb: float = Field(128, gt=0, description="Largest reply, once decompressed.")
     max_file_mb: float = Field(2048, gt=0, description="Both limits for a full-file feed, such as the SAM extract.")
     max_pages: int = Field(1000, ge=1, description="Most pages in one run of a source and day. The next run goes on.")
+    directories_url: str = Field(
+        "",
+        pattern=r"^(https?://\S+)?$",
+        description="A mirror of the directories of governments, with the same paths as their publishers.",
+    )
 
     sam_api_key: SecretStr | None = Field(None, description="Key for the SAM.gov Opportunities API.")
     socrata_app_token: SecretStr | None = Field(None, description="Optional. Raises Socrata's rate limit.")
