@@ -107,7 +107,7 @@ class _Resolver:
             listed = None if towns and not is_misread else listed
         else:
             return None
-        return listed and as_buyer(listed)
+        return as_buyer(listed) if listed else None
 
     def resolve(self, name: Name) -> Buyer:
         if name.kind == "state":
