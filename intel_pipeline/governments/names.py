@@ -18,7 +18,7 @@ DEPARTMENT_WORDS = frozenset(
     education agriculture justice labor treasury general development community economic building engineering services
     government authority mayor mayors manager managers attorney attorneys assessor auditor treasurer recorder court
     courts elections election emergency municipal parking redevelopment sewer airport supervisors supervisor trustees
-    volunteer tax recreation""".split()
+    volunteer tax recreation common""".split()
 )
 _GENERIC = DEPARTMENT_WORDS | {"school", "schools", "district", "business", "improvement", "port", "state", "city"}
 _LONGEST_TOWN_NAME = 5  # In words.
@@ -41,6 +41,8 @@ _KIND_LAST = re.compile(
     r"(?i)^(?P<name>.+?) (?:charter )?(?P<kind>county|cnty|co|parish|township|twp|borough|boro)\b(?![-'])"
     r"\.?(?P<rest>.*)"
 )
+_CITY_COUNTY = re.compile(r"(?i)(?:metro(?:politan)?|unified|consolidated) government of (.+?)(?: and | & |-).+ county")
+_PLACEHOLDER = re.compile(r"(?i)\W*(?:n/?a|tb[ad]|none|null|unknown|various|multiple|not (?:applicable|specified))\W*")
 _TOWN_LAST = re.compile(r"(?i)^(?P<name>.+?) (?P<kind>city|town|village)(?P<rest>$| .*)")
 _WHOLE_STATE = re.compile(rf"(?i)^(?:the )?(?:(?:state|commonwealth) of ({_STATE_NAMES})|({_STATE_NAMES}) state)$")
 _LED_BY_STATE = re.compile(rf"(?i)^(?:the )?(?:(?:state|commonwealth) of )?({_STATE_NAMES})\b[ ,:/–—-]+(?=\w)")
@@ -109,6 +111,8 @@ def parse_name(written: str, state: str | None = None) -> Name:
     if whole := _WHOLE_STATE.match(re.sub(r"(?i), [a-z]{2}$| government$", "", text)):
         code = state_code(whole[1] or whole[2])
         return Name("state", STATES[code or ""], code, names_state=True)
+    # Utah's cities call themselves corporations: "Provo City Corporation".
+    text = _CITY_COUNTY.sub(r"City of \1", re.sub(r"(?i)(?<= city) corp(?:oration|\.)?(?=$|,)", "", text))
     text, named = _without_state(_TURNED_ROUND.sub(r"\2 of \1", text), state)
     name = _state_body(text, named or state) or _local_body(text, named or state)
     return replace(name, names_state=True) if named else name
@@ -117,6 +121,11 @@ def parse_name(written: str, state: str | None = None) -> Name:
 def leading_town(name: str, state: str | None) -> Place | None:
     """The gazetteer's town that the name starts with: El Paso for its county and its school district."""
     return _split_at_town(name, state)[0]
+
+
+def is_placeholder(written: str) -> bool:
+    """Whether it only fills a cell, as "N/A" does."""
+    return bool(_PLACEHOLDER.fullmatch(written))
 
 
 def is_generic(name: str) -> bool:
@@ -227,7 +236,9 @@ def _local_body(text: str, state: str | None) -> Name:
 
 def _place_named(part: str, state: str | None) -> Name | None:
     """The town or county that these words name with its kind. What is left of them is the department."""
-    if (match := _KIND_FIRST.match(part)) and not _KIND_LAST.match(f"{match['before']}{match['kind']}"):
+    if (match := _KIND_FIRST.match(part)) and not (
+        match["before"] and _KIND_LAST.match(f"{match['before']}{match['kind'].split()[0]}")
+    ):
         name, rest = _split_at_department(match["rest"], state)
         before = re.sub(r"(?i)(?: (?:of|for))? ?$", "", match["before"])
         return Name(_kind(match["kind"], state), name, state, " ".join(filter(None, [before, rest])))

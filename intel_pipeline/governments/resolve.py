@@ -13,6 +13,7 @@ from intel_pipeline.governments.names import (
     LONGEST_NAME,
     Name,
     is_generic,
+    is_placeholder,
     leading_town,
     parse_name,
     state_agency,
@@ -64,6 +65,7 @@ def resolve_owner(source: Source, registry: Registry = NO_REGISTRY) -> Buyer | N
 
 @lru_cache(maxsize=20_000)
 def resolve_buyer(written: str | None, setting: Setting, registry: Registry = NO_REGISTRY) -> Buyer | None:
+    written = None if is_placeholder(written or "") else written
     text = " ".join((written or setting.owner or "").split())[:LONGEST_NAME]
     is_foreign = setting.country not in (None, "US")
     linked = None if is_foreign or setting.level == "federal" else registry.owner_of(setting.host)

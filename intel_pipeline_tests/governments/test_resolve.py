@@ -207,3 +207,24 @@ def test_namesakes_in_one_state_are_a_doubt_until_a_county_or_a_domain_settles_i
     assert unsure.id not in (bergen.id, morris.id)
     assert listed("Washington Township, Bergen County, NJ").id == bergen.id
     assert listed("Washington Township", host="www.morris.example").id == morris.id
+
+
+@pytest.mark.parametrize(
+    ("written", "state", "city"),
+    [
+        ("City and County of San Francisco", None, "city-san-francisco-ca"),
+        ("Metropolitan Government of Nashville and Davidson County", "TN", "city-nashville-tn"),
+        ("Unified Government of Athens-Clarke County", "GA", "city-athens-ga"),
+        ("City of Ithaca Common Council", "NY", "city-ithaca-ny"),
+        ("Buffalo Common Council", "NY", "city-buffalo-ny"),
+        ("Salt Lake City Corporation", "UT", "city-salt-lake-city-ut"),
+    ],
+)
+def test_a_citys_formal_name_is_the_city(written, state, city):
+    assert buyer_id(written, state=state) == city
+
+
+@pytest.mark.parametrize("written", ["N/A", "TBD", "various", "(none)"])
+def test_a_placeholder_names_no_buyer(resolve, written):
+    assert resolve(written, state="OR") is None
+    assert resolve(written, owner="Marion County", state="OR").id == "county-marion-or"
