@@ -60,6 +60,18 @@ class Signal:
     is_ceiling: bool
     vendor: str | None
     text_hash: str
+    department: str | None = None
+    action: str | None = None
+    opening: bool | None = None
+    opening_chance: float | None = None
+    vendors: list[str] | None = None
+    product: str | None = None
+    starts_on: date | None = None
+    term_months: int | None = None
+    route: str | None = None
+    cooperative: str | None = None
+    funding: str | None = None
+    outcome: str | None = None
     vector: np.ndarray = field(default_factory=lambda: np.empty(0))  # Only learning loads it.
 
     @property

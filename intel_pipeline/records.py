@@ -13,7 +13,12 @@ Level = Literal["federal", "state", "county", "city", "district", "international
 SignalType = Literal["rfp", "award", "agenda_item", "complaint", "question", "announcement", "trend"]
 Stage = Literal["rfi", "open", "standing", "closed", "cancelled", "awarded"]
 Intent = Literal["new_capability", "replacement", "renewal", "commodity", "sole_source", "unknown"]
+Action = Literal["discuss", "fund", "solicit", "award", "renew"]
+Route = Literal["competitive", "cooperative", "sole_source"]
+Outcome = Literal["pending", "approved", "deferred", "rejected", "withdrawn"]
 
+EARLY_ACTIONS: tuple[Action, ...] = ("discuss", "fund", "solicit")
+PURCHASE_ACTIONS: tuple[Action, ...] = ("award", "renew")
 ROUTINE_INTENTS: tuple[Intent, ...] = ("renewal", "commodity", "sole_source")
 
 

@@ -37,6 +37,7 @@ class Draft:
     answer: Mapping[str, Any] = field(default_factory=dict)  # The language model's. It fills only what is empty.
     model_entities: Mapping[str, list[str]] = field(default_factory=dict)
     corrections: Mapping[str, Any] = field(default_factory=dict)
+    relevant: bool | None = None  # Unknown until the version is categorised.
 
     def by_llm(self, value: Any, passage: str | None = None) -> Fact:
         return Fact(value, "llm", LLM_CONFIDENCE[self.answer.get("certainty", "low")], passage)

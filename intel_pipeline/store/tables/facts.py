@@ -1,6 +1,6 @@
 """What is derived from each version's record, and what the language model and people said of it."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Computed, Date, ForeignKey, Table, Text, func
+from sqlalchemy import BigInteger, Boolean, Column, Computed, Date, Float, ForeignKey, Integer, Table, Text, func
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.sql.base import WriteableColumnCollection
 
@@ -40,6 +40,17 @@ facts = Table(
     Column("amount_max_usd", Money),
     Column("amount_original", Text),
     Column("is_ceiling", Boolean, nullable=False, server_default="false"),
+    Column("action", Text),
+    Column("opening", Boolean),
+    Column("opening_chance", Float),
+    Column("vendors", JSONB(none_as_null=True)),  # All who are paid, as written. `vendor` is the first.
+    Column("product", Text),
+    Column("starts_on", Date),
+    Column("term_months", Integer),  # The base term, without its options.
+    Column("route", Text),
+    Column("cooperative", Text),
+    Column("funding", Text),
+    Column("outcome", Text),
     Column("tags", JSONB, nullable=False, server_default="{}"),
     Column("entities", JSONB, nullable=False, server_default="{}"),
     Column("origins", JSONB, nullable=False, server_default="{}"),  # Field: its origin, confidence and passage.

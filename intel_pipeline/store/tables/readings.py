@@ -13,7 +13,7 @@ VERSION_COLUMNS = {column.name: column for table in (notices, notice_versions, l
 # Taken from the version that speaks for the signal.
 SPOKEN = (
     *("source", "native_id", "via_keyword", "procurement_key"),
-    *("notice_type", "signal_type", "stage", "intent", "timezone"),
+    *("notice_type", "signal_type", "stage", "intent", "timezone", "outcome"),
     *("text_hash", "relevant", "categories", "needs", "confidence", "unfit", "keywords", "method"),
 )
 # Each group is taken whole, from the best-placed version that has its first field.
@@ -24,7 +24,14 @@ COMBINED = (
     ("deadline", "due_on"),
     ("contract_end", "ends_on"),
     ("amount_usd", "amount_max_usd", "amount_original", "is_ceiling"),
-    ("vendor",),
+    ("vendor", "vendors"),
+    ("action",),
+    ("opening", "opening_chance"),
+    ("product",),
+    ("starts_on",),
+    ("term_months",),
+    ("route", "cooperative"),
+    ("funding",),
     ("solicitation_number",),
 )
 

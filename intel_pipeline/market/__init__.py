@@ -1,0 +1,1 @@
+"""Contracts, pursuits, and who holds each need at what price."""

@@ -1,0 +1,63 @@
+"""A contract and a pursuit, as known on a day."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from intel_pipeline.demand import Signal
+
+Status = Literal["discussed", "funded", "soliciting", "under_contract", "ended", "dropped"]
+
+
+@dataclass(frozen=True)
+class Contract:
+    """One vendor's agreement with one buyer, with its amendments folded in."""
+
+    id: str
+    buyer_id: str
+    buyer_name: str
+    state: str | None
+    level: str | None
+    population: int | None
+    department: str | None
+    pursuit_id: str | None
+    vendor_id: str
+    vendor: str  # Who is paid.
+    maker: str | None  # Whose product it is, where the vendor resells.
+    product: str | None
+    needs: list[str]
+    categories: list[str]
+    amount_usd: float | None
+    yearly_usd: float | None  # Only where the term is known.
+    signed_on: date | None  # Of its newest award, renewal or amendment.
+    starts_on: date | None
+    ends_on: date | None
+    route: str | None
+    cooperative: str | None
+    signal_ids: list[str]  # Oldest first.
+
+
+@dataclass(frozen=True)
+class Decision:
+    """When a buyer must next choose."""
+
+    day: date
+    is_estimate: bool
+    reason: str  # In plain words: "its contract ends", or "renewed each March since 2022".
+
+
+@dataclass(frozen=True)
+class Pursuit:
+    """One buyer's story of one system or service."""
+
+    id: str
+    buyer_id: str
+    buyer_name: str
+    state: str | None
+    title: str  # The need or product in plain words.
+    needs: list[str]
+    categories: list[str]
+    status: Status
+    incumbent: str | None
+    next_decision: Decision | None
+    signals: list[Signal]  # Oldest first.

@@ -1,0 +1,1 @@
+"""Reads what one notice or agenda item says of a purchase."""
