@@ -162,7 +162,7 @@ def _load_versions(conn: Connection, version_ids: Sequence[int]) -> Sequence[Row
     query = (
         select(*(version[name] for name in wanted.split()), func.left(version.text, TEXT_CHARACTERS).label("text"))
         .add_columns(notices.c.signal_id, notices.c.source, notices.c.via_keyword, signals.c.side, llm_answers.c.answer)
-        .add_columns(labels.c.entities)
+        .add_columns(*labels.c["entities", "relevant"])
         .select_from(notice_versions.join(facts).join(notices).join(signals).outerjoin(llm_answers).outerjoin(labels))
         .where(version.id.in_(version_ids))
         .order_by(version.id)
@@ -179,10 +179,16 @@ def _store(conn: Connection, batch: Sequence[Label], basis: str) -> None:
     lock_transaction(conn, WRITE_LOCK)  # Before any row's, as every writer takes them.
     _upsert(conn, labels, [_row(label) | {"basis": basis} for label in batch])
     _upsert(conn, llm_answers, [{"version_id": one.version.id, "answer": one.answer} for one in batch if one.answer])
-    if informed := [one.version.id for one in batch if one.answer or one.entities != (one.version.entities or {})]:
+    if informed := [label.version.id for label in batch if _informs_facts(label)]:
         mark_stale(conn, informed)
         derive_again(conn, informed)
     refresh_versions(conn, [label.version.id for label in batch])
+
+
+def _informs_facts(label: Label) -> bool:
+    """Derivers read the language model's answer, the entities, and whether the version is relevant."""
+    before = (label.version.entities or {}, bool(label.version.relevant))
+    return bool(label.answer) or (label.entities, label.prediction.relevant) != before
 
 
 def _upsert(conn: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:

@@ -94,7 +94,7 @@ def derive_again(conn: Connection, version_ids: Collection[int]) -> Moves:
     """Runs the derivers that are due on these versions. Returns those that changed buyer."""
     lock_transaction(conn, WRITE_LOCK)
     query = select(*VERSION[*COLUMNS, "stated", "notice_id"], *STORED, *notices.c["source", "signal_id"])
-    query = query.add_columns(llm_answers.c.answer, labels.c.entities.label("model_entities"))
+    query = query.add_columns(llm_answers.c.answer, labels.c.relevant, labels.c.entities.label("model_entities"))
     query = query.select_from(versions.join(notices).outerjoin(llm_answers).outerjoin(labels))
     query = query.where(VERSION.id.in_(version_ids), facts.c.basis.is_not(None)).order_by(VERSION.id)
     by_source = defaultdict(list)
@@ -162,7 +162,8 @@ def _draft(row: Any, source: Source, corrections: dict[str, Any]) -> Draft:
     stored = {column.name: row[column.name] for column in STORED}
     if _corrected(row) != corrections:
         stored["derived_by"] = {}
-    return Draft(Record.from_row(row, source), stored, row["answer"] or {}, row["model_entities"] or {}, corrections)
+    answer, entities = row["answer"] or {}, row["model_entities"] or {}
+    return Draft(Record.from_row(row, source), stored, answer, entities, corrections, row["relevant"])
 
 
 def _corrected(row: Any) -> dict[str, Any]:
