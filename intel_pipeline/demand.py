@@ -72,6 +72,8 @@ class Signal:
     cooperative: str | None = None
     funding: str | None = None
     outcome: str | None = None
+    known_from: date = date.min  # The days on which it read like this.
+    known_until: date | None = None
     vector: np.ndarray = field(default_factory=lambda: np.empty(0))  # Only learning loads it.
 
     @property

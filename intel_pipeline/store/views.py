@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Date, FromClause, Subquery, case, cast, func, or_, select
+from sqlalchemy import ColumnElement, Date, FromClause, Select, Subquery, case, cast, func, or_, select
 
 from intel_pipeline.store.tables.facts import VERSION, facts
 from intel_pipeline.store.tables.readings import readings
@@ -26,19 +26,27 @@ def current_signals() -> Subquery:
 
 
 def signals_as_of(day: date) -> Subquery:
-    """From what was published by the end of each buyer's `day`, and undated history.
+    """From what was published by the end of each buyer's `day`, and undated history."""
+    stage = case((readings.c.awarded_on <= day, "awarded"), else_=readings.c.stage)
+    return _readings(stage=stage).where(known_on(readings, day)).subquery("signal")
 
-    What a reading does not hold comes from the version that speaks. PostgreSQL skips the joins that a query never uses.
-    """
+
+def signal_history() -> Subquery:
+    """Every reading of every signal. A register's row counts from its snapshot, which may show an end moved since."""
+    snapshot = case((readings.c.signal_type == "award", local_day(notice_versions.c.stamped_at)))
+    return _readings(known_from=func.greatest(readings.c.known_from, snapshot)).subquery("signal")
+
+
+def _readings(**changed: ColumnElement[Any]) -> Select:
+    """What a reading does not hold comes from the version that speaks. PostgreSQL skips the joins that are not used."""
     reading, described = readings.c, notice_versions.alias("described")
     columns = {column.name: column for column in (*VERSION, *reading) if column.name not in ("words", "stated")}
     columns |= {"text": described.c.text, "buyer_name": buyers.c.name, "version_on": facts.c.published_on}
-    stage = case((reading.awarded_on <= day, "awarded"), else_=reading.stage)
     rows = (
         readings.outerjoin(notice_versions, notice_versions.c.id == reading.version_id)
         .outerjoin(facts, facts.c.version_id == reading.version_id)
         .outerjoin(described, described.c.id == reading.text_version_id)
         .outerjoin(buyers, buyers.c.id == reading.buyer_id)
     )
-    shown = (column.label(name) for name, column in (columns | {"stage": stage}).items())
-    return select(*shown).select_from(rows).where(known_on(readings, day)).subquery("signal")
+    shown = (column.label(name) for name, column in (columns | changed).items())
+    return select(*shown).select_from(rows)
