@@ -21,8 +21,8 @@ class Contract:
     population: int | None
     department: str | None
     pursuit_id: str | None
-    vendor_id: str
-    vendor: str  # Who is paid.
+    vendor_id: str | None
+    vendor: str | None  # Who is paid.
     maker: str | None  # Whose product it is, where the vendor resells.
     product: str | None
     needs: list[str]
@@ -35,6 +35,22 @@ class Contract:
     route: str | None
     cooperative: str | None
     signal_ids: list[str]  # Oldest first.
+    title: str = ""  # Of its newest signal, as is the link.
+    url: str | None = None
+    maker_id: str | None = None
+    is_ceiling: bool = False
+    awarded_on: date | None = None  # None where the first that we know of it is a renewal.
+    replaced_by: str | None = None  # The holder of the contract that took its place.
+    replaced_on: date | None = None
+
+    @property
+    def holder(self) -> str | None:
+        """Whose product the buyer uses."""
+        return self.maker or self.vendor
+
+    @property
+    def holder_id(self) -> str | None:
+        return self.maker_id or self.vendor_id
 
 
 @dataclass(frozen=True)

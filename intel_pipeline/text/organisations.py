@@ -15,6 +15,17 @@ LEGAL_FORMS = frozenset("inc incorporated llc llp lp pc pbc plc ltd limited corp
 _ANY_FORM = "|".join(r"\.?".join(form) if len(form) <= 4 else form for form in sorted(LEGAL_FORMS))
 # A form after a name, with the comma before it. "Co-op" holds none.
 LEGAL_FORM = re.compile(rf",? (?:{_ANY_FORM}|pllc|jv|(?:&|and) (?:associates|sons|company|co))\b(?!(?<=co)-)\.?", re.I)
+# What stands between two names of one company.
+ALSO_CALLED = re.compile(
+    r"(?<=[ ,(])(?:(?:d[./]?b|[fan][./]?k)[./]?a\b\.?|t/a\b"
+    r"|(?:doing business|trading|(?:also|now|formerly|previously) known) as\b|formerly\b)",
+    re.IGNORECASE,
+)
+
+
+def names_in(written: str) -> list[str]:
+    """Each name of "Avertest, LLC (dba Averhealth)", in order."""
+    return [name for part in ALSO_CALLED.split(written) if (name := part.strip(" ,:;()"))] or [written]
 
 
 def company_words(name: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.text.organisations import company_key, company_words
+from intel_pipeline.text.organisations import company_key, company_words, names_in
 from intel_pipeline.vendors.model import Vendor
 
 # Words that a company adds to its name for one of its arms: "Esri Federal", "Tyler Technologies USA".
@@ -13,7 +13,6 @@ _ARMS = {
     *("federal", "government", "public", "sector", "usa", "us", "america", "americas", "north", "uk", "holdings"),
     *("international", "global", "group", "software", "technologies", "technology", "systems", "solutions"),
 }
-_TRADING_AS = re.compile(r"\b(?:d/?b/?a|t/a|doing business as|trading as)\b", re.IGNORECASE)
 _LONGEST_NAME_WORDS = 5
 
 
@@ -52,7 +51,7 @@ class VendorNames:
         """A namesake with a website of its own is another company."""
         if website and site_key(website) in self._by_site:
             return self._by_site[site_key(website)]
-        found = next(filter(None, map(self._named, _TRADING_AS.split(name))), None)
+        found = next(filter(None, map(self._named, names_in(name))), None)
         return None if found and found.website and website else found
 
     def mentioned_in(self, text: str) -> list[Vendor]:

@@ -27,7 +27,7 @@ _LONGEST_ID = 60
 
 
 def bundled_vendors() -> list[Vendor]:
-    return [Vendor(id=_id_for(entry["name"]), **entry) for entry in yaml.safe_load(_BUNDLED.read_bytes())]
+    return [Vendor(id=id_for(entry["name"]), **entry) for entry in yaml.safe_load(_BUNDLED.read_bytes())]
 
 
 def install_vendors(conn: Connection) -> None:
@@ -61,9 +61,9 @@ def vendor_names(conn: Connection) -> VendorNames:
 
 def new_vendor(conn: Connection, name: str, **facts: Any) -> Vendor:
     """Register a company that `vendor_names` does not know. A namesake gets its site into its id."""
-    vendor_id = _id_for(name)
+    vendor_id = id_for(name)
     if conn.scalar(select(vendors.c.id).where(vendors.c.id == vendor_id)):
-        vendor_id = _id_for(f"{site_key(facts.get('website'))} {name}")
+        vendor_id = id_for(f"{site_key(facts.get('website'))} {name}")
     return _save(conn, Vendor(id=vendor_id, name=" ".join(name.split()), **facts))
 
 
@@ -84,7 +84,7 @@ def _save(conn: Connection, vendor: Vendor) -> Vendor:
     return vendor
 
 
-def _id_for(name: str) -> str:
+def id_for(name: str) -> str:
     key = company_key(name)
     # Ids go into source slugs, which are ASCII.
     return (key if key.isascii() else key.encode("punycode").decode().lower()).replace(" ", "-")[:_LONGEST_ID]

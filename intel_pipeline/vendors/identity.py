@@ -1,0 +1,113 @@
+"""One vendor through its spellings, trade names and renamings, whether or not the registry lists it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from intel_pipeline.text.organisations import ALSO_CALLED, LEGAL_FORM, company_key, names_in
+from intel_pipeline.vendors.model import Vendor
+from intel_pipeline.vendors.names import VendorNames
+from intel_pipeline.vendors.registry import bundled_vendors, id_for
+
+# Endings that name a country or a government arm. "Systems" is none: Acme Systems and Acme Solutions may be rivals.
+_ARM = re.compile(r"(?: (?:usa?|(?:of )?(?:north )?americas?|federal|government|public sector|holdings|pllc))+$")
+_SHORT_FOR = {
+    **dict.fromkeys(("tech", "technologies"), "technology"),
+    **dict.fromkeys(("svc", "svcs"), "service"),
+    **{"intl": "international", "assoc": "associate", "sys": "system", "mgmt": "management", "univ": "university"},
+}
+_WORD = r"(?:[A-Z0-9]|[a-z]+[A-Z])[\w&+'’-]*(?:\.\w+)*"
+_NAME = rf"{_WORD}(?: (?:& )?{_WORD}){{0,5}}"
+_FORM = rf"(?i:{LEGAL_FORM.pattern})?"
+_OTHER_NAME = re.compile(rf"\.?{_FORM}[ ,(]+(?i:{ALSO_CALLED.pattern})[ ,:“\"]+({_NAME})")
+_RENAMINGS = [
+    re.compile(rf"{opening} ({_NAME})\.?{_FORM}{between},? to ({_NAME})")
+    for opening, between in (
+        (r"(?i:name change|change (?:of|in) (?:\w+ )?name|change the (?:\w+ )?name),? from", ""),
+        (r"(?i:assign\w*) [a-z, ]{0,90}(?:with|from)", ""),
+        (r"with", r",? by assigning [a-z, ]{0,90}?"),
+    )
+]
+# They sell many makers' products, so a contract with one says nothing of which product the buyer uses.
+_RESELLERS = (
+    *("Carahsoft", "CDW", "CDW-G", "SHI", "SHI International", "Software House International", "Softchoice"),
+    *("Insight", "Insight Direct", "Zones", "GovConnection", "immixGroup", "immix Technology", "DLT Solutions"),
+    *("Presidio", "Presidio Networked Solutions", "World Wide Technology", "ePlus", "ePlus Technology"),
+    *("Dell Marketing", "En Pointe Technologies", "SoftwareONE", "Vertosoft", "Mythics", "CompuCom Systems"),
+)
+
+
+@dataclass(frozen=True)
+class Company:
+    id: str  # The registry's, or the one that the registry would give it.
+    name: str
+
+
+@lru_cache(maxsize=50_000)
+def vendor_key(name: str) -> str:
+    """Equal for two spellings of one vendor, and for the names of one that the bundled registry knows."""
+    known = _bundled().resolve(name)
+    return _spelling(known.name if known else names_in(name)[0])
+
+
+def vendor_keys(name: str, text: str = "") -> set[str]:
+    """The keys of all its names: those that it is written with, and those that `text` gives it."""
+    return {vendor_key(one) for one in all_names(name, text)}
+
+
+def all_names(name: str, text: str = "") -> list[str]:
+    names = names_in(name)
+    bare, text = LEGAL_FORM.sub("", names[0]).rstrip("."), " ".join(text.split())
+    for mention in re.finditer(re.escape(bare), text, re.IGNORECASE) if bare else ():
+        if other := _OTHER_NAME.match(text, mention.end()):
+            names.append(other[1])
+    if "assign" in text or "name" in text:
+        pairs = (found.groups() for renaming in _RENAMINGS for found in renaming.finditer(text))
+        names += [one for pair in pairs if vendor_key(name) in map(vendor_key, pair) for one in pair]
+    return list(dict.fromkeys(names))
+
+
+def is_reseller(name: str) -> bool:
+    return vendor_key(name) in map(vendor_key, _RESELLERS)
+
+
+class Companies:
+    """The companies behind written names. One that the registry lacks goes by the first name that it was seen with."""
+
+    def __init__(self, registry: Iterable[Vendor], namings: Iterable[Sequence[str]] = ()) -> None:
+        """Each of `namings`, oldest first, holds names of one company."""
+        vendors = list(registry)
+        self.registry = VendorNames(vendors)
+        self._listed = {_spelling(name): one for one in vendors for name in (*one.aliases, one.name)}
+        self._known: dict[str, Company] = {}
+        self._is_listed = {one.id for one in vendors}
+        for names in namings:
+            self._join(names)
+
+    def named(self, name: str) -> Company:
+        key = vendor_key(name)
+        if key not in self._known:
+            listed = self.registry.resolve(name) or self._listed.get(key)
+            first = names_in(name)[0]
+            self._known[key] = Company(listed.id, listed.name) if listed else Company(id_for(first), first)
+        return self._known[key]
+
+    def _join(self, names: Sequence[str]) -> None:
+        seen_first = sorted(names, key=lambda name: vendor_key(name) not in self._known)
+        companies = list(dict.fromkeys(map(self.named, seen_first)))
+        listed = [one for one in companies if one.id in self._is_listed]
+        # Two that the registry lists apart stay apart.
+        if len(companies) > 1 and len(listed) < 2:
+            kept = (listed or companies)[0]
+            self._known |= {key: kept for key, one in self._known.items() if one in companies}
+
+
+def _spelling(name: str) -> str:
+    words = [_SHORT_FOR.get(word, word) for word in _ARM.sub("", company_key(name.replace("+", " plus "))).split()]
+    return "".join(word.removesuffix("s") if len(word) > 4 else word for word in words if word != "and") or name
+
+
+@cache
+def _bundled() -> VendorNames:
+    return VendorNames(bundled_vendors())
