@@ -18,15 +18,16 @@ _SHORT_FOR = {
     **{"intl": "international", "assoc": "associate", "sys": "system", "mgmt": "management", "univ": "university"},
 }
 _WORD = r"(?:[A-Z0-9]|[a-z]+[A-Z])[\w&+'’-]*(?:\.\w+)*"
-_NAME = rf"{_WORD}(?: (?:& )?{_WORD}){{0,5}}"
+_NAME = rf"{_WORD}(?: (?:& )?(?!(?:For|To|The|In|And)\b){_WORD}){{0,5}}"
 _FORM = rf"(?i:{LEGAL_FORM.pattern})?"
 _OTHER_NAME = re.compile(rf"\.?{_FORM}[ ,(]+(?i:{ALSO_CALLED.pattern})[ ,:“\"]+({_NAME})")
 _RENAMINGS = [
     re.compile(rf"{opening} ({_NAME})\.?{_FORM}{between},? to ({_NAME})")
     for opening, between in (
         (r"(?i:name change|change (?:of|in) (?:\w+ )?name|change the (?:\w+ )?name),? from", ""),
-        (r"(?i:assign\w*) [a-z, ]{0,90}(?:with|from)", ""),
-        (r"with", r",? by assigning [a-z, ]{0,90}?"),
+        # One contract may be assigned to a stranger. All future ones go only to a successor.
+        (r"future contracts [a-z, ]{0,40}(?:with|from)", ""),
+        (r"with", r",? by assigning [a-z, ]{0,40}future [a-z, ]{0,50}?"),
     )
 ]
 # They sell many makers' products, so a contract with one says nothing of which product the buyer uses.
@@ -62,10 +63,11 @@ def all_names(name: str, text: str = "") -> list[str]:
     for mention in re.finditer(re.escape(bare), text, re.IGNORECASE) if bare else ():
         if other := _OTHER_NAME.match(text, mention.end()):
             names.append(other[1])
-    if "assign" in text or "name" in text:
+    if re.search("future|[Nn]ame", text):
         pairs = (found.groups() for renaming in _RENAMINGS for found in renaming.finditer(text))
         names += [one for pair in pairs if vendor_key(name) in map(vendor_key, pair) for one in pair]
-    return list(dict.fromkeys(names))
+    # A reseller that takes over another's contracts has not become it.
+    return names_in(name) if any(map(is_reseller, names)) else list(dict.fromkeys(names))
 
 
 def is_reseller(name: str) -> bool:
