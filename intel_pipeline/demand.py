@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Subquery, func, select
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.days import today_in
+from intel_pipeline.records import PURCHASE_ACTIONS, SURELY_OPENING
 from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.vendors.profile import CompanyProfile
 
@@ -104,11 +105,28 @@ class Signal:
 
     @property
     def early_sign(self) -> bool:
+        """A request for information, or a council's talk, money or leave to seek bids."""
         return not self.internal and (self.stage == "rfi" or (self.signal_type == "agenda_item" and self.still_wanted))
 
     @property
+    def is_purchase(self) -> bool:
+        """A vendor is chosen or kept. It is evidence of a need, and never a lead."""
+        return self.action in PURCHASE_ACTIONS or self.signal_type == "award" or self.stage == "awarded"
+
+    @property
     def still_wanted(self) -> bool:
-        return self.stage not in ("cancelled", "awarded")
+        """Only of such a signal may a report say that the buyer wants something."""
+        return not (self.is_purchase or self.stage == "cancelled" or self.outcome in ("rejected", "withdrawn"))
+
+    @property
+    def can_be_won(self) -> bool:
+        """It may be a lead: a new vendor still has a chance."""
+        return self.is_demand and self.still_wanted and (self.live or self.early_sign)
+
+    @property
+    def openness(self) -> float:
+        """What is left of a score, from 0 to 1, once the doubt that this is an opening is taken off."""
+        return 1.0 if self.opening_chance is None else min(self.opening_chance / SURELY_OPENING, 1.0)
 
     @property
     def comes_to_an_end(self) -> bool:

@@ -20,6 +20,8 @@ Outcome = Literal["pending", "approved", "deferred", "rejected", "withdrawn"]
 EARLY_ACTIONS: tuple[Action, ...] = ("discuss", "fund", "solicit")
 PURCHASE_ACTIONS: tuple[Action, ...] = ("award", "renew")
 ROUTINE_INTENTS: tuple[Intent, ...] = ("renewal", "commodity", "sole_source")
+# Between these chances of being an opening a notice is in doubt: it stays demand, ranks lower and may be reviewed.
+SURELY_ROUTINE, SURELY_OPENING = 0.25, 0.7
 
 
 @dataclass(frozen=True)

@@ -32,13 +32,13 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import aggregate_order_by, array_agg, distinct_on, insert
 
 from intel_pipeline.logs import progress
-from intel_pipeline.records import ROUTINE_INTENTS
+from intel_pipeline.records import ROUTINE_INTENTS, SURELY_ROUTINE
 from intel_pipeline.store.agenda_items import of_agenda_items, precedence
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.base import Words
 from intel_pipeline.store.tables.facts import facts
 from intel_pipeline.store.tables.labels import labels
-from intel_pipeline.store.tables.readings import COMBINED, SPOKEN, VERSION_COLUMNS, daily_counts, readings
+from intel_pipeline.store.tables.readings import COMBINED, JUDGED, SPOKEN, VERSION_COLUMNS, daily_counts, readings
 from intel_pipeline.store.tables.signals import notice_versions, notices, signals
 from intel_pipeline.store.views import local_day
 
@@ -84,11 +84,19 @@ def rebuild_readings(conn: Connection) -> None:
 
 
 def _is_demand(value: Values) -> ColumnElement[bool]:
-    """A request for technology that is not routine. An award, or a note on a long-closed bid, is an old need."""
+    """Evidence of a need for technology that is not surely routine. A council's award is, though it is no lead.
+
+    An award notice, or a note on a long-closed bid, repeats an old need.
+    """
+    is_not_routine = case(
+        (value["action"] == "award", value["intent"] != "commodity"),
+        (value["opening_chance"] >= SURELY_ROUTINE, True),
+        else_=value["intent"].not_in(ROUTINE_INTENTS),
+    )
     return and_(
         value["surely_relevant"],
         value["side"].in_(["demand", "internal"]),
-        value["intent"].not_in(ROUTINE_INTENTS),
+        is_not_routine,
         value["signal_type"] != "award",
         and_(value["signal_type"] == "rfp", value["deadline"] < value["published_at"] - LONG_CLOSED).is_not(True),
     )
@@ -215,7 +223,12 @@ def _combined(placed: Subquery) -> Subquery:
     order = (row.in_source, row.is_cancelled.desc(), row.has_text.desc(), row.stamp.desc().nulls_last(), row.version_id)
 
     def first(name: str, given: ColumnElement[bool]) -> ColumnElement[Any]:
-        return array_agg(aggregate_order_by(row[name], *order)).filter(given)[1]
+        # A matter's later readings often have the title alone, and the description tells an award from a renewal.
+        knows_most = [(row.action.is_not(None) & row.has_text).desc()] if name in JUDGED else []
+        return array_agg(aggregate_order_by(row[name], *knows_most, *order)).filter(given)[1]
+
+    def has(group: tuple[str, ...]) -> ColumnElement[bool]:
+        return row.action.is_not(None) | row.opening.is_not(None) if group == JUDGED else row[group[0]].is_not(None)
 
     span = row["signal_id", "known_from", "known_until", "published_at", "published_on"]
     searches = case((func.every(row.via_keyword.is_not(None)), array_agg(row.via_keyword)), else_=cast([], Words))
@@ -223,7 +236,7 @@ def _combined(placed: Subquery) -> Subquery:
         select(*span, searches.label("found_by"))
         .add_columns(first("version_id", row.in_source == 1).label("version_id"))
         .add_columns(first("version_id", row.has_text).label("text_version_id"))
-        .add_columns(*(first(name, row[group[0]].is_not(None)).label(name) for group in COMBINED for name in group))
+        .add_columns(*(first(name, has(group)).label(name) for group in COMBINED for name in group))
         .group_by(*span)
         .subquery()
     )

@@ -13,9 +13,11 @@ VERSION_COLUMNS = {column.name: column for table in (notices, notice_versions, l
 # Taken from the version that speaks for the signal.
 SPOKEN = (
     *("source", "native_id", "via_keyword", "procurement_key"),
-    *("notice_type", "signal_type", "stage", "intent", "timezone", "outcome"),
+    *("notice_type", "signal_type", "stage", "timezone", "outcome"),
     *("text_hash", "relevant", "categories", "needs", "confidence", "unfit", "keywords", "method"),
 )
+# They must agree, so all come from one version that has an action or was judged as an opening.
+JUDGED = ("action", "opening", "opening_chance", "intent")
 # Each group is taken whole, from the best-placed version that has its first field.
 COMBINED = (
     ("url",),
@@ -25,8 +27,7 @@ COMBINED = (
     ("contract_end", "ends_on"),
     ("amount_usd", "amount_max_usd", "amount_original", "is_ceiling"),
     ("vendor", "vendors"),
-    ("action",),
-    ("opening", "opening_chance"),
+    JUDGED,
     ("product",),
     ("starts_on",),
     ("term_months",),
