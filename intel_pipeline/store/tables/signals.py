@@ -106,6 +106,8 @@ def _extra(key: str) -> ColumnElement[str]:
 MATTER = func.coalesce(_extra("matter"), _extra("matter_file"))
 MATTER_ID = _extra("matter_id")
 AGENDA = _extra("agenda")
+LINKS = notice_versions.c.extra.op("->", return_type=JSONB)(literal_column("'attachments'"))
+Index("ix_notice_versions_attachments", LINKS, postgresql_using="gin")
 Index("ix_notice_versions_matter", MATTER, postgresql_using="hash")
 Index("ix_notice_versions_matter_id", MATTER_ID, postgresql_using="hash")
 Index("ix_notice_versions_agenda", AGENDA, postgresql_using="hash")
