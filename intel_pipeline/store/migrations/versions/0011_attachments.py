@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0010"
-down_revision = "0009"
+revision = "0011"
+down_revision = "0010"
 
 _TRIES = "status text NOT NULL, reason text, attempts integer NOT NULL, tried_at timestamptz NOT NULL"
 
