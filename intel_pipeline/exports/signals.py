@@ -22,6 +22,8 @@ SIGNAL_COLUMNS = (
     *("state", "country", "level", "timezone", "amount_max_usd", "amount_original", "is_ceiling", "notice_type"),
     *("solicitation_number", "codes", "vendor", "contract_end", "language", "unfit", "method", "tags", "entities"),
     *("needs", "department"),
+    *("opening", "action", "vendors", "route", "outcome", "opening_chance", "product", "starts_on", "term_months"),
+    *("cooperative", "funding"),
 )
 
 
@@ -79,7 +81,7 @@ def signal_record(row: Row) -> dict[str, Any]:
     """Times are in the buyer's zone, and the stage is that of the buyer's today."""
     record = {name: row._mapping[name] for name in SIGNAL_COLUMNS}
     record |= {name: in_zone(value, row.timezone) for name, value in record.items() if isinstance(value, datetime)}
-    record |= {name: record[name] or [] for name in ("categories", "needs", "keywords")}
+    record |= {name: record[name] or [] for name in ("categories", "needs", "keywords", "vendors")}
     return record | {"stage": stage_on(row.stage, row.due_on, today_in(row.timezone), row.published_on)}
 
 

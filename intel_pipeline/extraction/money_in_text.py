@@ -1,7 +1,7 @@
 """Amounts that sentences state, and whether an amount is a ceiling: the most that may be spent."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -34,7 +34,6 @@ _LIMIT_AFTER = re.compile(
 )
 _LIMIT_WORD = re.compile(rf"\b(?:{_LIMIT}|or less)\b", re.IGNORECASE)
 _RATE_AFTER = re.compile(r" ?(?:/|per |an? )(?!year|annum|yr|fiscal)[a-z]| each\b", re.IGNORECASE)
-_CLOSING_TOTAL = re.compile(r"\( ?(\$ ?[\d,.]{1,22}) ?\)\W{0,3}$")
 # Contracts whose stated value is by their nature a limit on later orders.
 _VEHICLE = re.compile(
     r"\b(?:id/?iq|indefinite[- ](?:delivery|quantity)|multiple[- ]award|bpa(?![- ]free)|blanket purchase"
@@ -53,6 +52,8 @@ class StatedAmount:
     usd: Decimal
     is_ceiling: bool
     is_rounded: bool
+    start: int  # In the text with single spaces.
+    end: int
 
     def stands_for(self, usd: Decimal) -> bool:
         return abs(self.usd - usd) < (usd * _ROUNDING if self.is_rounded else 1)
@@ -66,18 +67,8 @@ def find_amounts(text: str, on: date | None = None) -> list[StatedAmount]:
         if money and not _RATE_AFTER.match(text, figure.end()):
             before = text[max(0, figure.start() - _CONTEXT) : figure.start()]
             limited = _LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(text, figure.end())
-            found.append(StatedAmount(figure[0], money.usd, bool(limited), bool(figure["scale"])))
+            found.append(StatedAmount(figure[0], money.usd, bool(limited), bool(figure["scale"]), *figure.span()))
     return found
-
-
-def agenda_amount(title: str, text: str) -> StatedAmount | None:
-    """What an agenda item commits: the total in brackets that ends its title, else the first sum that it states."""
-    total = _CLOSING_TOTAL.search(title)
-    stated = find_amounts(title) + find_amounts(text)
-    chosen = find_amounts(total[1]) if total else stated  # "($0.00)" says that nothing is spent.
-    if not chosen:
-        return None
-    return replace(chosen[0], is_ceiling=any(one.is_ceiling and one.stands_for(chosen[0].usd) for one in stated))
 
 
 def is_ceiling(usd: Decimal, written: str, notice_type: str, words: str, on: date | None = None) -> bool:

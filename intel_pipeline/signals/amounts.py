@@ -1,17 +1,19 @@
 """What a notice is worth, and whether that is only a ceiling."""
 
 from intel_pipeline.extraction.money import parse_money
-from intel_pipeline.extraction.money_in_text import agenda_amount, is_ceiling
+from intel_pipeline.extraction.money_in_text import is_ceiling
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, one_by_one, stated
+from intel_pipeline.purchases.amounts import agenda_amount
+from intel_pipeline.purchases.said import wording
 
 
 def _derive(draft: Draft) -> Found:
     """From the amount field. An agenda item has none, and says its amount in words."""
     record, written = draft.record, draft.record.amount or ""
     is_in_words = draft.facts["signal_type"] == "agenda_item" and not written
-    if is_in_words and (said := agenda_amount(record.title, record.text)):
-        usd = Fact(said.usd, passage=said.written)
-        return {"amount_usd": usd, "amount_original": said.written, "is_ceiling": said.is_ceiling}
+    if is_in_words and (said := agenda_amount(wording(record.title, record.text))):
+        usd = Fact(said.value.usd, passage=said.passage)
+        return {"amount_usd": usd, "amount_original": said.value.written, "is_ceiling": said.value.is_ceiling}
     day = record.published_at and record.published_at.date()
     original = f"{written} {record.currency or ''}".strip() if written else None
     if money := parse_money(written, record.currency, day):

@@ -19,7 +19,10 @@ from intel_pipeline.governments.places import country_code, state_code
 from intel_pipeline.governments.registry import registry_version
 from intel_pipeline.governments.resolve import Buyer, Setting, resolve_buyer
 from intel_pipeline.governments.stored import stored_registry
+from intel_pipeline.purchases.particulars import read_department
+from intel_pipeline.purchases.said import wording
 from intel_pipeline.records import Source
+from intel_pipeline.signals.stage import infer_signal_type
 from intel_pipeline.store.tables.signals import buyers
 
 _BUYING_SIDES = ("demand", "internal")
@@ -69,7 +72,7 @@ def _derive(conn: Connection, drafts: Sequence[Draft]) -> list[Found]:
             if buyer and is_chosen
             else Fact(buyer and buyer.id)
         )
-        results.append(found | {"buyer_id": who, "department": _department(record, buyer)})
+        results.append(found | {"buyer_id": who, "department": _department(draft, buyer)})
     store_buyers(conn, named)
     raise_doubts(conn, doubts)
     return results
@@ -86,12 +89,22 @@ def store_buyers(conn: Connection, found: Sequence[Buyer]) -> None:
         conn.execute(new.on_conflict_do_update(index_elements=["id"], set_=changed, where=is_outdated), rows)
 
 
-def _department(record: Record, buyer: Buyer | None) -> Fact:
-    """The record's own field, else the part of the name. A federal record's department is above its buyer."""
+def _department(draft: Draft, buyer: Buyer | None) -> Fact:
+    """The record's own field, else the part of the name, else the one that a relevant agenda item names.
+
+    A federal record's department is above its buyer.
+    """
+    record = draft.record
     given = record.extra.get("department")
     if isinstance(given, str) and given.strip() and given != record.buyer and not (buyer and buyer.level == "federal"):
         return stated(" ".join(given.split())[:LONGEST_NAME])
-    return Fact(buyer and buyer.department)
+    if buyer and buyer.department:
+        return Fact(buyer.department)
+    if draft.relevant and infer_signal_type(record, record.source.side) == "agenda_item":
+        if named := read_department(wording(record.title, record.text)):
+            return Fact(named.value, passage=named.passage)
+        return draft.by_llm(draft.answer.get("department"), draft.answer.get("department"))
+    return Fact(None)
 
 
 def setting_of(record: Record) -> Setting:

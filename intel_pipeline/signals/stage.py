@@ -100,12 +100,11 @@ def _is_standing(notice: RawNotice | Record, heading: str) -> bool:
 def _derive(draft: Draft) -> Found:
     record = draft.record
     kind = draft.corrections.get("signal_type") or infer_signal_type(record, record.source.side)
-    stage, winner = infer_stage(record, kind), draft.answer.get("vendor") if kind == "award" else None
+    stage = infer_stage(record, kind)
     return {
         "signal_type": stated(kind) if record.signal_type else Fact(kind),
         "stage": stated(stage) if stage == record.stage else Fact(stage, "rule", ASSUMED if stage == "open" else READ),
-        "vendor": stated(record.vendor) if record.vendor else draft.by_llm(winner, winner),
     }
 
 
-STAGE = Deriver("stage", one_by_one(_derive), writes=("signal_type", "stage", "vendor"))
+STAGE = Deriver("stage", one_by_one(_derive), writes=("signal_type", "stage"))

@@ -40,7 +40,7 @@ def _derive(conn: Connection, drafts: Sequence[Draft]) -> Iterator[Found]:
     for draft in drafts:
         record = draft.record
         zone = draft.corrections.get("timezone") or zone_for(record, zones.get(draft.facts["buyer_id"]), draft.facts)
-        times = {"published_at": record.public_at, "deadline": record.deadline, "contract_end": record.contract_end}
+        times = {"published_at": record.public_at, "deadline": record.deadline}
         found = {name: stated(in_zone(time, zone)) for name, time in times.items() if time}
         if record.public_at and record.public_at != record.published_at:
             found["published_at"] = Fact(found["published_at"].value, confidence=ASSUMED)
@@ -64,7 +64,7 @@ def _unless_contradicted(usual: str, deadline: datetime | None) -> str:
 DATES = Deriver(
     "dates",
     _derive,
-    writes=("timezone", "published_at", "effective_at", "deadline", "contract_end"),
+    writes=("timezone", "published_at", "effective_at", "deadline"),
     reads=("buyer_id", "state", "country", "level", "signal_type"),
     registry=lambda conn, source: (source.timezone, registry_version(conn)),
 )

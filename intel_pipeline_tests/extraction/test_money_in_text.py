@@ -1,11 +1,10 @@
-import json
 from decimal import Decimal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intel_pipeline.extraction.money_in_text import agenda_amount, find_amounts, is_ceiling
+from intel_pipeline.extraction.money_in_text import find_amounts, is_ceiling
 
 LIMITS = [
     "not to exceed",
@@ -52,24 +51,6 @@ def test_a_limit_on_the_amount_is_a_ceiling(written, notice_type, words):
     assert is_ceiling(Decimal(1_234_000), written, notice_type, words)
 
 
-@pytest.mark.parametrize(
-    ("title", "text", "expected"),
-    [
-        ("An agreement in an amount not to exceed $1.2M", "", (1_200_000, True)),
-        ("A contract in the amount of $84,500.00", "Bids ran up to $99,000.", (84_500, False)),
-        ("Spend up to $25,000.00 from one fund and $20,000.00 from another. ($45,000.00)", "", (45_000, False)),
-        ("A contract for $84,500", "It shall not exceed $84,500.", (84_500, True)),
-        ("Help desk", "At $95 per hour, not to exceed Fifty Thousand Dollars ($50,000).", (50_000, True)),
-        ("Accept a $2.5-million grant", "", (2_500_000, False)),
-        ("Extend a contract of $90,000. ($0.00)", "", None),
-        ("Ordinance 26-905 on 311 software", "", None),
-    ],
-)
-def test_an_agenda_items_amount(title, text, expected):
-    found = agenda_amount(title, text)
-    assert (found and (found.usd, found.is_ceiling)) == expected
-
-
 @given(dollars, dollars, st.sampled_from(LIMITS), st.sampled_from([".", ",", ";", " for a year"]))
 def test_a_limit_belongs_to_its_own_figure(plain, limited, limit, ending):
     found = find_amounts(f"Pay ${plain:,.2f} for set-up, and support {limit} ${limited:,.2f}{ending}")
@@ -79,21 +60,9 @@ def test_a_limit_belongs_to_its_own_figure(plain, limited, limit, ending):
 @given(st.integers(1, 9999), st.sampled_from([("K", 3), (" thousand", 3), ("M", 6), (" Million", 6), ("bn", 9)]))
 def test_a_scale_multiplies(tenths, scale):
     number, (word, power) = Decimal(tenths) / 10, scale
-    assert agenda_amount(f"Award ${number}{word} to a vendor", "").usd == number * 10**power
+    assert find_amounts(f"Award ${number}{word} to a vendor")[0].usd == number * 10**power
 
 
 @given(st.text("$€0123456789.,- ()kMbe/upto\n", max_size=80))
 def test_any_text_gives_only_sums_that_it_holds(text):
     assert all(one.usd > 0 and one.written in " ".join(text.split()) for one in find_amounts(text))
-
-
-def test_the_labelled_agenda_items(shared_data):
-    items = [json.loads(line) for line in (shared_data / "labels/agenda_items.jsonl").read_text().splitlines()]
-    right = {}
-    for item in (item for item in items if item["relevant"]):
-        found = agenda_amount(item["title"], item["text"])
-        is_aside = not item["buyer"].startswith(("City of Columbus", "City of Phoenix", "City of Los Angeles"))
-        is_right = float(found.usd if found else 0) == (item["amount_usd"] or 0)
-        right.setdefault((is_aside, bool(item["amount_usd"])), []).append(is_right)
-    print({f"kept aside {aside}, stated {stated}": (sum(all_), len(all_)) for (aside, stated), all_ in right.items()})
-    assert all(sum(some) >= (0.65 if group == (True, True) else 0.9) * len(some) for group, some in right.items())
