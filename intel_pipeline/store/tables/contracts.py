@@ -27,6 +27,7 @@ contracts = Table(
     Column("categories", Words, nullable=False),
     Column("amount_usd", Money),
     Column("yearly_usd", Money),
+    Column("latest_usd", Money),
     Column("is_ceiling", Boolean, nullable=False),
     Column("awarded_on", Date),
     Column("signed_on", Date),

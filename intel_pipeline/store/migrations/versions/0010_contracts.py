@@ -12,7 +12,8 @@ def upgrade() -> None:
             id text, buyer_id text NOT NULL, department text, pursuit_id text, vendor_id text, vendor text,
             maker_id text, maker text, vendor_keys text[] NOT NULL, product text, title text NOT NULL, url text,
             needs text[] NOT NULL, categories text[] NOT NULL, amount_usd numeric(18, 2), yearly_usd numeric(18, 2),
-            is_ceiling boolean NOT NULL, awarded_on date, signed_on date, starts_on date, ends_on date, route text,
+            latest_usd numeric(18, 2), is_ceiling boolean NOT NULL,
+            awarded_on date, signed_on date, starts_on date, ends_on date, route text,
             cooperative text, replaced_by text, replaced_on date, signal_ids text[] NOT NULL,
             buyer_name text NOT NULL, state text, level text, population integer,
             CONSTRAINT pk_contracts PRIMARY KEY (id)
