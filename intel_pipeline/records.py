@@ -16,6 +16,7 @@ Intent = Literal["new_capability", "replacement", "renewal", "commodity", "sole_
 Action = Literal["discuss", "fund", "solicit", "award", "renew"]
 Route = Literal["competitive", "cooperative", "sole_source"]
 Outcome = Literal["pending", "approved", "deferred", "rejected", "withdrawn"]
+Status = Literal["discussed", "funded", "soliciting", "under_contract", "ended", "dropped"]
 
 EARLY_ACTIONS: tuple[Action, ...] = ("discuss", "fund", "solicit")
 PURCHASE_ACTIONS: tuple[Action, ...] = ("award", "renew")

@@ -10,7 +10,7 @@ import typer
 from intel_pipeline.cli.common import home_database, parse_day, print_jsonl
 from intel_pipeline.errors import UserError
 from intel_pipeline.exports import spreadsheets, tables
-from intel_pipeline.records import SignalType
+from intel_pipeline.records import SignalType, Status
 
 app = typer.Typer()
 export = typer.Typer(no_args_is_help=True, help="Print everything stored, relevant or not.")
@@ -57,6 +57,27 @@ def export_insights(
     with home_database().connect() as conn:
         records = tables.insight_records(conn, parse_day(day) if day else None, kind)
         print_records(tables.INSIGHT_COLUMNS, records, output_format)
+
+
+@export.command("pursuits")
+def export_pursuits(
+    output_format: Format = "jsonl",
+    category: Annotated[str | None, typer.Option(help="A category's slug.")] = None,
+    need: Annotated[str | None, typer.Option(help="A need's slug.")] = None,
+    state: Annotated[str | None, typer.Option(help="A state's two letters.")] = None,
+    buyer: Annotated[str | None, typer.Option(help="Part of a buyer's name.")] = None,
+    status: Annotated[Status | None, typer.Option(case_sensitive=False)] = None,
+    incumbent: Annotated[str | None, typer.Option(help="Part of a vendor's name.")] = None,
+    decides_from: Annotated[str | None, typer.Option(metavar=DAY, help="Next decision on or after this day.")] = None,
+    decides_until: Annotated[str | None, typer.Option(metavar=DAY, help="Next decision on or before this day.")] = None,
+) -> None:
+    """One row a pursuit as of the last analysis, the nearest decision first."""
+    from intel_pipeline.exports.pursuits import PURSUIT_COLUMNS, PursuitFilter, pursuit_records
+
+    first, last = (parse_day(day) if day else None for day in (decides_from, decides_until))
+    wanted = PursuitFilter(category, need, state, buyer, status, incumbent, first, last)
+    with home_database().connect() as conn:
+        print_records(PURSUIT_COLUMNS, pursuit_records(conn, wanted), output_format)
 
 
 @export.command("sources")

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
 
 from intel_pipeline.demand import Signal
-
-Status = Literal["discussed", "funded", "soliciting", "under_contract", "ended", "dropped"]
+from intel_pipeline.records import Status
 
 
 @dataclass(frozen=True)

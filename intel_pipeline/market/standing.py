@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from intel_pipeline.demand import LIVE_STAGES, Signal
-from intel_pipeline.market.model import Decision, Status
+from intel_pipeline.market.model import Decision
 from intel_pipeline.market.rhythm import RENEWAL_LEAD, estimate
-from intel_pipeline.records import PURCHASE_ACTIONS
+from intel_pipeline.records import PURCHASE_ACTIONS, Status
 from intel_pipeline.signals.stage import stage_on
 
 _REMEMBERED = timedelta(days=365)  # An older early sign says less than the contract that still runs.

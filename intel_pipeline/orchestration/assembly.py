@@ -12,6 +12,7 @@ from intel_pipeline.orchestration import (
     improve,
     insights,
     learning,
+    market,
     reports,
     research,
     scheduling,
@@ -23,7 +24,10 @@ from intel_pipeline.orchestration.partitions import source_days
 from intel_pipeline.orchestration.resources import resources_for
 from intel_pipeline.settings import Settings
 
-_AREAS = (scheduling, analysis, learning, insights, reports, healing, vendors, improve, research, governments, upkeep)
+_AREAS = (
+    *(scheduling, analysis, learning, market, insights, reports),
+    *(healing, vendors, improve, research, governments, upkeep),
+)
 
 
 def build_definitions(settings: Settings, first_source_day: date, **resources: object) -> dg.Definitions:

@@ -24,7 +24,7 @@ from intel_pipeline.orchestration.resources import Database
 
 
 @dg.asset(
-    deps=[depends_on(parent) for parent in ("keyword_clusters", "vendor_entrants", "vendor_changes")],
+    deps=[depends_on(parent) for parent in ("keyword_clusters", "pursuits", "vendor_entrants", "vendor_changes")],
     partitions_def=DAYS,
     group_name="analyze",
     pool="models",

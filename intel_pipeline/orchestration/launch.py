@@ -141,10 +141,10 @@ def ingest_staged(db: Engine, slug: str, day: date | None = None) -> Figures:
 
 
 def analyze(db: Engine, day: date) -> Figures:
-    """Label whatever waits, on any day, and then build the day's concepts and insights."""
+    """Label whatever waits, on any day, and then build the day's concepts, pursuits and insights."""
     require_partition(day)
     categorize_waiting(db)
-    return materialize(db, ["keyword_clusters", "market_insights"], day.isoformat())
+    return materialize(db, ["keyword_clusters", "pursuits", "market_insights"], day.isoformat())
 
 
 def require_partition(day: date) -> None:

@@ -13,6 +13,7 @@ from intel_pipeline import clock
 from intel_pipeline.decisions import decide
 from intel_pipeline.errors import NotFound
 from intel_pipeline.exports import tables
+from intel_pipeline.exports.pursuits import PursuitFilter, pursuit_record, pursuit_records
 from intel_pipeline.exports.search import find_signals
 from intel_pipeline.healing import queries as health
 from intel_pipeline.healing.requests import request_relearn
@@ -22,6 +23,7 @@ from intel_pipeline.learning.corrections import correct
 from intel_pipeline.learning.new_sources import add_new_source
 from intel_pipeline.llm import costs
 from intel_pipeline.notify import inbox
+from intel_pipeline.records import Status
 from intel_pipeline.reports.issues import decide_opportunity
 from intel_pipeline.reports.model import Kind
 from intel_pipeline.reports.store import list_reports, load_report
@@ -150,6 +152,32 @@ def read_insight(db: Db, insight_id: str, day: Day = None) -> Record:
 @router.post("/insights/{insight_id}/outcome")
 def record_outcome(db: Db, user: User, insight_id: str, outcome: Outcome) -> Record:
     return asdict(decide_opportunity(db, insight_id, outcome.status, user.name, outcome.note)[0])
+
+
+@router.get("/pursuits")
+def list_pursuits(
+    db: Db,
+    paging: Paged,
+    category: Text = "",
+    need: Text = "",
+    state: Text = "",
+    buyer: Text = "",
+    status: Status | None = None,
+    incumbent: Text = "",
+    decides_from: Day = None,
+    decides_until: Day = None,
+) -> Page:
+    """The nearest decision first."""
+    wanted = PursuitFilter(category, need, state, buyer, status, incumbent, decides_from, decides_until)
+    with db.connect() as conn:
+        return paging.of(list(pursuit_records(conn, wanted, paging.limit + 1, paging.offset)))
+
+
+@router.get("/pursuits/{pursuit_id}")
+def read_pursuit(db: Db, pursuit_id: str) -> Record:
+    """An id from before a join works too."""
+    with db.connect() as conn:
+        return pursuit_record(conn, pursuit_id)
 
 
 @router.get("/vendors")
