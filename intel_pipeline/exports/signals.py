@@ -13,6 +13,7 @@ from intel_pipeline.days import in_zone, today_in
 from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.signals.stage import stage_on
+from intel_pipeline.store.tables.pursuits import pursuit_signals
 from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.views import current_signals, local_day
 
@@ -24,6 +25,7 @@ SIGNAL_COLUMNS = (
     *("needs", "department"),
     *("opening", "action", "vendors", "route", "outcome", "opening_chance", "product", "starts_on", "term_months"),
     *("cooperative", "funding"),
+    "pursuit_id",
 )
 
 
@@ -70,11 +72,12 @@ class SignalFilter:
 
 
 def select_signals(signal: Subquery) -> Select:
-    """The view's columns with each signal's notices: the input of `signal_record`."""
+    """The view's columns with each signal's notices and pursuit: the input of `signal_record`."""
     notice = func.json_build_object("source", notices.c.source, "native_id", notices.c.native_id)
     its_notices = select(func.json_agg(aggregate_order_by(notice, notices.c.source, notices.c.native_id)))
     its_notices = its_notices.where(notices.c.signal_id == signal.c.id)
-    return select(signal, its_notices.scalar_subquery().label("notices"))
+    its_pursuit = select(pursuit_signals.c.pursuit_id).where(pursuit_signals.c.signal_id == signal.c.id)
+    return select(signal, its_notices.label("notices"), its_pursuit.label("pursuit_id"))
 
 
 def signal_record(row: Row) -> dict[str, Any]:
