@@ -126,7 +126,9 @@ def show_openings(judged: Judged) -> None:
     for least in (SURELY_ROUTINE, opening.OPENING_FROM, SURELY_OPENING):
         show_found(f"openings from {least}", [(wanted, chance >= least) for _, wanted, chance in said])
     for group in sorted({one.group for one, _ in judged}):
-        show_found(group, [(wanted, chance >= opening.OPENING_FROM) for one, wanted, chance in said if one.group == group])
+        show_found(
+            group, [(wanted, chance >= opening.OPENING_FROM) for one, wanted, chance in said if one.group == group]
+        )
     for one, wanted, chance in said:
         if "misses" in sys.argv and wanted != (chance >= opening.OPENING_FROM):
             print(f"  {one.group}: {one.label}, got {chance:.2f}: {one.title[:120]}")

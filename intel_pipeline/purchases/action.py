@@ -31,7 +31,9 @@ _CUES = {
         r"|(?:to|and) (?:solicit|advertise)|(?:seek|invite|call for|calling for|go out (?:to|for)|advertising for"
         r"|solicitation of|advertisement (?:of|for)) (?:\w+ )?(?:bids?|proposals|quotes|qualifications)"
     ),
-    "again": any_of(r"reject\w* (?:of )?(?:all|the) (?:\w+ )?(?:bids?|proposals?|responses)|re-?(?:bid|advertise|solicit)"),
+    "again": any_of(
+        r"reject\w* (?:of )?(?:all|the) (?:\w+ )?(?:bids?|proposals?|responses)|re-?(?:bid|advertise|solicit)"
+    ),
     "bids": any_of(_BIDS),
     "deal": any_of(rf"{_DEAL}|piggyback\w*"),
     "party": re.compile(
@@ -42,7 +44,10 @@ _CUES = {
     "award": any_of(r"award(?:ing)?|lowest|highest[- ](?:ranked|scor\w+)|selected|selection"),
     "new": any_of(r"new|replac\w+|pilot|implement\w*|install\w*|deploy\w*|design|develop"),
     "hardware": any_of(r"hardware|equipment|computers|laptops|radios|cameras|servers|devices|drones|tablets"),
-    "renew": any_of(r"(?<!urban )(?<!to )(?<!-year )renewals?(?! (?:option|term|period))|(?<!option to )(?<!options to )renew(?:ing|s)?"),
+    "renew": any_of(
+        r"(?<!urban )(?<!to )(?<!-year )renewals?(?! (?:option|term|period))"
+        r"|(?<!option to )(?<!options to )renew(?:ing|s)?"
+    ),
     "amend": any_of(
         rf"(?:amend|modif|exten[ds]|increas)\w* (?:(?!budget|enter)[\w.#-]+ ){{0,6}}(?:{_DEAL}|term)|change order"
         rf"|{_DEAL} (?:\S+ ){{0,3}}(?:amendment|modification|extension)|(?:first|second|third|\w+th) amendment"

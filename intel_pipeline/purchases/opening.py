@@ -46,9 +46,11 @@ _CUES = {
     ),
     "quotes": any_of(r"rfq|ifb|itb|quot(?:es?|ations?)|invitation (?:for|to) bid"),
 }
+_ENGLISH_ENDING = re.compile(r"...(?:ing|[st]ion|ment|ity|[ae]nce|ical|ial|ary|ory|ology|graphy|able|ous|ized?|ed)s?$")
 # Words that name the buyer or a term of the coming contract, and say nothing of what is bought.
 _BESIDE_THE_POINT = re.compile(
-    r"\b(?i:city|town|village|county|borough|township) (?i:of) [A-Z][a-z]+(?: (?:Valley|Park|Beach|Springs|Hills|Falls))?"
+    r"\b(?i:city|town|village|county|borough|township) (?i:of) [A-Z][a-z]+"
+    r"(?: (?:Valley|Park|Beach|Springs|Hills|Falls))?"
     r"|(?i:\b(?:urban|community) renewal\b|\b(?:and|&|with) (?:related|associated) \w+|\[\w+\])"
 )
 
@@ -74,7 +76,8 @@ def opening_features(title: str, text: str, notice_type: str | None = None, buye
 
 def _names_something(title: str, buyer: str) -> bool:
     """A word that is neither plain English, a short acronym nor the buyer's is most often a product or its maker."""
-    words = set(re.findall(r"\b[a-z]{4,}\b", re.sub(r"\(\w+\)", " ", title).lower()))
+    capitalised = re.findall(r"\b[a-z]?[A-Z][A-Za-z]{3,}\b", re.sub(r"\(\w+\)", " ", title))
+    words = {word for word in map(str.lower, capitalised) if not _ENGLISH_ENDING.search(word)}
     unknown = words - _plain_words() - set(re.findall(r"[a-z]+", buyer.lower()))
     return any(word.removesuffix("s") not in _plain_words() and f"{word}s" not in _plain_words() for word in unknown)
 

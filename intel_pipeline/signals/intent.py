@@ -1,28 +1,28 @@
-"""Why a buyer is buying: something new, a replacement, or routine."""
+"""Why a buyer is buying: something new, a replacement, or routine.
+
+The words name the reason. Whether it is routine is for the fitted models to say, where they judged the record.
+"""
 
 import re
 
-from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, one_by_one
-from intel_pipeline.records import Intent
+from intel_pipeline.facts.deriver import ASSUMED, Deriver, Draft, Fact, Found, one_by_one
+from intel_pipeline.purchases.linear import any_of
+from intel_pipeline.records import ROUTINE_INTENTS, Intent
 from intel_pipeline.signals.products import find_products
 
 _OPENING = 700
+_NOT_ROUTINE: tuple[Intent | None, ...] = ("new_capability", "replacement", "unknown", None)
 
-
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
-
-
-_SOLE_SOURCE = _any_of(
+_SOLE_SOURCE = any_of(
     r"sole[- ]?source\w*|single[- ]source|limited[- ]sources?|justification|j ?& ?a"
     r"|intent(?:ion)? to (?:award|negotiate)"
     r"|notice of intent|noi|direct award|non-?competitive|negotiated acquisition|exception to fair opportunity"
 )
-_SOLE_SOURCE_TEXT = _any_of(
+_SOLE_SOURCE_TEXT = any_of(
     r"sole[- ]?source\w*|single[- ]source|only one responsible source|not a request for competitive"
     r"|without (?:prior )?competition|other than full and open"
 )
-_RENEWAL = _any_of(
+_RENEWAL = any_of(
     r"renew(?:al|als|ing|s|ed)?|option (?:year|period)|bridge (?:contract|order)|true[- ]up|smartnet|sustainment"
     r"|(?:contract|licen[cs]e|term|warranty) extension|extension of|extended warranty|follow[- ]on"
     r"|(?:software|hardware|licen[cs]e|annual|system|equipment) (?:maintenance|support|maint)"
@@ -30,7 +30,7 @@ _RENEWAL = _any_of(
     r"|service) agreements?"
     r"|operations? (?:and|&) maintenance"
 )
-_RENEWAL_TEXT = _any_of(
+_RENEWAL_TEXT = any_of(
     r"(?:annual|licen[cs]es?|subscription|maintenance|software|support) renewals?|(?:to renew|renewal of) (?:\w+ ){0,6}"
     r"(?:licen[cs]es?|subscriptions?|maintenance|support)|continued (?:access|use|maintenance|support)"
 )
@@ -40,8 +40,8 @@ _SEATS = re.compile(
     r"(?! (?:plate|manage|system|portal|application|software|platform))|(?:software|enterprise|user) licensing)\b",
     re.IGNORECASE,
 )
-_LICENSING_OFFICE = _any_of(r"(?:business|professional|pet|dog|liquor|occupational|driver'?s?) licen[cs]\w+|permit\w*")
-_COMMODITY = _any_of(
+_LICENSING_OFFICE = any_of(r"(?:business|professional|pet|dog|liquor|occupational|driver'?s?) licen[cs]\w+|permit\w*")
+_COMMODITY = any_of(
     r"laptops?|desktops?|notebooks?|tablets?|ipads?|chromebooks?|workstations?|computers|monitors|printers?|copiers?"
     r"|scanners?|toner|cartridges?|servers?|switch(?:es)?|routers?|cables?|cabling|wiring|ups|batteries|headsets?"
     r"|projectors?|televisions?|displays|hard drives?|peripherals?|accessories|hardware|equipment|supplies"
@@ -51,16 +51,17 @@ _COMMODITY = _any_of(
     r"|access|lines?)"
     r"|local exchange|dark fiber|tech(?:nology)? refresh|brand[- ](?:name|specific)|qty|nsn|p/n"
 )
-_CIRCUIT_TEXT = _any_of(
+_CIRCUIT_TEXT = any_of(
     r"(?:provide|provision|install)\W+(?:\w+\W+){0,8}\d+(?:\.\d+)? ?[mg]b(?:ps|/s)?|commercial lease"
 )
 _STOCK_ITEM = re.compile(r"\d{2,4}--[A-Z /-]+,")  # As federal supply catalogues name a part.
-_SOLUTION = _any_of(r"software|platform|solutions?|portal|saas|apps?|applications?|(?:management|information) systems?")
-_SYSTEM = _any_of(rf"{_SOLUTION.pattern}|systems?")
-_REPLACEMENT = _any_of(
+_SOLUTION = any_of(r"software|platform|solutions?|portal|saas|apps?|applications?|(?:management|information) systems?")
+_SYSTEM = any_of(rf"{_SOLUTION.pattern}|systems?")
+_REPLACEMENT = any_of(
     r"replac\w+|moderni[sz]\w+|migrat\w+|upgrad\w+|legacy|end[- ]of[- ]life|outdated|obsolete|redesign|successor"
 )
-_NEW = _any_of(r"new|implement\w*|pilot|develop\w*|deploy\w*|establish\w*|launch\w*|seek\w*|design")
+_UPKEEP = any_of(r"renew\w*|maintenance|support|upgrad\w+|licen[cs]\w+|subscriptions?")
+_NEW = any_of(r"new|implement\w*|pilot|develop\w*|deploy\w*|establish\w*|launch\w*|seek\w*|design")
 
 
 def infer_intent(title: str, text: str, notice_type: str | None) -> Intent:
@@ -105,7 +106,27 @@ def _derive(draft: Draft) -> Found:
     if record.source.side not in ("demand", "internal"):
         return {}
     intent = infer_intent(record.title, record.text, record.notice_type)
-    return {"intent": draft.by_llm(draft.answer.get("intent")) if intent == "unknown" else Fact(intent)}
+    found = draft.by_llm(draft.answer.get("intent")) if intent == "unknown" else Fact(intent)
+    judged = "action" if draft.facts.get("action") else "opening"
+    if draft.facts.get(judged) is None or found.value in (allowed := _agreeing(draft.facts[judged])):
+        return {"intent": found}
+    origin = draft.facts["origins"].get(judged, {})
+    return {"intent": Fact(_likeliest(record.title, allowed), "model", origin.get("confidence", ASSUMED))}
 
 
-INTENT = Deriver("intent", one_by_one(_derive), writes=("intent",))
+def _agreeing(judgement: str | bool) -> tuple[Intent | None, ...]:
+    """The intents that go with an action, or with being an opening or not."""
+    if judgement is False:
+        return ROUTINE_INTENTS
+    if judgement == "renew":
+        return ("renewal", "sole_source")
+    return (*_NOT_ROUTINE, "commodity", "sole_source") if judgement == "award" else _NOT_ROUTINE
+
+
+def _likeliest(title: str, allowed: tuple[Intent | None, ...]) -> Intent:
+    if "new_capability" in allowed:
+        return "replacement" if _REPLACEMENT.search(title) else "new_capability"
+    return "commodity" if "commodity" in allowed and not _UPKEEP.search(title) else "renewal"
+
+
+INTENT = Deriver("intent", one_by_one(_derive), writes=("intent",), reads=("action", "opening"))
