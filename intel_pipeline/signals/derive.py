@@ -13,6 +13,7 @@ from intel_pipeline.signals.amounts import AMOUNT
 from intel_pipeline.signals.buyer_facts import BUYER
 from intel_pipeline.signals.entities import ENTITIES
 from intel_pipeline.signals.intent import INTENT
+from intel_pipeline.signals.judging import ACTION, OPENING
 from intel_pipeline.signals.purchase_facts import PURCHASE
 from intel_pipeline.signals.stage import STAGE
 from intel_pipeline.signals.tags import TAGS
@@ -20,7 +21,7 @@ from intel_pipeline.signals.zones import DATES
 from intel_pipeline.store.tables.facts import facts
 
 # Each comes after those whose facts it reads.
-DERIVERS: tuple[Deriver, ...] = (BUYER, STAGE, DATES, PURCHASE, INTENT, AMOUNT, TAGS, ENTITIES)
+DERIVERS: tuple[Deriver, ...] = (BUYER, STAGE, DATES, PURCHASE, ACTION, OPENING, INTENT, AMOUNT, TAGS, ENTITIES)
 MERGING = "merging"  # Versioned like a deriver. What it makes is keys and merges.
 STORED = [column for column in facts.c if column.computed is None]
 
