@@ -72,6 +72,7 @@ class Signal:
     route: str | None = None
     cooperative: str | None = None
     funding: str | None = None
+    solicitation_number: str | None = None
     outcome: str | None = None
     known_from: date = date.min  # The days on which it read like this.
     known_until: date | None = None

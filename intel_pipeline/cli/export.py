@@ -3,14 +3,17 @@
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from intel_pipeline.cli.common import home_database, parse_day, print_jsonl
 from intel_pipeline.errors import UserError
 from intel_pipeline.exports import spreadsheets, tables
-from intel_pipeline.records import SignalType, Status
+from intel_pipeline.records import Route, SignalType, Status
+
+if TYPE_CHECKING:
+    from intel_pipeline.exports.contracts import ContractFilter
 
 app = typer.Typer()
 export = typer.Typer(no_args_is_help=True, help="Print everything stored, relevant or not.")
@@ -18,6 +21,10 @@ app.add_typer(export, name="export")
 
 Format = Annotated[Literal["jsonl", "csv", "xlsx"], typer.Option("--format", case_sensitive=False)]
 DAY = "YYYY-MM-DD"
+Category = Annotated[str | None, typer.Option(help="A category's slug or name.")]
+State = Annotated[str | None, typer.Option(help="A state's name or two letters.")]
+EndsFrom = Annotated[str | None, typer.Option(metavar=DAY, help="Ends on or after this day, or in this year or later.")]
+EndsTo = Annotated[str | None, typer.Option(metavar=DAY, help="Ends on or before this day, or by this year's end.")]
 
 
 @export.command("signals")
@@ -45,6 +52,38 @@ def export_signals(
     wanted = SignalFilter(category, state, buyer, source, signal_type, relevant, first, last, least)
     with home_database().connect() as conn:
         print_records(SIGNAL_COLUMNS, signal_records(conn, wanted), output_format)
+
+
+@export.command("contracts")
+def export_contracts(
+    output_format: Format = "jsonl",
+    category: Category = None,
+    need: Annotated[str | None, typer.Option(help="A need's slug or name.")] = None,
+    state: State = None,
+    vendor: Annotated[str | None, typer.Option(help="Any name of the vendor or the maker, or part of one.")] = None,
+    buyer: Annotated[str | None, typer.Option(help="A buyer's id, or part of its name.")] = None,
+    route: Annotated[Route | None, typer.Option(case_sensitive=False)] = None,
+    ends_from: EndsFrom = None,
+    ends_to: EndsTo = None,
+) -> None:
+    """One row a contract, as of the last analysis: newest first, or soonest first for a range of ends."""
+    from intel_pipeline.exports.contracts import CONTRACT_COLUMNS, contract_records
+
+    wanted = contract_filter(
+        ends_from, ends_to, category=category, need=need, state=state, vendor=vendor, buyer=buyer, route=route
+    )
+    with home_database().connect() as conn:
+        print_records(CONTRACT_COLUMNS, contract_records(conn, wanted), output_format)
+
+
+def contract_filter(ends_from: str | None, ends_to: str | None, **others: str | None) -> "ContractFilter":
+    from intel_pipeline.exports.contracts import ContractFilter
+
+    first, last = (
+        parse_day(f"{text}-{in_year}" if text.isdigit() and len(text) == 4 else text) if text else None
+        for text, in_year in ((ends_from, "01-01"), (ends_to, "12-31"))
+    )
+    return ContractFilter(ends_from=first, ends_to=last, **others)
 
 
 @export.command("insights")

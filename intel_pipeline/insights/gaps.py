@@ -11,7 +11,7 @@ from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import buyer_count, buyers_by_window, weighted_demand
 from intel_pipeline.insights.evidence import cite_buyers
 from intel_pipeline.insights.model import GapDetails, Insight, insight_id
-from intel_pipeline.insights.supply import Vendor, sellers_in
+from intel_pipeline.insights.supply import Vendor, sellers_in, winners_in
 from intel_pipeline.insights.trends.history import History
 from intel_pipeline.text.wording import counted, listed
 
@@ -29,7 +29,7 @@ def find_gaps(
     """A general category is no market of its own, so it has no gap."""
     by_category = defaultdict(list)
     for signal in demand:
-        if signal.still_wanted and signal.categories and not signal.unfit:
+        if (signal.still_wanted or signal.is_purchase) and signal.categories and not signal.unfit:
             by_category[signal.categories[0]].append(signal)
     covered = _covered_sources(history)
     gaps = []
@@ -67,8 +67,8 @@ def _movement(signals: Sequence[Signal], sellers: Sequence[Vendor]) -> tuple[Mov
         movement = "widening" if scaled > before else "narrowing"
     joined = f", and {counted(len(sellers) - sellers_before, 'vendor')} joined" if len(sellers) > sellers_before else ""
     return movement, (
-        f"It is {movement}: in sources covered throughout, {counted(now, 'buyer')} asked in the last {HALF_DAYS} days "
-        f"and {before} in the {HALF_DAYS} before{joined}."
+        f"It is {movement}: in sources covered throughout, {counted(now, 'buyer')} asked or bought in the last "
+        f"{HALF_DAYS} days and {before} in the {HALF_DAYS} before{joined}."
     )
 
 
@@ -80,7 +80,11 @@ def _gap(
     names = [vendor.name for vendor in sellers]
     if sellers:
         title = f"{category.name}: {counted(buyers, 'buyer')} against {counted(len(sellers), 'known vendor')}"
-        supply = f"The registry lists {listed(names)}."
+        winners = [vendor.name for vendor in winners_in(category.slug, sellers)]
+        others = names[len(winners) :]
+        holding = f"Contracts are held by {listed(winners)}." if winners else ""
+        listing = f"The registry {'also ' * bool(winners)}lists {listed(others)}." if others else ""
+        supply = f"{holding} {listing}".strip()
     else:
         title = f"{category.name}: {counted(buyers, 'buyer')}, supply unknown"
         supply = "The registry lists no vendor, which does not show that nobody sells."

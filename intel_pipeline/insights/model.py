@@ -169,7 +169,7 @@ class ExpiryDetails(TypedDict):
 class CompetitorMoveDetails(TypedDict):
     """The evidence is the vendor's own page, so `signal_ids` may be empty."""
 
-    change_id: int
+    change_id: int | None  # None for a contract won or lost.
     vendor_id: str
     vendor: str
     change_type: str

@@ -36,6 +36,7 @@ class Contract:
     title: str = ""  # Of its newest signal, as is the link.
     url: str | None = None
     maker_id: str | None = None
+    latest_usd: float | None = None  # What its newest signal committed, where `amount_usd` is all of them.
     is_ceiling: bool = False
     awarded_on: date | None = None  # None where the first that we know of it is a renewal.
     replaced_by: str | None = None  # The holder of the contract that took its place.

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Row, insert, select, update
 
 from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.market.contracts import store_contracts
 from intel_pipeline.market.stored_pursuits import PURSUITS_LOCK, resolve_pursuit_id, store_pursuits
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.store.locks import lock_transaction
@@ -68,6 +69,7 @@ def list_decisions(conn: Connection) -> list[dict[str, Any]]:
 
 def store_market(conn: Connection) -> None:
     store_pursuits(conn)
+    store_contracts(conn)
 
 
 def _stored(conn: Connection, id_or_alias: str) -> Row[Any]:

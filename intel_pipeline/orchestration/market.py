@@ -4,6 +4,7 @@ from time import perf_counter
 
 import dagster as dg
 
+from intel_pipeline.market.contracts import store_contracts
 from intel_pipeline.market.stored_pursuits import MOST_SIGNALS, overgrown_pursuits, store_pursuits
 from intel_pipeline.orchestration.metadata import DAILY, check_spec, counts_and_preview, fault_check
 from intel_pipeline.orchestration.partitions import DAYS, depends_on
@@ -25,10 +26,12 @@ def pursuits(database: Database) -> dg.MaterializeResult:
     started = perf_counter()
     with database.engine().begin() as conn:
         stored = store_pursuits(conn)
+        contracts = store_contracts(conn)
         overgrown = list(overgrown_pursuits(conn))
     newest = sorted(stored.pursuits, key=lambda one: one.signals[-1].day, reverse=True)
     figures = {
         "pursuits": len(newest),
+        "contracts": contracts,
         "changed": stored.changed,
         "buyers": stored.buyers,
         "buyers_regrouped": stored.buyers_regrouped,

@@ -1,6 +1,7 @@
 """One vendor through its spellings, trade names and renamings, whether or not the registry lists it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -94,6 +95,13 @@ class Companies:
             first = names_in(name)[0]
             self._known[key] = Company(listed.id, listed.name) if listed else Company(id_for(first), first)
         return self._known[key]
+
+    def keys_by_id(self) -> defaultdict[str | None, set[str]]:
+        """The keys of all the names that each company was seen with, or is listed with."""
+        found = defaultdict[str | None, set[str]](set)
+        for key, company in (*self._listed.items(), *self._known.items()):
+            found[company.id].add(key)
+        return found
 
     def _join(self, names: Sequence[str]) -> None:
         seen_first = sorted(names, key=lambda name: vendor_key(name) not in self._known)

@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Query
 from pydantic import BeforeValidator
 
+from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.exports.search import Search
 from intel_pipeline.exports.signals import SignalFilter
+from intel_pipeline.records import Route
 
 
 def _blank_is_none(value: Any) -> Any:
@@ -46,4 +48,18 @@ def signal_search(
     return Search(q.strip(), mode, wanted)
 
 
+def wanted_contracts(
+    category: Text = "",
+    need: Text = "",
+    state: Text = "",
+    vendor: Text = "",
+    buyer: Text = "",
+    route: Annotated[Route | None, Blank] = None,
+    ends_from: Day = None,
+    ends_to: Day = None,
+) -> ContractFilter:
+    return ContractFilter(category, need, state.strip(), vendor, buyer, route, ends_from, ends_to)
+
+
+WantedContracts = Annotated[ContractFilter, Depends(wanted_contracts)]
 SignalSearch = Annotated[Search, Depends(signal_search)]

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
+from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.exports.search import Search, find_signals
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.governments.aliases import resolve_buyer_id
@@ -14,6 +15,7 @@ from intel_pipeline.insights.queries import latest_day
 from intel_pipeline.signals import buyer_decisions
 from intel_pipeline.web import buyer_lookups, lookups
 from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.contract_lookups import first_contracts
 from intel_pipeline.web.parameters import PageNumber, Text
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
@@ -37,6 +39,7 @@ def buyer(request: Request, db: Db, buyer_id: str) -> Response:
         values = buyer_lookups.profile(conn, buyer_id) | {
             "signals": find_signals(conn, Search(wanted=SignalFilter(buyer_id=buyer_id, relevant=True)), 25),
             "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
+            "contracts": first_contracts(conn, ContractFilter(buyer_id=buyer_id)),
             "decisions": buyer_decisions.list_decisions(conn, buyer_id),
         }
     return render(request, "buyer", kinds=get_args(Kind), **values)

@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
+from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.insights.queries import analysis_notes, latest_day, measures_on, overview_on
 from intel_pipeline.vendors.entry import enter_vendor
 from intel_pipeline.vendors.model import Kind
 from intel_pipeline.vendors.registry import get_vendor, list_vendors
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.contract_lookups import first_contracts
 from intel_pipeline.web.parameters import Day, PageNumber, Text
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
@@ -77,7 +79,13 @@ def watch_vendor(
 @router.get("/vendors/{vendor_id}")
 def vendor(request: Request, db: Db, vendor_id: str) -> Response:
     with db.connect() as conn:
+        contracts = first_contracts(conn, ContractFilter(vendor_id=vendor_id))
+        if contracts.rows and vendor_id not in {one.id for one in list_vendors(conn)}:
+            newest = contracts.rows[0]
+            name = newest["vendor" if newest["vendor_id"] == vendor_id else "maker"]
+            return render(request, "unlisted_vendor", name=name, vendor_id=vendor_id, contracts=contracts)
         values = {
+            "contracts": contracts,
             "vendor": get_vendor(conn, vendor_id),
             "moves": lookups.moves(conn, vendor_id, 25),
             "signals": lookups.signals_naming(conn, vendor_id, 25),

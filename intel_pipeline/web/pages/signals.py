@@ -1,16 +1,12 @@
 """Search, one signal with its versions, corrections, exports and saved searches."""
 
-import tempfile
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response
-from fastapi.responses import StreamingResponse
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy
-from intel_pipeline.exports import spreadsheets
 from intel_pipeline.exports.search import Search, all_matching, find_signals
 from intel_pipeline.exports.signals import SIGNAL_COLUMNS
 from intel_pipeline.learning.corrections import correct
@@ -18,13 +14,13 @@ from intel_pipeline.research import saved
 from intel_pipeline.signals.merge import unmerge
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.downloads import spreadsheet
 from intel_pipeline.web.parameters import PageNumber, SignalSearch
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
 router = APIRouter()
 
 NOT_RELEVANT = "not-relevant"
-_MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
 
 def _relevant_unless_told(search: SignalSearch, everything: bool = False) -> Search:
@@ -45,18 +41,8 @@ def search_signals(request: Request, db: Db, user: User, search: ConsoleSearch, 
 
 @router.get("/signals/export.{kind}")
 def export(db: Db, search: ConsoleSearch, kind: Literal["csv", "xlsx"]) -> Response:
-    """Every match. It goes through a file, so that a slow download holds no database connection."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115
     with db.connect() as conn:
-        if kind == "csv":
-            file.writelines(spreadsheets.csv_chunks(SIGNAL_COLUMNS, all_matching(conn, search)))
-        else:
-            spreadsheets.write_xlsx(SIGNAL_COLUMNS, all_matching(conn, search), file)
-    return StreamingResponse(
-        _chunks(file),
-        media_type=_MEDIA_TYPES[kind],
-        headers={"Content-Disposition": f'attachment; filename="signals.{kind}"'},
-    )
+        return spreadsheet("signals", kind, SIGNAL_COLUMNS, all_matching(conn, search))
 
 
 @router.get("/signals/{signal_id}")
@@ -104,10 +90,3 @@ def _address(search: dict[str, dict[str, object]]) -> str:
     wanted = search["wanted"] | {"type": search["wanted"]["signal_type"], "signal_type": None}
     values = {"q": search["words"], "mode": search["mode"], **wanted, "everything": wanted["relevant"] is None}
     return "/signals?" + urlencode({name: value for name, value in values.items() if value})
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(1 << 16):
-            yield chunk

@@ -1,0 +1,64 @@
+"""Contracts with their filters and export, and the market for each need."""
+
+from dataclasses import replace
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from intel_pipeline import clock
+from intel_pipeline.categorize.taxonomy import load_taxonomy
+from intel_pipeline.errors import NotFound
+from intel_pipeline.exports.contracts import CONTRACT_COLUMNS, contract_records, need_names
+from intel_pipeline.exports.market import MARKET_COLUMNS, YEAR, contracts_by_need, market_records
+from intel_pipeline.market.shares import ending, market_of
+from intel_pipeline.web.access import Db
+from intel_pipeline.web.contract_lookups import first_contracts
+from intel_pipeline.web.downloads import spreadsheet
+from intel_pipeline.web.parameters import PageNumber, WantedContracts
+from intel_pipeline.web.rendering import PAGE_SIZE, render
+
+router = APIRouter()
+
+
+@router.get("/contracts")
+def contracts(request: Request, db: Db, wanted: WantedContracts, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        listed = first_contracts(conn, wanted, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+        taxonomy = load_taxonomy(conn)
+    today = clock.today()
+    next_year = today.replace(year=today.year + 1, month=1, day=1)
+    periods = {
+        "Within 12 months": (today, today + YEAR),
+        f"In {next_year.year}": (next_year, next_year.replace(month=12, day=31)),
+    }
+    return render(request, "contracts", contracts=listed, taxonomy=taxonomy, periods=periods, page=page, size=PAGE_SIZE)
+
+
+@router.get("/contracts/export.{kind}")
+def export_contracts(db: Db, wanted: WantedContracts, kind: Literal["csv", "xlsx"]) -> Response:
+    with db.connect() as conn:
+        return spreadsheet("contracts", kind, CONTRACT_COLUMNS, contract_records(conn, wanted))
+
+
+@router.get("/needs")
+def needs(request: Request, db: Db, wanted: WantedContracts) -> Response:
+    with db.connect() as conn:
+        rows, taxonomy = list(market_records(conn, wanted, clock.today())), load_taxonomy(conn)
+    return render(request, "needs", rows=rows, taxonomy=taxonomy)
+
+
+@router.get("/needs/export.{kind}")
+def export_needs(db: Db, wanted: WantedContracts, kind: Literal["csv", "xlsx"]) -> Response:
+    with db.connect() as conn:
+        return spreadsheet("market", kind, MARKET_COLUMNS, market_records(conn, wanted, clock.today()))
+
+
+@router.get("/needs/{slug}")
+def need(request: Request, db: Db, wanted: WantedContracts, slug: str) -> Response:
+    with db.connect() as conn:
+        if not (name := need_names(conn).get(slug)):
+            raise NotFound(f"There is no need {slug!r}.")
+        its = contracts_by_need(conn, replace(wanted, need=slug)).get(slug, [])
+    today = clock.today()
+    shown = {"market": market_of(its, today), "ending": ending(its, today, today + YEAR), "newest": its[:10]}
+    return render(request, "need", slug=slug, name=name, **shown)
