@@ -54,7 +54,7 @@ class Clues:
         self._general = sorted({self._column_of(category.slug) for category in sources if category.general})
 
     def gate_clues(self, gist: Gist) -> dict[str, float]:
-        title, body = gist.title_words, gist.body_words
+        title, body = _plain_senses(gist.title_words), _plain_senses(gist.body_words)
         product_in_title = bool(self._products.find(title))
         return {
             "always": 1,
@@ -101,6 +101,13 @@ class Clues:
     def _tally(self, found: set[str], columns: dict[str, set[int]]) -> np.ndarray:
         hits = [column for phrase in found for column in columns.get(phrase, ())]
         return _saturate(np.bincount(hits, minlength=self._width))
+
+
+def _plain_senses(words: Sequence[str]) -> list[str]:
+    kept = list(words)
+    for start, end in phrases("other_senses").spans(words):
+        kept[start:end] = [""] * (end - start)
+    return kept
 
 
 def _saturate(count: Any) -> Any:

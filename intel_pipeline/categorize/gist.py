@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from intel_pipeline.categorize.codes import technology_weight
+from intel_pipeline.categorize.legislative import is_legislative, subject_of_title, without_form
 from intel_pipeline.categorize.lexicon import phrases
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.text.sentences import sentences
@@ -14,6 +15,7 @@ TITLE_CHARACTERS = 400
 TEXT_CHARACTERS = 1500
 BODY_CHARACTERS = 600
 SUBJECT_BODY_WORDS = 40
+LEAST_NEW_WORDS = 6
 
 _CLOSING = re.compile(r"\bclosing:.*|^\w{1,4}--|\[(?:name|email|e-mail|phone)\]", re.IGNORECASE)
 # Four digits, or letters and digits mixed at length, make a reference. 311, P25 and NG911 are words.
@@ -41,13 +43,19 @@ class Gist:
     code_weight: float
     foreign: bool
     subject: str  # The text that is embedded.
+    legislative: bool = False
 
 
 def gist_of(document: Document) -> Gist:
     written_title = unicodedata.normalize("NFKC", document.title[:TITLE_CHARACTERS])
     text = unicodedata.normalize("NFKC", document.text[:TEXT_CHARACTERS])
-    title = _clean(written_title)
-    body = _body(text, title)
+    if legislative := is_legislative(written_title, text):
+        whole_title = unicodedata.normalize("NFKC", document.title[:TEXT_CHARACTERS])
+        title = _clean(subject_of_title(whole_title)[:TITLE_CHARACTERS])
+        body = _body(_beyond(title, without_form(text)), title)
+    else:
+        title = _clean(written_title)
+        body = _body(text, title)
     title_words, body_words = stems(title), stems(body)
     code_weight = technology_weight(document.codes)
     # Embedding is the slow step, and a description adds nothing where codes and words agree that this is no technology.
@@ -55,7 +63,7 @@ def gist_of(document: Document) -> Gist:
     opening = "" if plainly_other else " ".join(body.split()[:SUBJECT_BODY_WORDS])
     subject = ". ".join(part for part in (title, opening) if part).lower() or written_title.lower()
     foreign = _is_foreign(document.language, f"{written_title} {text[:BODY_CHARACTERS]}")
-    return Gist(document, title, body, title_words, body_words, code_weight, foreign, subject)
+    return Gist(document, title, body, title_words, body_words, code_weight, foreign, subject, legislative)
 
 
 def telling_sentences(text: str) -> list[str]:
@@ -91,6 +99,12 @@ def _body(text: str, title: str) -> str:
         if sum(map(len, kept)) > BODY_CHARACTERS:
             break
     return ". ".join(kept)[:BODY_CHARACTERS]
+
+
+def _beyond(title: str, text: str) -> str:
+    """A staff report opens by repeating its title. The sentences that say something more."""
+    said = set(stems(title))
+    return " ".join(part for part in sentences(text) if len(set(stems(part)) - said) >= LEAST_NEW_WORDS)
 
 
 def _is_foreign(language: str | None, text: str) -> bool:

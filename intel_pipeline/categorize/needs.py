@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 
 from intel_pipeline.categorize.gist import telling_sentences
+from intel_pipeline.categorize.legislative import is_legislative, subject_of_title, without_form
+from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Category, Need
 from intel_pipeline.text.words import Phrases, stems
 
 MOST_NEEDS = 3
 TEXT_CHARACTERS = 1500
 SHORT_TITLE_WORDS = 12  # It holds little but its subject, so a lone word there is as clear as a phrase.
+NEAR_WORDS = 3
 _PHRASE, _PRODUCT, _WORD = range(3)  # The clearest first: a maker sells many things, and a lone word has many senses.
 
 
@@ -31,8 +35,11 @@ class NeedFinder:
         """
         if not categories:
             return []
+        text = text[:TEXT_CHARACTERS]
+        if is_legislative(title, text):
+            title, text = subject_of_title(title[:TEXT_CHARACTERS]), without_form(text)
         found = self.named(title, categories, elsewhere=not corrected)
-        return found or self.named(" ".join(telling_sentences(text[:TEXT_CHARACTERS])), categories, elsewhere=False)
+        return found or self.named(" ".join(telling_sentences(text)), categories, elsewhere=False)
 
     def named(self, text: str, categories: Collection[str], elsewhere: bool = True) -> list[str]:
         """Those of the given categories first, then the most clearly named, then the first named."""
@@ -43,7 +50,20 @@ class NeedFinder:
     def _matches(self, text: str, categories: Collection[str], elsewhere: bool) -> Iterator[tuple[Need, int]]:
         words = stems(text)
         for start, end in self._phrases.spans(words):
-            named = self._named[" ".join(words[start:end])]
+            phrase = " ".join(words[start:end])
+            named = self._named[phrase]
+            if phrase in _everyday_words() and len(words) > SHORT_TITLE_WORDS and not _before_technology(words, end):
+                continue
             for need, kind in named.items():
                 if need.category in categories or (elsewhere and len(named) == 1 and kind != _WORD):
                     yield need, _PHRASE if kind == _WORD and len(words) <= SHORT_TITLE_WORDS else kind
+
+
+@cache
+def _everyday_words() -> set[str]:
+    return {" ".join(stems(phrase)) for phrase in word_lists()["everyday"]}
+
+
+def _before_technology(words: Sequence[str], end: int) -> bool:
+    following = words[end : end + NEAR_WORDS]
+    return bool(phrases("technology").find(following) or phrases("hints").find(following))

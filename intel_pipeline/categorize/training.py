@@ -25,6 +25,7 @@ ADOPTED_ABOVE = 0.62  # The cosine at which a bundled example passes to a catego
 _FITTING_CODE = (
     "examples.py",
     "head.py",
+    "legislative.py",
     "lexicon.py",
     "gist.py",
     "training.py",

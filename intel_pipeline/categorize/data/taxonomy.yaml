@@ -34,7 +34,7 @@ categories:
         name: inspection software
         solutions: [remote video inspection, virtual inspection]
         terms: [building inspection, restaurant inspection]
-        phrases: [inspection, mobile inspection]
+        phrases: [inspection, mobile inspection, inspection software]
       - slug: code-enforcement
         name: code enforcement software
         terms: [code enforcement, code compliance]
@@ -140,10 +140,11 @@ categories:
         products: [drupal, wordpress, sitecore, acquia, civicengage, opencities, govaccess, revize, jadu, umbraco, adobe experience manager]
         solutions: [web design, web development, web redesign, content management system]
         terms: [website, web site, web hosting]
-        phrases: [website redesign, website design, website development, website hosting, web content management]
+        phrases: [website redesign, website design, website development, website hosting, web content management, web page, webpage]
       - slug: resident-portal
         name: a resident portal
         solutions: [citizen portal, resident portal, customer portal, self service portal]
+        phrases: [online portal, online services portal]
       - slug: online-forms
         name: online forms
         products: [jotform, formstack, seamlessdocs, simpligov]
@@ -171,20 +172,20 @@ categories:
     name: Finance and budgeting
     description: ERP, accounting, budgeting, treasury, audit
     products: [opengov, concur]
-    terms: [financial, finance, accounts receivable, fixed asset, expense, cost allocation, reconciliation, portfolio, bond]
+    terms: [budget, financial, finance, accounts receivable, fixed asset, expense, cost allocation, reconciliation, portfolio, bond]
     needs:
       - slug: erp
         name: an ERP or financial system
         products: [munis, oracle financials, oracle e-business, oracle fusion, peoplesoft financials, s/4hana, sap erp, cgi advantage, quickbooks, jd edwards, lawson, unit4, agresso, netsuite, springbrook, caselle]
         solutions: [enterprise resource planning, financial management system, financial system, accounting system]
         terms: [erp, accounting, general ledger]
-        phrases: [erp system, erp software, erp solution, finance system, financial software]
+        phrases: [erp system, erp software, erp solution, finance system, financial software, dynamics 365 finance]
       - slug: budgeting
         name: budgeting software
         products: [questica, cleargov, hyperion]
         solutions: [budgeting system, budget system, digital budget book]
-        terms: [budget, budgeting]
-        phrases: [budget software, budgeting software]
+        terms: [budgeting]
+        phrases: [budget software, budgeting software, budget formulation, budget development software, budget management system, budget preparation software]
       - slug: treasury
         name: treasury and investment software
         products: [debtbook, sympro, bloomberg terminal]
@@ -228,6 +229,7 @@ categories:
         products: [inovah, verifone, ingenico]
         solutions: [point of sale, cashiering system, pos system, pos terminal, card terminal]
         terms: [cashiering, cash register]
+        phrases: [cashier system]
       - slug: tax-administration
         name: tax administration software
         products: [gentax, taxsys]
@@ -397,7 +399,7 @@ categories:
         name: broadband networks
         solutions: [dark fiber, fiber network]
         terms: [broadband, fiber optic]
-        phrases: [community broadband, fiber optic network]
+        phrases: [community broadband, fiber optic network, fiber maintenance, fiber restoration, fiber repair, fiber cable, digital divide]
       - slug: wifi
         name: Wi-Fi networks
         solutions: [wireless network, wireless access point]
@@ -433,7 +435,7 @@ categories:
         name: IT staffing and support services
         solutions: [managed it]
         terms: [it consulting, it staffing, it support]
-        phrases: [staff augmentation, information technology support, information technology consulting]
+        phrases: [staff augmentation, information technology support, information technology consulting, it staff, it consultant, it services, computer consulting]
       - slug: network-equipment
         name: network equipment
         products: [cisco, smartnet, meraki, juniper networks, aruba, extreme networks, arista, infoblox]
@@ -451,7 +453,7 @@ categories:
         products: [ipad, macbook, toughbook, chromebook]
         solutions: [end user computing]
         terms: [laptop, desktop, workstation, tablet]
-        phrases: [computer equipment, computer hardware, personal computer]
+        phrases: [computer equipment, computer hardware, personal computer, computer, computer product]
       - slug: office-software
         name: office software
         products: [microsoft, office 365, m365, google workspace, adobe, acrobat, sharepoint]
@@ -464,7 +466,7 @@ categories:
         products: [starlink, cradlepoint]
         solutions: [cellular service, distributed antenna]
         terms: [cellular]
-        phrases: [internet service, wireless service, telecommunication service]
+        phrases: [internet service, wireless service, telecommunication service, wireless voice, data transport, data circuit, internet access, network connectivity]
       - slug: printing
         name: printers and copiers
         solutions: [managed print]
@@ -501,7 +503,7 @@ categories:
         products: [chatgpt, openai, copilot]
         solutions: [machine learning, large language model, llm, natural language processing, computer vision]
         terms: [artificial intelligence, ai]
-        phrases: [generative ai]
+        phrases: [generative ai, algorithmic]
       - slug: chatbots
         name: AI chatbots
         solutions: [virtual agent]
@@ -608,7 +610,7 @@ categories:
         products: [genetec, avigilon, milestone xprotect, verkada]
         solutions: [video management system, video analytics]
         terms: [cctv, video management]
-        phrases: [video surveillance, security camera, surveillance camera, camera system, surveillance system, closed circuit]
+        phrases: [video surveillance, security camera, surveillance camera, camera system, surveillance system, closed circuit, surveillance technology]
       - slug: physical-access-control
         name: physical access control
         products: [lenel, c-cure, ccure]
@@ -619,7 +621,7 @@ categories:
         name: drones
         solutions: [drone as first responder]
         terms: [drone]
-        phrases: [drone program, uas, unmanned aerial, unmanned aircraft]
+        phrases: [drone program, uas, unmanned aerial, unmanned aircraft, suas]
       - slug: drone-detection
         name: drone detection
         phrases: [drone detection, counter uas, counter drone, c uas, counter unmanned]
@@ -910,7 +912,7 @@ categories:
         products: [itron, sensus, badger meter, aclara, landis+gyr]
         solutions: [advanced metering, automated meter reading, automatic meter reading, smart meter, meter data management]
         terms: [meter reading, metering, water meter, ami, amr]
-        phrases: [smart water meter, meter data]
+        phrases: [smart water meter, meter data, metering infrastructure, automated metering]
       - slug: utility-billing
         name: utility billing software
         products: [cayenta]
