@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from intel_pipeline.demand import LIVE_STAGES, Signal
 from intel_pipeline.market.model import Decision
 from intel_pipeline.market.rhythm import RENEWAL_LEAD, estimate
-from intel_pipeline.records import PURCHASE_ACTIONS, Status
+from intel_pipeline.records import Status
 from intel_pipeline.signals.stage import stage_on
 
 _REMEMBERED = timedelta(days=365)  # An older early sign says less than the contract that still runs.
@@ -16,13 +16,6 @@ _EARLY: dict[str | None, Status] = {"fund": "funded", "solicit": "soliciting"}
 def acted_on(signal: Signal) -> date:
     """A matter's latest meeting, the start of a register's latest term, or the day that a bid was posted."""
     return signal.day if signal.signal_type == "rfp" else max(signal.day, signal.version_on or date.min)
-
-
-def is_purchase(signal: Signal) -> bool:
-    """It names a choice of vendor, whether or not that was approved."""
-    if signal.signal_type == "rfp":
-        return signal.stage == "awarded"
-    return signal.signal_type == "award" or signal.action in PURCHASE_ACTIONS
 
 
 def status_of(signals: Sequence[Signal], day: date) -> Status:
@@ -66,7 +59,7 @@ def _fell_through(signal: Signal) -> bool:
 
 def _purchases(signals: Sequence[Signal]) -> list[Signal]:
     """Those that were made, oldest first. Many sources never give the vote, so a pending one counts."""
-    made = (one for one in signals if is_purchase(one) and not _fell_through(one) and one.outcome != "deferred")
+    made = (one for one in signals if one.is_purchase and not _fell_through(one) and one.outcome != "deferred")
     return sorted(made, key=acted_on)
 
 
