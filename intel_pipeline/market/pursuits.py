@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Subquery, func, select
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.demand import Signal, load_signals
@@ -42,16 +42,20 @@ def group_on(conn: Connection, day: date, buyer_id: str | None = None) -> dict[s
 
 
 def pursuit_signals_on(conn: Connection, day: date | None, buyer_id: str | None = None) -> list[Signal]:
-    """The relevant bids, awards and agenda items of state and local buyers. With no day, all that is stored."""
+    """With no day, all that is stored."""
     signal = signals_as_of(day or date.max)
-    enters = (
+    return load_signals(conn, signal, enters_pursuits(signal, buyer_id), day)
+
+
+def enters_pursuits(signal: Subquery, buyer_id: str | None = None) -> ColumnElement[bool]:
+    """The relevant bids, awards and agenda items of state and local buyers."""
+    return (
         signal.c.relevant
         & (signal.c.side == "demand")
         & signal.c.signal_type.in_(_PURCHASING_TYPES)
         & func.coalesce(signal.c.level, "").not_in(("federal", "international"))
         & (signal.c.buyer_id == buyer_id if buyer_id else signal.c.buyer_id.is_not(None))
     )
-    return load_signals(conn, signal, enters, day)
 
 
 def pursuit_of(pursuit_id: str, signals: list[Signal], day: date, names: Mapping[str, str]) -> Pursuit:
