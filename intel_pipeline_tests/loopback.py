@@ -117,7 +117,7 @@ def socrata_row(number, title=None, day=None, **cells):
 
 
 def socrata(rows, date_field="posted_date"):
-    """Honours $offset, $limit, and a $where on the date or with `in`. Refuses what the service refuses."""
+    """Honours $offset, $limit, $q and a $where on the date or with `in`. Refuses what the service refuses."""
 
     def answer(request):
         args, where = request.args, request.args.get("$where", "")
@@ -132,6 +132,8 @@ def socrata(rows, date_field="posted_date"):
             within = [row for row in rows if bounds[1] <= row.get(date_field, bounds[1]) < bounds[2]]
         if listed := re.fullmatch(r"(\w+) in \((.*)\)", where):
             within = [row for row in rows if f"'{row[listed[1]]}'" in listed[2].split(",")]
+        if words := set(args.get("$q", "").lower().split()):
+            within = [row for row in within if words <= set(re.findall(r"\w+", " ".join(row.values()).lower()))]
         return within[int(args["$offset"]) :][: int(args["$limit"])]
 
     return answer

@@ -131,7 +131,9 @@ def _field_coverage(conn: Connection, source: Source, day: date) -> Finding:
         version.day, version.notice_type, func.count(), *(func.count().filter(test) for test in fields.values())
     )
     query = query.join_from(versions, notices).where(
-        notices.c.source == source.slug, version.day.between(day - HISTORY, day)
+        notices.c.source == source.slug,
+        version.day.between(day - HISTORY, day),
+        notices.c.via_keyword.is_(None),  # A search may bring years of records in an older shape.
     )
     series: dict[str, dict[date, tuple[int, int]]] = defaultdict(dict)
     for collected_on, notice_type, total, *filled in conn.execute(query.group_by(version.day, version.notice_type)):

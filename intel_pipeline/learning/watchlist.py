@@ -122,8 +122,15 @@ def extend_to_new_sources(conn: Connection, cause: Cause) -> list[Change]:
 
 
 def searching_sources(conn: Connection) -> list[Source]:
-    searching = {name for name, connector in connector_classes().items() if connector.searches_by_keyword}
-    return [source for source in registry.list_sources(conn) if source.connector in searching and source.url]
+    """Those that search every day, and those whose history is searched once."""
+    classes = connector_classes()
+    return [
+        source
+        for source in registry.list_sources(conn)
+        if source.url
+        and (kind := classes.get(source.connector))
+        and (kind.searches_by_keyword or kind(source).searches_history())
+    ]
 
 
 def _chosen(conn: Connection, slug: str | None) -> list[Source]:

@@ -16,6 +16,7 @@ from intel_pipeline.sources.client import FetchError, PoliteClient, Stopped, Thr
 from intel_pipeline.sources.connectors import connector_for, is_fetched
 from intel_pipeline.sources.crawl import SEEN_FOR, Crawl
 from intel_pipeline.sources.fetching.failures import OutOfTime
+from intel_pipeline.sources.history import search_history
 from intel_pipeline.sources.messages import WrongShape
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.result import CollectionFailed, CollectResult
@@ -48,7 +49,10 @@ def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, pat
                 checkpoint.resume(conn, run_id)
             else:
                 _start(conn, source, checkpoint, run_id)
-        return _crawl(db, source, checkpoint, patient)
+        result = _crawl(db, source, checkpoint, patient)
+        if day == clock.today() and result.status in ("complete", "incomplete"):
+            search_history(db, source, result, patient)
+        return result
 
 
 def _why_skipped(conn: Connection, source: Source, day: date) -> str | None:

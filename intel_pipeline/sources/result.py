@@ -27,4 +27,7 @@ class CollectResult:
     requests_shared: int = 0
     details_known: int = 0
     keyword_runs_saved: int = 0
+    history_searches: int = 0
+    history_searches_failed: int = 0
+    found_in_history: int = 0  # Not among `records`, by which a source's usual volume is judged.
     preview: list[dict[str, Any]] = field(default_factory=list)

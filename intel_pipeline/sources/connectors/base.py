@@ -87,6 +87,10 @@ class Connector(ABC):
     def shows_past_days(self) -> bool:
         return not self.only_shows_now
 
+    def searches_history(self) -> bool:
+        """Whether a window with a keyword is asked for once, over past years. A day's query brings all that is new."""
+        return False
+
     def has_keys(self) -> bool:
         """Whether a source that waits for credentials now has them."""
         return bool(self.key_settings) and all(getattr(self.settings, name) for name in self.key_settings)

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.meetings import MeetingConnector, listed, meeting_range, pdf_in, pdf_item_rows
 from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
+from intel_pipeline.text.words import WORD
 
 MEETING_PAGE = "https://chicityclerkelms.chicago.gov/Meeting/?meetingId="
+MATTER_PAGE = "https://chicityclerkelms.chicago.gov/Matter/?matterId="
 RECORD_NUMBER = re.compile(r"\b[A-Z][A-Za-z]{0,2}20\d\d-\d{4,7}\b")
 
 
@@ -27,9 +30,24 @@ class Chicago(OffsetPaged, MeetingConnector):
         return super().base_url + ("" if urlsplit(super().base_url).path else "/meeting-agenda")
 
     def first_requests(self, window: Window) -> Iterable[Request]:
+        if window.keyword:
+            return [self._search(window, window.keyword)]
         start, end = (f"{instant:%Y-%m-%dT%H:%M:%SZ}" for instant in meeting_range(window))
         params = {"filter": f"date ge {start} and date lt {end}", "sort": "date asc", "top": self.page_size, "skip": 0}
         return [Request(self.base_url, params=params)]
+
+    def searches_history(self) -> bool:
+        return True
+
+    def _search(self, window: Window, keyword: str) -> Request:
+        start, end = (f"{instant:%Y-%m-%dT%H:%M:%SZ}" for instant in (window.start, window.end))
+        params: dict[str, Any] = {
+            "search": '"{}"'.format(" ".join(WORD.findall(keyword))),  # A phrase, with none of the search's operators.
+            "filter": f"introductionDate ge {start} and introductionDate lt {end}",
+            "sort": "introductionDate desc",
+        }
+        params |= {"top": self.page_size, "skip": 0}
+        return Request(f"{self.base_url.rpartition('/')[0]}/matter", params=params)
 
     def listed(self, reply: Reply) -> list[Row]:
         return listed(reply, "data")
@@ -40,7 +58,7 @@ class Chicago(OffsetPaged, MeetingConnector):
         yield from super().next_requests(window, reply)
 
     def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
-        for meeting in self.calendar(reply):
+        for meeting in () if window.keyword else self.calendar(reply):
             if not meeting["off"]:
                 yield Request(f"{self.base_url}/{meeting['id']}", detail=True, context={"meeting": meeting})
 
@@ -49,13 +67,14 @@ class Chicago(OffsetPaged, MeetingConnector):
         if not isinstance(total, int):
             return super().has_more(window, reply)
         if read < total and not self.listed(reply):
-            raise WrongShape(f"the API counts {total} meetings and sent {read}")
+            raise WrongShape(f"the API counts {total} records and sent {read}")
         return read < total
 
     def rows(self, reply: Reply) -> Iterator[Row]:
         meeting = reply.request.context.get("meeting")
         if meeting is None:
-            listed(reply, "data")
+            records = listed(reply, "data")
+            yield from map(_matter_row, records if "search" in reply.request.params else ())
             return
         if reply.request.context.get("is_file"):
             yield from map(_with_record_number, pdf_item_rows(pdf_in(reply), meeting))
@@ -82,6 +101,18 @@ class Chicago(OffsetPaged, MeetingConnector):
                 "url": MEETING_PAGE + meeting_id,
                 "off": self.is_off(event.get("date"), event.get("status"), event.get("comment")),
             }
+
+
+def _matter_row(matter: Row) -> Row:
+    """It is a notice apart from the matter's agenda item, so that it never takes that one's place."""
+    link = MATTER_PAGE + quote(str(matter.get("matterId")), safe="")
+    facts = {"matter_file": matter.get("recordNumber"), "matter_type": matter.get("type"), "is_matter_record": True}
+    return {
+        **({"id": f"matter-{matter['matterId']}"} if matter.get("matterId") else {}),
+        "title": matter.get("title"),
+        "facts": facts | {"outcome": matter.get("subStatus")},
+        "meeting": {"body": matter.get("controllingBody"), "posted_at": matter.get("introductionDate"), "url": link},
+    }
 
 
 def _items(reply: Reply) -> list[Row]:

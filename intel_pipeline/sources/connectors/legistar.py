@@ -23,6 +23,7 @@ from intel_pipeline.sources.connectors.meetings import (
 )
 from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
+from intel_pipeline.text.words import Phrases, stems
 
 JSON = {"Accept": "application/json"}  # Without it the API may answer in XML.
 STAMP_LOOKBACK = timedelta(hours=72)
@@ -36,6 +37,7 @@ EVENT_FIELDS = (
     "EventAgendaStatusName",
     *EVENT_REMARKS,
 )
+SEARCHED = ("MatterTitle", "MatterName")
 ID_FIELDS = ("EventItemId", "EventId", "MatterId")
 
 
@@ -52,6 +54,11 @@ class Legistar(OffsetPaged, MeetingConnector):
         return re.sub(r"(?i)/(events|matters)$", "", super().base_url)
 
     def first_requests(self, window: Window) -> Iterable[Request]:
+        if window.keyword:
+            words = window.keyword.replace("'", "''")
+            holds = " or ".join(f"substringof('{words}',{field})" for field in SEARCHED)
+            test = f"({holds}) and {_between('MatterIntroDate', window.start, window.end)}"
+            return [replace(self._first_page("matters", "MatterId", [test]), context={"keyword": window.keyword})]
         changed = [_between(stamp, window.start - STAMP_LOOKBACK, window.end) for stamp in EVENT_STAMPS]
         return [self._first_page("events", "EventId", [_between("EventDate", *meeting_range(window)), *changed])]
 
@@ -70,7 +77,8 @@ class Legistar(OffsetPaged, MeetingConnector):
             if last_id == request.context.get("last_id"):
                 raise WrongShape("the API sent the same page twice")
             params = {**request.params, "$skip": request.params["$skip"] + len(records)}
-            yield replace(request, params=params, context={"meeting_days": sorted(days), "last_id": last_id})
+            context = request.context | {"meeting_days": sorted(days), "last_id": last_id}
+            yield replace(request, params=params, context=context)
         elif is_events:
             since = window.start - STAMP_LOOKBACK
             tests = [_between(field, since, window.end) for field in ("MatterIntroDate", "MatterLastModifiedUtc")]
@@ -88,6 +96,10 @@ class Legistar(OffsetPaged, MeetingConnector):
                 yield from ({**item, "event": _event_facts(record)} for item in items)
             elif "event" in context:
                 yield {**record, "event": context["event"]}
+            elif "keyword" in context:
+                # The API finds letters, so "erp" is also in "enterprise".
+                if any(Phrases([context["keyword"]]).find(stems(record.get(field) or "")) for field in SEARCHED):
+                    yield record
             elif "MatterId" in record:
                 # A matter on the agenda of a meeting just read has come in as that meeting's item.
                 was_read = str(record.get("MatterAgendaDate") or "none")[:10] in context.get("meeting_days", [])
@@ -112,6 +124,16 @@ class Legistar(OffsetPaged, MeetingConnector):
         if "EventId" in row:
             raise ValueError("a meeting without its agenda items, which Legistar serves apart as eventitems")
         return self._matter_notice(row)
+
+    def searches_history(self) -> bool:
+        return True
+
+    def attachment_list(self, native_id: str) -> Request | None:
+        matter = re.fullmatch(r"matter-(\d+)", native_id)
+        return Request(f"{self.base_url}/matters/{matter[1]}/attachments", headers=JSON) if matter else None
+
+    def attachment_links(self, reply: Reply) -> list[str]:
+        return _links(listed(reply))
 
     def authorize(self, request: Request) -> Request:
         token = self._token()
@@ -168,7 +190,6 @@ class Legistar(OffsetPaged, MeetingConnector):
         action = motion_outcome(row.get("EventItemActionName"), row.get("EventItemPassedFlagName") == "Fail")
         # The matter's status is today's: one that says "Deferred" may be why the item is on this agenda.
         status = row.get("EventItemMatterStatus") or ""
-        files = row.get("EventItemMatterAttachments") or []
         notice = self.item_notice(
             replace(meeting, agenda_id=agenda_id, is_off=self._is_off(event)),
             str(row["EventItemId"]),
@@ -179,12 +200,7 @@ class Legistar(OffsetPaged, MeetingConnector):
             matter_type=row.get("EventItemMatterType"),
             action=row.get("EventItemActionName"),
             outcome=status if ends_matter(status) else action,
-            attachments=[
-                link
-                for file in files
-                if (link := file.get("MatterAttachmentHyperlink"))
-                and file.get("MatterAttachmentShowOnInternetPage", True)
-            ],
+            attachments=_links(row.get("EventItemMatterAttachments") or []),
         )
         return notice and notice.model_copy(update={"updated_at": changed_at})
 
@@ -222,6 +238,11 @@ def _items(event: Row) -> list[Row]:
     """The items that an event holds: under `EventItems`, or any key that a merged file gave them."""
     lists = [value for value in event.values() if isinstance(value, list)] if "EventId" in event else []
     return [item for items in lists for item in items if isinstance(item, dict) and "EventItemId" in item]
+
+
+def _links(files: list[Row]) -> list[str]:
+    shown = (file for file in files if file.get("MatterAttachmentShowOnInternetPage", True))
+    return [link for file in shown if (link := file.get("MatterAttachmentHyperlink"))]
 
 
 def _event_facts(event: Row) -> Row:

@@ -18,7 +18,7 @@ from intel_pipeline.extraction.withdrawal import meeting_is_off, read_title, wit
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors.base import Connector, Row
 from intel_pipeline.sources.hashing import digest
-from intel_pipeline.sources.messages import Reply, Window, WrongShape
+from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 from intel_pipeline.store.agenda_items import MEETING_OFF, STRUCK_OUT
 
 # Agendas appear days ahead and are edited without a trace, so these meetings are read whatever their stamps say.
@@ -69,6 +69,14 @@ class MeetingConnector(Connector):
     def calendar(self, reply: Reply) -> Iterable[Row]:
         """The meetings that a reply lists."""
         return ()
+
+    def attachment_list(self, native_id: str) -> Request | None:
+        """For a notice whose attachments the platform lists apart."""
+        return None
+
+    def attachment_links(self, reply: Reply) -> list[str]:
+        """The addresses in that list."""
+        return []
 
     def is_off(self, starts_at: object, status: object, *remarks: object) -> bool:
         start = self.local(starts_at)

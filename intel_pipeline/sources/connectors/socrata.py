@@ -12,10 +12,11 @@ from intel_pipeline.records import RawNotice, Stage
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.columns import mapped_fields, pick
 from intel_pipeline.sources.connectors.paging import OffsetPaged
-from intel_pipeline.sources.connectors.reading import present, rows_at, text, texts, total
+from intel_pipeline.sources.connectors.reading import present, rows_at, text, texts, total, with_params
 from intel_pipeline.sources.importing.cells import stage_of
 from intel_pipeline.sources.importing.headers import is_contact
 from intel_pipeline.sources.messages import Reply, Request, Window
+from intel_pipeline.text.words import WORD
 
 _IDS_A_QUERY = 50
 _MIDNIGHT = ("T00:00:00", "T00:00:00.000")
@@ -39,6 +40,10 @@ class Socrata(OffsetPaged):
     def shows_past_days(self) -> bool:
         return "date_field" in self.source.config
 
+    def searches_history(self) -> bool:
+        """Without a column of dates, every day reads the whole set."""
+        return self.shows_past_days()
+
     def first_requests(self, window: Window) -> Iterable[Request]:
         config = self.source.config
         conditions = [f"({config['where']})"] if "where" in config else []
@@ -46,7 +51,9 @@ class Socrata(OffsetPaged):
             zone = ZoneInfo("UTC" if column.startswith(":") else self.source.timezone)
             start, end = (f"'{instant.astimezone(zone):%Y-%m-%dT%H:%M:%S}'" for instant in (window.start, window.end))
             conditions.append(f"{column} >= {start} AND {column} < {end}")
-        return [self._query(conditions)]
+        request = self._query(conditions)
+        # `$q` wants all of its words, in any column, and knows no phrases.
+        return [with_params(request, {"$q": " ".join(WORD.findall(window.keyword))}) if window.keyword else request]
 
     def further_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
         if "date_field" in self.source.config and not reply.request.context:

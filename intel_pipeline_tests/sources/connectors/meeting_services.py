@@ -33,7 +33,11 @@ LEGISTAR_DATES = {
 }
 
 
-def legistar(titles, request):
+SUBSTRING = r"substringof\('((?:[^']|'')*)',(MatterTitle|MatterName)\)"
+
+
+def legistar(titles, request, matters=()):
+    """`matters` are old ones, which only a search finds."""
     client, table = request.path.split("/")[2:4]
     if client in ("nyc", "phila") and "token" not in request.args:
         return refusal("Token is required", 403)
@@ -42,12 +46,22 @@ def legistar(titles, request):
     if "application/json" not in request.headers.get("Accept", ""):
         return Response("<ArrayOfGranicusEvent/>", content_type="application/xml")
     test = rf"(?:{LEGISTAR_DATES[table]}) (?:ge|gt|le|lt) datetime'{INSTANT}'"
+    test = f"(?:{test}|{SUBSTRING})" if table == "matters" else test
     if "$filter" in request.args and not is_filter(request.args["$filter"], test):
         return refusal("The query specified in the URI is not valid.")
+    if sought := re.findall(SUBSTRING, request.args.get("$filter", "")):
+        since, until = re.findall(INSTANT, request.args["$filter"])
+        found = [
+            matter
+            for matter in matters
+            if since <= matter["MatterIntroDate"] < until
+            and any(words.replace("''", "'").lower() in (matter[field] or "").lower() for words, field in sought)
+        ]
+        return found[int(request.args["$skip"]) :][: min(int(request.args["$top"]), 1000)]
     if request.path.endswith("/eventitems"):
         number = int(request.path.split("/")[-2])
         item = {"EventItemId": number, "EventItemMatterId": number + 1, "EventItemTitle": titles[number]}
-        files = [{"MatterAttachmentHyperlink": "https://example.org/report.pdf"}]
+        files = [{"MatterAttachmentHyperlink": f"{request.host_url}files/report.pdf"}]
         return [item | {"EventItemMatterAttachments": files if request.args.get("Attachments") == "1" else []}]
     events = [
         {"EventId": number, "EventDate": f"{TODAY}T00:00:00", "EventTime": "13:00"} for number in range(len(titles))
@@ -87,12 +101,18 @@ def escribe(titles, request):
     return "".join(item.format(*pair) for pair in enumerate(titles, 1))
 
 
-def chicago(titles, request):
-    if request.path == "/meeting-agenda":
-        if not is_filter(request.args.get("filter", ""), rf"date [gl][et] {INSTANT}Z"):
+def chicago(titles, request, matters=()):
+    if column := {"/meeting-agenda": "date", "/matter": "introductionDate"}.get(request.path):
+        if not is_filter(request.args.get("filter", ""), rf"{column} [gl][et] {INSTANT}Z"):
             return refusal("The filter is not valid. Parameters have no $.")
         if int(request.args.get("top", 100)) > 500 or int(request.args["skip"]) > 100_000:
             return refusal("top or skip is too large")
+        if request.path == "/matter":
+            phrase = re.fullmatch(r'"([^"\\]*)"', request.args["search"])
+            if not phrase:
+                return refusal("The search is not valid.")
+            found = [matter for matter in matters if phrase[1] in matter["title"].lower()]
+            return {"data": page(found, request.args["skip"]), "meta": {"count": len(found)}}
         events = [{"meetingId": number, "date": NOW.isoformat()} for number in range(len(titles))]
         return {"data": page(events, request.args["skip"]), "meta": {"count": len(events)}}
     title = titles[int(request.path.rpartition("/")[2])]

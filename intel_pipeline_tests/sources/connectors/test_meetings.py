@@ -278,7 +278,7 @@ def test_the_real_meetings_that_are_off(shared_data):
 
 def test_legistar_keeps_attachments(db, site):
     serve(db, site, "legistar", [PERMITS])
-    assert signals(db)[0].extra["attachments"] == ["https://example.org/report.pdf"]
+    assert signals(db)[0].extra["attachments"] == [f"{site.url}/files/report.pdf"]
 
 
 @pytest.mark.parametrize(
