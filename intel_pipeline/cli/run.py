@@ -36,6 +36,7 @@ def run(
         _update_governments(db)
     failed = collect(db, partitions)
     launch.categorize_waiting(db)
+    _read_attachments(db)
     notify_matches(db)
     if not (slugs or days):
         _analyse_and_deliver(db)
@@ -70,6 +71,19 @@ def _update_governments(db: Engine) -> None:
         say(str(failure))
 
 
+def _read_attachments(db: Engine) -> None:
+    """If any is due. The run goes on whatever becomes of it."""
+    from intel_pipeline.orchestration import launch, staff_reports
+
+    if not staff_reports.is_any_due(db):
+        return
+    try:
+        figures = launch.run_job(db, staff_reports.attachments_job.name, clock.today().isoformat())["staff_reports"]
+        say("Attachments: {read:,} read, {left:,} left as links, {failed:,} failed".format_map(figures))
+    except launch.RunFailed as failure:
+        say(str(failure))
+
+
 def _collect_and_tell(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
     from intel_pipeline.orchestration import launch
 
@@ -82,6 +96,7 @@ def _collect_and_tell(db: Engine, partitions: Sequence[tuple[str, date]]) -> lis
         raw, stored = done.figures["raw_scrapes"], done.figures["normalized_signals"]
         counts = f"{raw['records']:,} records, {stored['new']:,} new, {stored['amended']:,} amended"
         counts += f", {aside:,} set aside" if (aside := raw["set_aside"] + raw["procedure"] + stored["junk"]) else ""
+        counts += f", {raw['found_in_history']:,} found in its history" if raw["history_searches"] else ""
         state = f"{raw['status']}: {raw.get('detail')}" if raw["status"] != "complete" else None
         typer.echo(
             f"{done.slug} {done.day}: "

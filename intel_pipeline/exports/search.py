@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Select, Subquery, func, select
+from sqlalchemy import Connection, Select, Subquery, func, select, union
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.exports.signals import SignalFilter, is_ahead, select_signals, signal_record
+from intel_pipeline.store.attachments import versions_with
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.tables.attachments import attachments
 from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.signals import ENGLISH, notice_versions
 from intel_pipeline.store.views import current_signals
@@ -31,8 +33,9 @@ class Search:
             same_text = (embeddings.c.text_hash == signal.c.text_hash) & (embeddings.c.model == model)
             return query.join(embeddings, same_text).where(distance < self.farthest).order_by(distance, signal.c.id)
         if self.words:
-            holds_words = notice_versions.c.words.op("@@")(func.websearch_to_tsquery(ENGLISH, self.words))
-            holding = select(notice_versions.c.id).where(holds_words)
+            words = func.websearch_to_tsquery(ENGLISH, self.words)
+            in_record = select(notice_versions.c.id).where(notice_versions.c.words.op("@@")(words))
+            holding = union(in_record, *versions_with(attachments.c.words.op("@@")(words)).selects)
             query = query.where(signal.c.version_id.in_(holding) | signal.c.text_version_id.in_(holding))
         return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
 

@@ -52,7 +52,7 @@ def is_pdf(head: bytes) -> bool:
     return head[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
 
 
-def read_pdf(data: bytes) -> PdfText:
+def read_pdf(data: bytes, first_pages: int = MAX_PAGES) -> PdfText:
     import pymupdf
 
     pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them to stdout.
@@ -64,16 +64,16 @@ def read_pdf(data: bytes) -> PdfText:
                 raise UnreadablePdf("the PDF is damaged: it has no pages")
             if document.page_count > MAX_PAGES:
                 raise UnreadablePdf(f"the PDF has {document.page_count:,} pages, and the limit is {MAX_PAGES:,}")
-            return _read(document)
+            return _read(document, min(first_pages, document.page_count))
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
         raise UnreadablePdf(f"the PDF is damaged ({error})") from error
 
 
-def _read(document: Any) -> PdfText:
+def _read(document: Any, count: int) -> PdfText:
     created = parse_instant((document.metadata.get("creationDate") or "").removeprefix("D:")[:8])
     result = PdfText(created_on=created.date() if created else None)
     pages, scans = [], 0
-    for number, page in enumerate(progress(document, "Reading pages", document.page_count), 1):
+    for number, page in enumerate(progress(document.pages(0, count), "Reading pages", count), 1):
         words = page.get_text("words")
         if len(words) < STAMP_WORDS and page.get_images():
             scans += 1

@@ -38,6 +38,7 @@ class Draft:
     model_entities: Mapping[str, list[str]] = field(default_factory=dict)
     corrections: Mapping[str, Any] = field(default_factory=dict)
     relevant: bool | None = None  # Unknown until the version is categorised.
+    attachments: Mapping[str, str] = field(default_factory=dict)  # By address, how each that was read begins.
 
     def by_llm(self, value: Any, passage: str | None = None) -> Fact:
         return Fact(value, "llm", LLM_CONFIDENCE[self.answer.get("certainty", "low")], passage)

@@ -16,6 +16,7 @@ from intel_pipeline.orchestration import (
     reports,
     research,
     scheduling,
+    staff_reports,
     upkeep,
     vendors,
 )
@@ -25,7 +26,7 @@ from intel_pipeline.orchestration.resources import resources_for
 from intel_pipeline.settings import Settings
 
 _AREAS = (
-    *(scheduling, analysis, learning, market, insights, reports),
+    *(scheduling, analysis, staff_reports, learning, market, insights, reports),
     *(healing, vendors, improve, research, governments, upkeep),
 )
 

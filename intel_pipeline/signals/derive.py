@@ -15,6 +15,7 @@ from intel_pipeline.signals.entities import ENTITIES
 from intel_pipeline.signals.intent import INTENT
 from intel_pipeline.signals.judging import ACTION, OPENING
 from intel_pipeline.signals.purchase_facts import PURCHASE
+from intel_pipeline.signals.reported import with_reports
 from intel_pipeline.signals.stage import STAGE
 from intel_pipeline.signals.tags import TAGS
 from intel_pipeline.signals.zones import DATES
@@ -60,7 +61,11 @@ def derive(conn: Connection, source: Source, drafts: Mapping[int, Draft]) -> dic
         ]
         results = deriver.derive(conn, [drafts[version_id] for version_id in due]) if due else ()
         for version_id, found in zip(due, results, strict=True):
-            changed[version_id].update(_apply(drafts[version_id], deriver.writes, found))
+            draft = drafts[version_id]
+            completed, given_by = with_reports(conn, deriver, draft, found) if draft.attachments else (found, {})
+            changed[version_id].update(_apply(draft, deriver.writes, completed))
+            for name in given_by.keys() & draft.facts["origins"].keys() - draft.corrections.keys():
+                draft.facts["origins"][name]["attachment"] = given_by[name]
     basis = basis_of(source, versions)
     for version_id, draft in drafts.items():
         draft.facts.update(version_id=version_id, derived_by=versions, basis=basis)

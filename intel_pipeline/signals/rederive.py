@@ -23,9 +23,11 @@ from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, c
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.matters import join_matters
 from intel_pipeline.signals.merge import merge_notices
+from intel_pipeline.signals.reported import OPENING_CHARACTERS
 from intel_pipeline.signals.sameness import bid_number
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.registry import get_source, list_sources
+from intel_pipeline.store.attachments import openings_of
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.readings import WRITE_LOCK, refresh_readings
@@ -105,6 +107,8 @@ def derive_again(conn: Connection, version_ids: Collection[int]) -> Moves:
         source = get_source(conn, slug)
         corrections = _corrections(conn, notices.c.signal_id.in_({row["signal_id"] for row in rows}))
         drafts = {row["version_id"]: _draft(row, source, corrections.get(row["signal_id"], {})) for row in rows}
+        for version_id, openings in openings_of(conn, drafts.keys(), OPENING_CHARACTERS).items():
+            drafts[version_id].attachments = openings
         changed, merging = derive(conn, source, drafts), current_versions(conn, source)[MERGING]
         pairs = ((row["buyer_id"], drafts[row["version_id"]].facts["buyer_id"]) for row in rows)
         moves.update((old, new) for old, new in pairs if old and new and old != new)

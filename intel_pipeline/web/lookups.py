@@ -10,6 +10,7 @@ from intel_pipeline.days import in_zone
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.insights.queries import dismissed_ids
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id
+from intel_pipeline.store.attachments import attachments_of
 from intel_pipeline.store.tables.facts import VERSION, facts
 from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.tables.signals import notice_versions, notices
@@ -38,6 +39,7 @@ def signal_with_history(conn: Connection, id_or_alias: str) -> Record:
         "versions": [
             row._asdict() | {"deadline": row.deadline and in_zone(row.deadline, row.timezone)} for row in versions
         ],
+        "attachments": attachments_of(conn, signal_id),
         "linked": linked_signal_ids(conn, signal_id),
     }
 

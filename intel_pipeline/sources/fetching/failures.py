@@ -29,6 +29,10 @@ class TooSlow(FetchError):
     """The server fell silent, or its reply had not ended at the request's deadline."""
 
 
+class TooLarge(FetchError):
+    """The reply passes a cap on size."""
+
+
 class Refused(FetchError):
     """The service will not serve this source, whichever page is asked for."""
 

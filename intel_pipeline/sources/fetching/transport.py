@@ -13,7 +13,7 @@ from intel_pipeline import __version__
 from intel_pipeline.settings.collection import CollectionSettings
 from intel_pipeline.sources.fetching.addresses import Site, require_public
 from intel_pipeline.sources.fetching.deadline import Deadline
-from intel_pipeline.sources.fetching.failures import Barred, Dropped, FetchError, TooSlow, Unreachable
+from intel_pipeline.sources.fetching.failures import Barred, Dropped, FetchError, TooLarge, TooSlow, Unreachable
 from intel_pipeline.sources.fetching.robots import PRODUCT
 from intel_pipeline.sources.messages import Reply, Request
 from intel_pipeline.sources.raw import temporary_body
@@ -109,7 +109,7 @@ class Transport:
 
 def _require_within(size_bytes: int, limit_mb: float, setting: str) -> None:
     if size_bytes > limit_mb * MEGABYTE:
-        raise FetchError(f"the reply is larger than the limit of {limit_mb:g} MB ({setting})")
+        raise TooLarge(f"the reply is larger than the limit of {limit_mb:g} MB ({setting})")
 
 
 class _Connection(HTTPConnection):
