@@ -109,7 +109,7 @@ def forecasts(history: Sequence[Signal], months: Iterable[date], source_days: So
                 yield Forecast(
                     day,
                     frozenset(one.id for one in group),
-                    said=decision is not None and day <= decision.day <= day + HORIZON,
+                    said=decision is not None and (decision.acts_on or decision.day) <= day + HORIZON,
                     baseline_said=day <= acted_on(last) + relativedelta(years=1) <= day + HORIZON,
                 )
 

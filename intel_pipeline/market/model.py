@@ -59,6 +59,7 @@ class Decision:
     day: date
     is_estimate: bool
     reason: str  # In plain words: "its contract ends", or "renewed each March since 2022".
+    acts_on: date | None = None  # When a council is likely to vote, where that is before a stated end.
 
 
 @dataclass(frozen=True)

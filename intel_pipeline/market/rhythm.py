@@ -15,7 +15,7 @@ SLACK_DAYS = 75  # How far from its anniversary a renewal still keeps the rhythm
 LONGEST_YEARS = 5
 
 _YEAR_DAYS = 365
-_RECURS = re.compile(r"\b(?:annual|yearly|subscription|licens|licenc|maintenance|hosting|renew)", re.IGNORECASE)
+_RECURS = re.compile(r"\b(?:annual|yearly|subscription|licens|licenc|maintenance|support|hosting|renew)", re.IGNORECASE)
 
 
 def estimate(purchases: Sequence[tuple[date, Signal]], day: date) -> Decision | None:
@@ -28,10 +28,9 @@ def estimate(purchases: Sequence[tuple[date, Signal]], day: date) -> Decision | 
         if run := _run(days, years):
             each = "each year" if years == 1 else f"every {years} years"
             return _due(run[-1], years, day, f"bought {each} since {run[0].year}, last in {run[-1]:%B %Y}")
-    if newest.action == "renew":
-        return _due(last, 1, day, f"renewed in {last:%B %Y}, and most renewals are for a year")
-    if _RECURS.search(newest.title):
-        return _due(last, 1, day, f"bought in {last:%B %Y}, and such services are mostly renewed each year")
+    due = last + relativedelta(years=1)
+    if newest.action == "renew" and due >= day and _RECURS.search(newest.title):
+        return Decision(due, True, f"renewed in {last:%B %Y}, and most renewals are for a year")
     return None
 
 

@@ -10,6 +10,7 @@ from intel_pipeline.records import Status
 from intel_pipeline.signals.stage import stage_on
 
 _REMEMBERED = timedelta(days=365)  # An older early sign says less than the contract that still runs.
+_VOTE_LEAD = timedelta(days=30)  # How long before an end a council mostly acts.
 _EARLY: dict[str | None, Status] = {"fund": "funded", "solicit": "soliciting"}
 
 
@@ -47,10 +48,16 @@ def next_decision(signals: Sequence[Signal], day: date) -> Decision | None:
         return Decision(min(deadlines), False, "responses are due")
     purchases = _purchases(signals)
     end = _stated_end(purchases)
-    if end and end >= day:
-        return Decision(end, False, "its contract ends")
     dated = [(acted_on(one), one) for one in purchases if one.published_on]
-    return estimate(dated, day) if dated else None
+    guess = estimate(dated, day) if dated else None
+    if end is None or end < day:
+        return guess
+    if purchases[-1].signal_type != "agenda_item":
+        return Decision(end, False, "its contract ends")
+    if guess and guess.day < end - RENEWAL_LEAD and purchases[-1].action == "renew":
+        reason = f"its contract ends, and the next year of it may come to a vote about {guess.day:%B %Y}"
+        return Decision(end, False, reason, guess.day)
+    return Decision(end, False, "its contract ends", max(day, end - _VOTE_LEAD))
 
 
 def _fell_through(signal: Signal) -> bool:
