@@ -31,6 +31,7 @@ from intel_pipeline.web.pages import (
     insights,
     market,
     operating,
+    pursuits,
     research,
     review,
     sign_in,
@@ -52,7 +53,20 @@ def create_app(db: Engine) -> FastAPI:
         app.add_exception_handler(kind, _explain)
     app.include_router(api.router, dependencies=[Depends(signed_in)])
     app.include_router(sign_in.router, include_in_schema=False)
-    for page in (today, insights, signals, market, contracts, buyers, review, sources, operating, research, account):
+    for page in (
+        today,
+        insights,
+        signals,
+        pursuits,
+        market,
+        contracts,
+        buyers,
+        review,
+        sources,
+        operating,
+        research,
+        account,
+    ):
         app.include_router(page.router, dependencies=[Depends(signed_in)], include_in_schema=False)
 
     @app.get("/healthz", include_in_schema=False)

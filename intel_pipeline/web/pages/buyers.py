@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from intel_pipeline.exports.contracts import ContractFilter
+from intel_pipeline.exports.pursuits import PursuitFilter, pursuit_records
 from intel_pipeline.exports.search import Search, find_signals
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.governments.aliases import resolve_buyer_id
@@ -40,6 +41,7 @@ def buyer(request: Request, db: Db, buyer_id: str) -> Response:
             "signals": find_signals(conn, Search(wanted=SignalFilter(buyer_id=buyer_id, relevant=True)), 25),
             "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
             "contracts": first_contracts(conn, ContractFilter(buyer_id=buyer_id)),
+            "pursuits": list(pursuit_records(conn, PursuitFilter(buyer=buyer_id), 10)),
             "decisions": buyer_decisions.list_decisions(conn, buyer_id),
         }
     return render(request, "buyer", kinds=get_args(Kind), **values)
