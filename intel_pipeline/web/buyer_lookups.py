@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
 from intel_pipeline.errors import NotFound
 from intel_pipeline.governments.aliases import IS_NAMED, current_id
 from intel_pipeline.governments.places import state_code
+from intel_pipeline.store.tables.contracts import contracts
 from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.governments import governments
 from intel_pipeline.store.tables.signals import buyers, notices
@@ -42,19 +43,27 @@ def profile(conn: Connection, buyer_id: str) -> dict[str, Any]:
         .select_from(signal.join(notices, notices.c.signal_id == signal.c.id).join(sources))
     )
 
-    def most(column: ColumnElement[str], *conditions: ColumnElement[bool]) -> list[Row]:
+    def most(column: ColumnElement[str]) -> list[Row]:
         query = select(column.label("name"), func.count().label("signals")).where(is_its, column.is_not(None))
-        query = query.where(*conditions).group_by(column).order_by(func.count().desc(), column)
+        query = query.group_by(column).order_by(func.count().desc(), column)
         return list(conn.execute(query.limit(MOST_LISTED)))
 
     return {
         "buyer": buyer,
         "parent": _parent(conn, buyer.parent_id) if buyer.parent_id else None,
         "departments": most(signal.c.department),
-        "vendors": most(signal.c.vendor, signal.c.relevant)[:15],
+        "vendors": _vendors(conn, buyer_id),
         "collected": conn.execute(collected.where(is_its).group_by(sources.c.slug).order_by(sources.c.slug)).all(),
         "spellings": conn.execute(written.group_by(VERSION.buyer).order_by(func.count().desc(), VERSION.buyer)).all(),
     }
+
+
+def _vendors(conn: Connection, buyer_id: str) -> list[Row]:
+    """All of them, those with most contracts first."""
+    paid = contracts.c["vendor_id", "vendor"]
+    query = select(*paid, func.count().label("contracts")).group_by(*paid)
+    query = query.where(contracts.c.buyer_id == buyer_id, contracts.c.vendor_id.is_not(None))
+    return list(conn.execute(query.order_by(func.count().desc(), contracts.c.vendor)))
 
 
 def _has_words(words: list[str]) -> ColumnElement[bool]:

@@ -51,7 +51,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
     insights = {one["type"]: one["id"] for one in console.call("GET", "/api/v1/insights").json()["items"]}
     paths = (
         "/ /insights /insights?type=expiry /signals /market /buyers /vendors /vendors/accela /moves /review "
-        "/sources /sources/salt"
+        "/sources /sources/salt /contracts /needs /needs/permitting"
     ).split()
     paths += (
         "/fetches/1 /watchlist /status /costs /deliveries /reports /research /research/1 /notifications "
