@@ -10,14 +10,16 @@ from sqlalchemy import Engine, Row
 from intel_pipeline.categorize.model import Category, Correction, Prediction
 from intel_pipeline.facts.deriver import LLM_CONFIDENCE
 from intel_pipeline.llm.gateway import ask
-from intel_pipeline.records import Intent
+from intel_pipeline.purchases.doubts import is_in_doubt
+from intel_pipeline.purchases.said import wording
+from intel_pipeline.records import Intent, Route
 
 MODULE = "categorize"
 NOT_RELEVANT = "not-relevant"
 NO_CATEGORY = "none-of-these"
 TEXT_CHARACTERS = 2000
 EXAMPLES_SHOWN = 8
-_QUOTED = ("deadline", "amount", "vendor")
+_QUOTED = ("deadline", "amount", "vendor", "product", "term", "end", "route_words", "department", "funding")
 LONG_ENOUGH_FOR_FACTS = 200
 
 _INSTRUCTIONS = f"""
@@ -29,6 +31,8 @@ are {NOT_RELEVANT}. Choose the category by government function first, and {NO_CA
 `earlier_answers` are a person's answers for other notices.
 Give english_title and english_summary (one sentence) only if the notice is not in English.
 Copy deadline, amount (the contract's value) and vendor (the winner) exactly as written, or give null.
+Of a purchase, copy likewise product, term (without options), end (a date), department, funding, and the route_words
+that show its route.
 Categories:
 """
 
@@ -40,6 +44,13 @@ class _Answer(BaseModel):
     deadline: str | None = None
     amount: str | None = None
     vendor: str | None = None
+    product: str | None = None
+    term: str | None = None
+    end: str | None = None
+    route: Route | None = None
+    route_words: str | None = None
+    department: str | None = None
+    funding: str | None = None
     english_title: str | None = Field(None, max_length=400)
     english_summary: str | None = Field(None, max_length=1000)
 
@@ -83,9 +94,9 @@ def second_opinion(
     )
     if answer is None:
         return None
-    written = f"{version.title} {version.text}".casefold()
+    written = " ".join(f"{version.title} {version.text}".split()).casefold()
     kept = answer.model_dump(exclude_none=True, exclude=set(_QUOTED))
-    quotes = {name: (getattr(answer, name) or "").strip() for name in _QUOTED}
+    quotes = {name: " ".join((getattr(answer, name) or "").split()) for name in _QUOTED}
     kept |= {name: quote for name, quote in quotes.items() if quote and quote.casefold() in written}
     return kept | {"choices": [category.slug for category in taxonomy]}
 
@@ -121,6 +132,8 @@ def with_answer(answer: Answer, local: Prediction, slugs: Sequence[str]) -> Pred
 def _lacks_facts(version: Row) -> bool:
     if version.side != "demand":
         return False
+    if version.signal_type == "agenda_item":
+        return is_in_doubt(wording(version.title, version.text[:TEXT_CHARACTERS]))
     if version.signal_type == "award":
         return version.vendor is None or version.amount_usd is None
     return version.signal_type == "rfp" and (version.intent == "unknown" or version.deadline is None)

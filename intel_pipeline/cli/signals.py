@@ -10,9 +10,21 @@ from intel_pipeline.settings import Settings
 
 app = typer.Typer()
 signals = typer.Typer(
-    no_args_is_help=True, help="Clean stored signals again, undo a merge, or list the rows set aside."
+    no_args_is_help=True, help="Correct a fact, clean stored signals again, undo a merge, or list the rows set aside."
 )
 app.add_typer(signals, name="signals")
+
+
+@signals.command("correct")
+def correct_command(
+    signal_id: Annotated[str, typer.Argument(metavar="SIGNAL_ID")],
+    field: Annotated[str, typer.Argument(metavar="FIELD", help="Such as action, vendors, amount, end or route.")],
+    value: Annotated[str, typer.Argument(metavar="VALUE", help='"unknown" empties it. Put ";" between vendors.')],
+) -> None:
+    """Correct one fact of a signal. It holds through new versions and reruns."""
+    from intel_pipeline.signals.corrections import correct_as_typed
+
+    typer.echo(correct_as_typed(home_database(), signal_id, field, value, operator()))
 
 
 @signals.command("reclean")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from decimal import Decimal
 
 from intel_pipeline.extraction.money_in_text import StatedAmount, find_amounts
 from intel_pipeline.purchases.said import Said, after, before, said
@@ -9,7 +10,7 @@ from intel_pipeline.purchases.said import Said, after, before, said
 _CLOSING_TOTAL = re.compile(r"\( ?(\$ ?[\d,.]{1,22}) ?\)\W{0,3}$")
 _FILLER = r"(?:[^$;]{0,70})$"
 _INCREASE = re.compile(
-    r"(?i)\b(?:(?:increas|rais|augment)\w+\b[^$]{0,140}\bby\b[^$]{0,45}"
+    r"(?i)\b(?:(?:increas|rais|augment)\w+\b.{0,140}\bby\b[^$]{0,45}"
     r"|(?:increase|addition) (?:of|in the amount of)[^$]{0,40}"
     r"|additional(?: (?:amount|funds?|funding|compensation|cost|expenditures?|sum|spending|authority)\b[^$]{0,40})? ?"
     r"|add(?:ing|s)?(?: (?:funds|funding|capacity)\b[^$]{0,30})? ?)$"
@@ -30,6 +31,11 @@ _ASIDE = re.compile(
     r"|(?:penalt|fine[sd]?\b|sav(?:e|ing)|revenue|threshold"
     r"|contingency|match\b)[^$]{0,35})$"
 )
+_FISCAL_YEAR_AFTER = re.compile(r"(?i) (?:for|in) (?:fy|fiscal year|year) ?\d")
+_LISTED_PURCHASE = re.compile(
+    r"(?im)^(?:(?:\d{1,2}|[a-z])[.)]|[^\w\s$(]) ?.{0,120}\b(?:agreement|contract|order|subscription) (?:with|to)\b.*"
+)
+_AMENDS = re.compile(r"(?i)\b(?:amend|change order|modif|addend|supplement)")
 _NO_MONEY = re.compile(
     r"(?i)\bno (?:additional|new|further) (?:fund(?:s|ing)|costs?|money|compensation)\b"
     r"|\bno[- ]cost (?:time )?(?:extension|amendment)"
@@ -47,10 +53,10 @@ def agenda_amount(words: str) -> Said | None:
     if closing := _CLOSING_TOTAL.search(title):  # "($0.00)" says that nothing is spent.
         chosen = next((one for one in stated if one.start == closing.start(1)), None)
     else:
-        chosen = _increase(words, stated) or _whole(words, stated)
+        chosen = _increase(words, stated) or _sum_of_parts(words, stated) or _whole(words, stated)
     if chosen is None:
         return None
-    is_ceiling = any(one.is_ceiling and one.stands_for(chosen.usd) for one in stated)
+    is_ceiling = chosen.is_ceiling or any(one.is_ceiling and one.stands_for(chosen.usd) for one in stated)
     return said(replace(chosen, is_ceiling=is_ceiling), words, chosen.start, chosen.end)
 
 
@@ -60,7 +66,7 @@ def _increase(words: str, stated: list[StatedAmount]) -> StatedAmount | None:
         if _ASIDE.search(lead) and not _FROM.search(lead):
             continue
         if _INCREASE.search(lead) or _INCREASE_AFTER.match(words, one.end):
-            is_an_extra = one is not stated[0] and re.search(r"(?i)contingenc|option", lead + after(words, one.end, 40))
+            is_an_extra = one is not stated[0] and re.search(r"(?i)contingenc|option", lead + after(words, one.end, 18))
             if not is_an_extra:
                 return one
         is_raised = following and _FROM.search(lead) and _TO.fullmatch(words, one.end, following.start)
@@ -68,6 +74,19 @@ def _increase(words: str, stated: list[StatedAmount]) -> StatedAmount | None:
             written = words[one.start : following.end]
             return replace(one, usd=following.usd - one.usd, written=written, end=following.end)
     return None
+
+
+def _sum_of_parts(words: str, stated: list[StatedAmount]) -> StatedAmount | None:
+    """Of listed purchases, or of fiscal years, where no sum stands for them all."""
+    parts = [one for one in stated if _FISCAL_YEAR_AFTER.match(words, one.end)]
+    if len(parts) < 2:
+        lines = (range(*line.span()) for line in _LISTED_PURCHASE.finditer(words))
+        wholes = (_whole(words, [one for one in stated if one.start in line]) for line in lines)
+        parts = list({one.usd: one for one in wholes if one}.values())
+    total = sum((one.usd for one in parts), Decimal())
+    if len(parts) < 2 or any(one.usd >= total for one in stated):
+        return None
+    return replace(parts[0], usd=total, written=" + ".join(one.written for one in parts), end=parts[-1].end)
 
 
 def _whole(words: str, stated: list[StatedAmount]) -> StatedAmount | None:
@@ -79,8 +98,13 @@ def _whole(words: str, stated: list[StatedAmount]) -> StatedAmount | None:
     first = own[0]
     if _NO_MONEY.search(words, 0, first.end + 200) and first.start > words.find("\n"):
         return None
+    if _AMENDS.search(leads[first]) and not _is_yearly(words, first) and "contingenc" not in words.lower():
+        return first  # A total that follows is the whole contract's.
     for one in own:
-        is_yearly = _YEARLY.search(leads[one]) or _YEARLY_AFTER.match(words, one.end)
-        if _TOTAL.search(leads[one]) and not is_yearly and one.usd >= first.usd:
+        if _TOTAL.search(leads[one]) and not _is_yearly(words, one) and one.usd >= first.usd:
             return one
     return first
+
+
+def _is_yearly(words: str, one: StatedAmount) -> bool:
+    return bool(_YEARLY.search(before(words, one.start)) or _YEARLY_AFTER.match(words, one.end))

@@ -7,7 +7,10 @@ from intel_pipeline.text.organisations import LEGAL_FORM
 
 _MOST_WORDS = 10
 _WORD = re.compile(r"[^\W_][\w&+'’/!-]*(?:\.[\w&+/-]+)*|&")
-_FORM = re.compile(rf"(?:{LEGAL_FORM.pattern}|,(?:inc|llc)\b\.?|,? (?:n\.a|p\.a|ulc|s\.a|b\.v|pty|lllp)\b\.?)+", re.I)
+_FORM = re.compile(
+    rf"(?:{LEGAL_FORM.pattern}(?: partnership)?|,(?:inc|llc)\b\.?|,? (?:n\.a|p\.a|ulc|apc|s\.a|b\.v|pty|lllp)\b\.?)+",
+    re.I,
+)
 _ALIAS = re.compile(r"(?i),? \(?(?:d[./]?b[./]?a\.?:?|doing business as|a[./]?k[./]?a\.?|also known as) ")
 _JOINERS = frozenset("and & of the de".split())
 # In title case these begin with a capital too, and still end a name.
@@ -17,7 +20,8 @@ _STOPS = frozenset(
     dba d/b/a aka formerly authorize authorizing approve approving declaring amending providing waiving contract
     contracts agreement agreements amendment ordinance resolution rfp rfq ifb bid fy""".split()
 )
-_TAKES_OF = re.compile(r"(?i)association|university|institute|bank|regents|trustees|council|society|league|college")
+_GOVERNMENT = re.compile(r"(?i)\b(?:city|county|town|township|village|state|district|board|department|office)\b")
+_PARTNERS = re.compile(r",(?= [A-Z]\w+,? (?:&|and) [A-Z]\w+,? (?:LLP|P\.?C|APC|Inc)\b)")
 _PLACE_AFTER = re.compile(r",? (?:of|in) [A-Z][\w. ]{2,25}, (?:[A-Z]{2}|[A-Z][a-z]+)\b")
 
 
@@ -46,7 +50,9 @@ def _name_at(words: str, start: int) -> Company | None:
         if lower in _JOINERS and parts:
             if lower == "of" and _PLACE_AFTER.match(words, end):
                 break
-            if lower != "&" and not _TAKES_OF.search(words, start, end):
+            if lower == "and" and _GOVERNMENT.search(words, start, end) and "Association" not in words[start:end]:
+                break
+            if lower == "and" and "Association" not in words[start:end]:
                 plain_end = plain_end or end  # The rest is part of the name only if a legal form closes it.
         elif (lower in _STOPS and not is_initial) or not _is_proper(word, is_first=not parts):
             break
@@ -58,6 +64,8 @@ def _name_at(words: str, start: int) -> Company | None:
         parts.append(word)
         at = found.end()
         if words.startswith(". ", at) and (len(word) == 1 or "." in word[-2:] or word in ("St", "Bros")):
+            at += 1
+        if len(parts) == 1 and _PARTNERS.match(words, at):
             at += 1
         if not words.startswith(" ", at):
             break

@@ -33,31 +33,32 @@ _FUNDS = [
     ),
     re.compile(
         rf"(?:\b(?i:from|within|using|through|by|in|to|with|accept|for) (?i:the |an? )?|\(|, )(?P<name>(?:\d{{4}} )?"
-        rf"(?:{_NOT_ITS_NAME}[A-Z][\w.'’/-]* (?:(?:and|&) )?){{1,7}}"
-        r"(?:(?:operating )?(?:[Ff]unds?|[Ss]ubfund)|Grant(?: Program)?|Bonds?|operating budget))\b"
+        rf"(?:{_NOT_ITS_NAME}[A-Z][\w.'’/-]* (?:(?:and|&) )?){{1,7}}?"
+        r"(?:(?:operating )?(?:[Ff]unds?|[Ss]ubfund)|(?:Grants?|Bonds?)(?: Program| [Ff]unds?)?|operating budget))\b"
     ),
     re.compile(r"(?i)\bfunds are (?:available|budgeted) in (?:the )?(?P<name>[^.;\n]{3,80}?budgets?)\b"),
 ]
-_NO_FUND = re.compile(r"(?i)^(?:additional|add|transfer|appropriate|accept|expend|disburse|no|n/a|none)\b|\bnon-")
+_NO_FUND = re.compile(r"(?i)^(?:additional|add|transfer|appropriate|accept|expend|disburse|no|n/a|none)\b")
 _BOUGHT = re.compile(
-    r"(?i)\b(?:(?:purchase|acquisition|procurement|provision|implementation|renewal|replacement) of"
+    r"(?i)\b(?:(?:purchase|acquisition|procurement|provision|implementation|renewal|replacement|use) of"
     r"|to (?:provide|purchase|procure|acquire|implement|furnish|supply)|(?P<bare>for)) "
-    r"(?!(?:the )?(?:purchase|provision|renewal|acquisition|implementation|option)\b)(?:(?:the|an?) )?"
+    r"(?!(?:the )?(?:purchase|provision|renewal|acquisition|implementation|option|use)\b)(?:(?:the|an?) )?"
 )
 _NOT_A_THING = re.compile(
-    r"(?i)\W|\d+\b|(?:total|amount|term|period|not|up to|additional|award|fiscal|fy|this|these|said|use|which|each|that"
+    r"(?i)\W|\d{4}\b|(?:total|amount|term|period|not|up to|additional|award|fiscal|fy|this|these|said|use|which|each"
+    r"|that"
     r"|approval|payment|cost|sum|initial|contract|agreement|proposals?|bids?|city|county|one|two|three|four|five)\b"
     r"|.*\b(?:department|division|bureau|office|court|years?|months?|funds?)\b"
 )
 _THING_END = re.compile(
     r"(?i)[;:$(]| [-–—] |\.(?: |$)|,? (?:and )?(?:for|from|with|to|in (?:an?|the|accordance)|at|under|through|by"
     r"|that|which"
-    r"|not|pursuant|utilizing|using|on behalf|as|used|effective|beginning|per|via|authoriz\w+|declar\w+)\b"
+    r"|not|between|pursuant|utilizing|using|on behalf|as|used|effective|beginning|per|via|authoriz\w+|declar\w+)\b"
 )
 _HEADING = re.compile(r"(?P<name>[A-Z][^\n;$]{5,100}?)(?: (?:Contract|Agreement)s?)?(?: [-–—] | \(|\n)")
-_IS_A_MOTION = re.compile(
+_IS_A_SENTENCE = re.compile(
     r"(?i)^(?:to|an?|(?:approv|authoriz|adopt|award|accept|amend|consider|request|recommend|receiv|discuss)\w*"
-    r"|resolution|ordinance|motion)\b|\b(?:relative to|with)\b"
+    r"|resolution|ordinance|motion|continued)\b|\b(?:with|to)\b|(?-i:\b[a-z]{5})"
 )
 
 
@@ -85,9 +86,8 @@ def read_product(words: str, vendors: list[str]) -> Said | None:
     title_end = words.find("\n")
     named_at = max(0, words.find(vendors[0], 0, title_end)) if vendors else 0
     heading = _HEADING.match(words)
-    if heading and (_IS_A_MOTION.search(heading["name"]) or any(name[:12] in heading["name"] for name in vendors)):
-        heading = None
-    if heading:
+    is_a_name = heading and not _IS_A_SENTENCE.search(heading["name"]) and "relative to" not in words[:title_end]
+    if heading and is_a_name and not any(name[:12] in heading["name"] for name in vendors):
         return said(heading["name"], words, *heading.span("name"))
     for start, end in ((named_at, title_end), (0, named_at), (title_end, len(words))):
         for cue in _BOUGHT.finditer(words, start, end):

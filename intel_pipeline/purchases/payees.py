@@ -29,7 +29,8 @@ _CUES = {
         "to": [
             (rf"(?:award(?:ed|s)?|pay(?:ments?|able)?|paid|(?:purchase|task) orders?|proprietary){_NUMBER} ", 3),
             (rf"(?:award|issu)\w* (?:\S+ ){{0,8}}(?:{_PAPER}|bids?|rf[pq]|ifb){_NUMBER} ", 3),
-            (r"(?:award\w*|pay(?:ments?)?|purchase orders?|contracts?)\b.*", 1),
+            (r"(?:award\w*|purchase orders?)\b.*", 2),
+            (r"(?:pay(?:ments?)?|contracts?)\b.*", 1),
         ],
         "from": [
             (r"(?:purchas\w+|procure\w*|proposal|quot\w+|bid|exclusively) ", 3),
@@ -37,17 +38,20 @@ _CUES = {
         ],
         "by": [(r"(?:provided|supplied|performed|hosted|offered|(?:bid|proposal|quote) submitted) ", 2)],
         "and": [(rf"(?:{_PAPER}\b.{{0,60}}|by and )between (?:(?! and ).){{3,90}}", 3)],
-        "between": [(rf"{_PAPER}\b.*", 2)],
+        "between": [(rf"{_PAPER}{_NUMBER} (?:by and )?", 3)],
         "of": [(r"(?:accept\w* the (?:\w+ )?(?:bid|proposal|quote)|in favor|selection|firm) ", 3)],
         "through": [(r"(?:purchas\w+|procur\w+|renew\w*)\b.*", 1)],
         "via": [(r"(?:purchas\w+|procur\w+|renew\w*)\b.*", 1)],
     }.items()
 }
-_BEGINS = re.compile(r"(?m)(?:^|(?<=[a-z]{2}\. )|(?<=\d[.)] ))(?=\w)")
+_BEGINS = re.compile(
+    r"(?m)(?:^|(?<=[a-z]{2}\. )|(?<=\d[.)] ))(?:(?i:approv\w+|award|authorize|pay|renew|select|hire) )?(?=\w)"
+)
 _ACTS_AS_PAYEE = re.compile(
     r"(?i)(?: \([^()]{1,30}\))?,? (?:(?:will|shall) (?:provide|supply|furnish|implement)|for \$|[-–] \$"
     r"|(?:is|was|has been) (?:the (?:only|sole|lowest)|selected|chosen|awarded|recommended))"
 )
+_TERMS_FOLLOW = re.compile(r"(?i),? (?:in (?:the|an?) (?:\w+ )?amount|for|not[- ]to|at an?|utilizing|using|under)\b")
 _TRADE = re.compile(
     r"(?i)\b(?:technolog(?:y|ies)|solutions|systems|group|consult(?:ing|ants)|associates|partners|enterprises?|labs"
     r"|communications|networks|international|industries|analytics|holdings|association|university|wireless)$"
@@ -77,6 +81,9 @@ _NOT_PAID = re.compile(
     r"|(?:integrat|interfac|compatib|accordance|complian|conjunction|connection|consisten|associated)\w* with"
     r"|(?:assign|chang|transition|migrat)\w* .{0,80}from|(?:grant|donation|funds|funding|gift) from) (?:the )?$"
 )
+_AGREES_WITH = re.compile(rf"(?i)\b{_PAPER} with (?:the )?$")
+_A_GOVERNMENT = re.compile(r"\b(?:City|County|Town|State) of [A-Z]|\w (?:County|District|Authority)\b")
+_INCOME = re.compile(r"(?i)\b(?:grants?|revenue|reimburs\w+|accept\w*|receiv\w+)\b")
 _PAST = re.compile(r"(?i)\b(?:previous(?:ly)?|original(?:ly)?|prior|former|was|were|entered|authorized|approved)\b")
 _NEXT = re.compile(
     r"(?: ?\([^()\n]{1,60}\))?(?:,? (?:of|in) [A-Z][\w. ]{2,25}, [A-Z]\w+)?"
@@ -93,10 +100,14 @@ class _Candidate:
 
 
 def read_vendors(words: str) -> Said | None:
-    """Their names as written. The title's payees, if it has any, are the item's."""
+    """Their names as written. The title speaks first."""
     found = sorted((one for one in _candidates(words) if one.weight >= _ENOUGH), key=lambda one: one.company.start)
     title_end = words.find("\n")
-    found = [one for one in found if one.company.start < title_end] or found
+    in_title = [one for one in found if one.company.start < title_end]
+    # A title may shorten or mistype a name that the recommendation gives in full.
+    in_full = [one for one in found if one.weight > _SURE and not one.is_past]
+    is_titled = any(one.company.has_form and one.weight > _ENOUGH for one in in_title)
+    found = in_title if is_titled else in_full or in_title or found
     if not found:
         return None
     best = max(found, key=lambda one: (min(one.weight, _SURE) - one.is_past, -one.company.start))
@@ -112,7 +123,8 @@ def read_vendors(words: str) -> Said | None:
 def _candidates(words: str) -> Iterator[_Candidate]:
     for link in _LINK.finditer(words):
         company = company_at(words, link.end())
-        if company and _may_be_paid(company) and not _NOT_PAID.search(before(words, link.end(), 120)):
+        is_payable = company and (_may_be_paid(company) or _is_a_paid_government(words, link, company))
+        if company and is_payable and not _NOT_PAID.search(before(words, link.end(), 120)):
             lead = before(words, link.start())
             cues = _CUES.get((link["word"] or "").lower(), [])
             weight = next((weight for cue, weight in cues if cue.search(lead)), 0)
@@ -130,6 +142,7 @@ def _own_weight(words: str, company: Company, cue: int) -> int:
         return 3 + acts
     # Where the words around it are in lower case, a capital marks a name.
     stands_out = cue == 2 and len(re.findall(r"\b[a-z]{5,}", before(words, company.start))) >= 2
+    stands_out |= cue == 2 and bool(_TERMS_FOLLOW.match(words, company.end))
     return 2 * acts + bool(stands_out or _TRADE.search(company.name))
 
 
@@ -140,6 +153,12 @@ def _may_be_paid(company: Company) -> bool:
     is_number = bool(re.search(r"\d{4}", company.name))
     is_a_body = re.search(r"(?i)universit|association", company.name)
     return first not in _COMMON and not is_number and bool(is_a_body or not _NO_PAYEE.search(company.name))
+
+
+def _is_a_paid_government(words: str, link: re.Match[str], company: Company) -> bool:
+    """One that the title contracts with, for money that does not come in."""
+    is_party = link.end() < words.find("\n") and _AGREES_WITH.search(before(words, link.end(), 60))
+    return bool(is_party and _A_GOVERNMENT.search(company.name) and "$" in words and not _INCOME.search(words))
 
 
 def _list_from(words: str, company: Company) -> Iterator[Company]:

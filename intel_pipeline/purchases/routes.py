@@ -51,7 +51,7 @@ _COOPERATIVE = re.compile(
 _SOLE_SOURCE = re.compile(
     r"(?i)\b(?:(?:sole|single)[- ](?:source[d]?(?! of)|provider|supplier|vendor|brand)|non-?competitive"
     r"|no[- ]bid contract"
-    r"|(?:waiv\w+|dispens\w+ with|exempt\w* from|exception to|forgo\w*)(?: \S+){0,12}? (?:competiti\w+"
+    r"|(?:waiv\w+|dispens\w+ with|exempt\w* (?:from|to)|exception to|forgo\w*)(?: \S+){0,12}? (?:competiti\w+"
     r"|bid(?:s|ding)?|rfp)"
     r"|(?:competition|bidding|bid (?:process|requirements?))(?: \w+){0,3} (?:waived|waiver)|bid (?:waiver|exemption)"
     r"|without (?:\w+ )?(?:competition|(?:competitive )?bid(?:s|ding))"
@@ -67,7 +67,7 @@ _COMPETITIVE = re.compile(
     r"|(?:bids|proposals|quotes|responses) (?:were|was) (?:received|opened|solicited|submitted|evaluated)"
     r"|(?:solicit\w*|advertis\w+|received|submitted|reject\w*)(?: \S+){0,3} (?:bids|proposals|quotes)\b"
     r"|formal(?:ly)? (?:bid|advertised)"
-    r"|(?:bid|spec(?:ification)?|solicitation) (?:no\.?|number|#) ?\w*\d|(?:bid award|award of bid)"
+    r"|(?:bid|solicitation) (?:no\.?|number|#) ?\w*\d|(?:bid award|award of bid)"
     r"|sealed (?:bid|proposal)"
     r"|(?<!than )full and open competition))"
 )

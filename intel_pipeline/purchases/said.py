@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 
 READ_CHARACTERS = 6000
 _REACH = 110
-_WRAPPED = re.compile(r"\n(?=[a-z(])|(?<=,)\n|(?<= to| of)\n|(?<= and| the| for)\n|(?<= with| from)\n")
+_FULL_LINE = 55  # Text from a PDF is wrapped at about this many characters or more.
+_NEW_PART = re.compile(r"(?:\d{1,2}|[A-Za-z])[.)] ?[A-Z]|[^\w\s$(\"“]|[A-Z][\w() ]{2,30}:")
+_FOOTER = re.compile(r"^(?:\D+ )?(?:PAGE \d|\d{1,3} [A-Z]+ \d\d?, \d{4}$)")
+_LOOSE_HYPHEN = re.compile(r"(?<=[a-z]) -(?=[A-Za-z])")
 _CLAUSE_END = re.compile(r"\n|; |(?<=[a-z\d)]{2}\.)(?<!Inc\.)(?<!Corp\.)(?<!Ltd\.)(?<! no\.) (?=[A-Z][a-z ])")
 
 
@@ -16,8 +19,15 @@ class Said(NamedTuple):
 
 def wording(title: str, text: str = "") -> str:
     """The title on the first line, then a paragraph a line, with single spaces."""
-    lines = (" ".join(line.split()) for line in text[:READ_CHARACTERS].splitlines())
-    return " ".join(title[:READ_CHARACTERS].split()) + "\n" + _WRAPPED.sub(" ", "\n".join(filter(None, lines)))
+    parts, last = [" ".join(title[:READ_CHARACTERS].split()), "\n"], ""
+    for line in filter(None, (" ".join(line.split()) for line in text[:READ_CHARACTERS].splitlines())):
+        is_unfinished = len(last) >= _FULL_LINE and last[-1] not in ".:;"
+        if is_unfinished and line.isupper() and _FOOTER.search(line):
+            continue
+        goes_on = line[0].islower() or (is_unfinished and not _NEW_PART.match(line))
+        parts += [" " if goes_on else "\n", line] if last else [line]
+        last = line
+    return _LOOSE_HYPHEN.sub("-", "".join(parts))
 
 
 def before(words: str, at: int, reach: int = 200) -> str:

@@ -12,11 +12,16 @@ from intel_pipeline.purchases.said import Said, after, before, said
 
 LONGEST_MONTHS = 360
 _RATIFIED_WITHIN = timedelta(days=45)
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
-_VALUES = {word: value for value, word in enumerate(_NUMBERS, 1)}
-_VALUES |= {"fifteen": 15, "eighteen": 18, "twenty": 20, "twenty-four": 24, "thirty": 30, "thirty-six": 36}
-_VALUES |= {"forty-eight": 48, "sixty": 60}
-_COUNT = rf"(?:{'|'.join(sorted(_VALUES, key=len, reverse=True))}|(?<![\d.,/])[1-9]\d{{0,2}})"
+_UNITS = "one two three four five six seven eight nine".split()
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+_VALUES = {word: value for value, word in enumerate([*_UNITS, *_TEENS], 1)} | _TENS | {"an": 1}
+_COUNT = (
+    rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_UNITS)}))?|{'|'.join(_TEENS + _UNITS)}|(?<![\d.,/])[1-9]\d{{0,2}})"
+)
+_OF_A_PURCHASE = re.compile(
+    r"(?i)contract|agreement|purchas|subscription|licen[sc]|\bleas[ei]|\border|\bterm\b|renew|award|\$"
+)
 _LENGTH = re.compile(
     rf"(?i)\b(?P<count>{_COUNT}|an(?= additional))\)?(?: ?\(\d+\))?(?: (?:additional|more|consecutive|calendar|full))?"
     rf"[- ]{{1,2}}(?P<unit>year|yr|month)s?\b"
@@ -32,7 +37,9 @@ _TERM_AFTER = re.compile(
     r"|purchase order)s?\b"
 )
 _OPTION = re.compile(r"(?i)\b(?:option(?:s|al)?|renewable|may (?:be )?(?:renew|exten)\w+|provisions? for|possible)\b")
-_EXERCISED = re.compile(r"(?i)\bexercis|\bno options?\b|option to purchase|\brepresents\b")
+_EXERCISED = re.compile(
+    r"(?i)\bexercis|\bno options?\b|option to purchase|\brepresents\b|\b(?:initial|base) (?:\w+ ){0,3}\(?$"
+)
 _OPTION_AFTER = re.compile(r"(?i),? (?:(?:renewal|extension) )?(?:option(?:s|al)?|renewals|extensions|terms|periods)\b")
 _ONE_OF_MANY = re.compile(
     rf"(?i)(?:\b{_COUNT}\)?,?(?: (?:additional|consecutive|successive|optional))* |\beach (?:\w+ ){{0,3}}"
@@ -44,7 +51,7 @@ _HISTORY = re.compile(
     r"|advertised|published"
     r"|compliance|certifi(?:cation|cate)|vendor (?:number|#)|insurance|warranty|incurred)\b"
 )
-_THIS_ITEM = re.compile(r"(?i)\b(?:exten[ds]\w*|new|revised)\b")
+_THIS_ITEM = re.compile(r"(?i)\b(?:exten[ds]\w*|new (?:end|expiration|term)|revised)\b")
 _ON = r"(?: (?:on|of|is|be|date|or about|or after|approximately|no (?:earlier|later) than|and including|to))*[:,]? ?$"
 _RUNS_TO = re.compile(rf"(?i)\b(?:through|thru|until|end(?:s|ing)?|terminat\w+|conclud\w+){_ON}")
 _EXPIRES = re.compile(rf"(?i)\b(?:expir\w+|exp\.){_ON}")
@@ -59,11 +66,13 @@ class Term:
     start: Said | None = None
     months: Said | None = None
     end: Said | None = None
-    is_end_written: bool = False  # Else it is counted from the term.
+    is_end_written: bool = False  # Else it is counted from the months.
 
 
 def read_term(words: str, day: date | None) -> Term:
     """`day` is the meeting's. The end is the stated one, else the stated start or that day plus the base term."""
+    if not _OF_A_PURCHASE.search(words):
+        return Term()
     dates = [one for one in find_dates(words) if day is None or abs(one.day.year - day.year) <= LONGEST_MONTHS / 12]
     months = next(_lengths(words), None)
     ends = [one for one in _ends(words, dates) if day is None or one[1].day > day - _RATIFIED_WITHIN]
@@ -94,10 +103,12 @@ def months_in(words: str) -> int | None:
 
 
 def _months(found: re.Match[str]) -> int | None:
-    count, extra = (_VALUES.get(word.lower()) or int(word if word.isdecimal() else 1) for word in
-                    (found["count"], found["months"] or "0"))  # fmt: skip
-    months = count * (1 if found["unit"].lower() == "month" else 12) + extra
+    months = _number(found["count"]) * (1 if found["unit"].lower() == "month" else 12) + _number(found["months"] or "0")
     return months if months <= LONGEST_MONTHS else None
+
+
+def _number(written: str) -> int:
+    return sum(_VALUES.get(word) or int(word) for word in re.split("[- ]", written.casefold()))
 
 
 def _lengths(words: str) -> Iterator[Said]:
@@ -115,6 +126,8 @@ def _ends(words: str, dates: list[FoundDate]) -> Iterator[tuple[FoundDate | None
     for earlier, one in zip([None, *dates], dates, strict=False):
         lead = before(words, one.start)
         is_range = earlier and earlier.day < one.day and _RANGE.fullmatch(words, earlier.end, one.start)
+        if is_range and is_range[0].strip(", ").lower() == "and" and "between" not in lead.lower():
+            continue
         is_option = _OPTION.search(lead[-90:]) and not _EXERCISED.search(lead) and not is_range
         if is_option or _is_history(lead):
             continue

@@ -9,6 +9,8 @@ from intel_pipeline.purchases.said import wording
 
 def _derive(draft: Draft) -> Found:
     """From the amount field. An agenda item has none, and says its amount in words."""
+    if "amount_usd" in draft.corrections:
+        return {}  # The range, wording and ceiling were those of the wrong amount.
     record, written = draft.record, draft.record.amount or ""
     is_in_words = draft.facts["signal_type"] == "agenda_item" and not written
     if is_in_words and (said := agenda_amount(wording(record.title, record.text))):

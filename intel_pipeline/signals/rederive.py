@@ -18,7 +18,7 @@ from intel_pipeline.facts.record import COLUMNS, Record
 from intel_pipeline.governments.aliases import Moves, record_moves
 from intel_pipeline.governments.doubts import withdraw_settled
 from intel_pipeline.logs import progress
-from intel_pipeline.records import Intent, Level, SignalType, Source, Stage
+from intel_pipeline.records import Action, Intent, Level, Outcome, Route, SignalType, Source, Stage
 from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, current_versions, derive
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.matters import join_matters
@@ -37,6 +37,8 @@ from intel_pipeline.store.tables.signals import buyers, kept_apart, notices
 
 BATCH_ROWS = 1000
 _DOLLARS = Annotated[Decimal, Field(max_digits=18, decimal_places=2)]
+_KINDS: dict[str, Any] = {"intent": Intent, "level": Level, "signal_type": SignalType, "stage": Stage}
+_KINDS |= {"action": Action, "route": Route, "outcome": Outcome, "vendors": list[str]}
 _MERGING_READS = {"buyer_id", "state", "signal_type", "stage", "vendor", "published_at", "deadline"}
 _STORE_KEYS = text(
     """UPDATE notices SET procurement_key = key FROM unnest(CAST(:ids AS bigint[]), CAST(:keys AS text[])) new(id, key)
@@ -188,7 +190,7 @@ def _corrections(conn: Connection, which: ColumnElement[bool]) -> dict[str, dict
 def _typed(field: str, value: Any) -> Any:
     column = facts.c[field]
     kind: Any = {datetime: AwareDatetime, Decimal: _DOLLARS}.get(column.type.python_type, column.type.python_type)
-    kind = {"intent": Intent, "level": Level, "signal_type": SignalType, "stage": Stage}.get(field, kind)
+    kind = _KINDS.get(field, kind)
     try:
         return TypeAdapter(kind | None if column.nullable else kind).validate_python(value)
     except ValidationError as error:

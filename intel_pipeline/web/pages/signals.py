@@ -11,6 +11,7 @@ from intel_pipeline.exports.search import Search, all_matching, find_signals
 from intel_pipeline.exports.signals import SIGNAL_COLUMNS
 from intel_pipeline.learning.corrections import correct
 from intel_pipeline.research import saved
+from intel_pipeline.signals.corrections import correct_as_typed, purchase_facts
 from intel_pipeline.signals.merge import unmerge
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db, User
@@ -53,6 +54,7 @@ def read_signal(request: Request, db: Db, signal_id: str) -> Response:
             request,
             "signal",
             signal=signal,
+            purchase=purchase_facts(conn, signal),
             linked=lookups.signals_by_id(conn, signal["linked"][:20]),
             taxonomy=load_taxonomy(conn),
         )
@@ -62,6 +64,13 @@ def read_signal(request: Request, db: Db, signal_id: str) -> Response:
 def correct_signal(request: Request, db: Db, user: User, signal_id: str, category: Annotated[str, Form()]) -> Response:
     slug = correct(db, signal_id, None if category == NOT_RELEVANT else category, user.name)
     return done(request, f"/signals/{signal_id}", f"This signal is now {f'in {slug}' if slug else 'not relevant'}.")
+
+
+@router.post("/signals/{signal_id}/facts/{field}")
+def correct_signals_fact(
+    request: Request, db: Db, user: User, signal_id: str, field: str, value: Annotated[str, Form()] = ""
+) -> Response:
+    return done(request, f"/signals/{signal_id}", correct_as_typed(db, signal_id, field, value, user.name))
 
 
 @router.post("/signals/{signal_id}/unmerge")
