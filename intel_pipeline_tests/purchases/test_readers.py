@@ -186,7 +186,7 @@ def test_a_purchase_is_read_in_any_case_and_spacing(vendor, dollars, years, star
 
 PIECES = (
     "contract with|award to|Quillon|, Inc.|and|of|dba|$5,000|$0|increase by|from|to|through|June 30, 2026|2/29/2028"
-    "|five|(5)|year|999 months|term|option|Sourcewell|sole source|RFP|General Fund|Police Department|for|.|;|(|\n|-|İ|ſix"
+    "|five|(5)|year|999 months|term|option|Sourcewell|sole source|RFP|A Fund|Police Department|for|.|;|(|\n|-|İ|ſix"
 ).split("|")
 
 
