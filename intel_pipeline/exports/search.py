@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Select, Subquery, func, select, union
+from sqlalchemy import CompoundSelect, Connection, Select, Subquery, func, select, union
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.exports.signals import SignalFilter, is_ahead, select_signals, signal_record
@@ -35,7 +35,7 @@ class Search:
         if self.words:
             words = func.websearch_to_tsquery(ENGLISH, self.words)
             in_record = select(notice_versions.c.id).where(notice_versions.c.words.op("@@")(words))
-            holding = union(in_record, *versions_with(attachments.c.words.op("@@")(words)).selects)
+            holding: CompoundSelect = union(in_record, *versions_with(attachments.c.words.op("@@")(words)).selects)
             query = query.where(signal.c.version_id.in_(holding) | signal.c.text_version_id.in_(holding))
         return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
 

@@ -31,7 +31,7 @@ _IS_REPORT = re.compile(
 def with_reports(conn: Connection, deriver: Deriver, draft: Draft, found: Found) -> tuple[Found, dict[str, str]]:
     """What the deriver found, completed by running it on each report. Also the address that gave each such fact."""
     groups = [group for group in _GROUPS if group[0] in deriver.writes]
-    completed, given_by = dict(found), {}
+    completed, given_by = dict(found), dict[str, str]()
     for url, opening in draft.attachments.items():
         if not groups or not _IS_REPORT.search(opening):
             continue
