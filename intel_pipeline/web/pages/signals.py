@@ -16,6 +16,7 @@ from intel_pipeline.signals.merge import unmerge
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db, User
 from intel_pipeline.web.downloads import spreadsheet
+from intel_pipeline.web.pages.pursuits import pursuit_of_signal
 from intel_pipeline.web.parameters import PageNumber, SignalSearch
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
@@ -54,6 +55,7 @@ def read_signal(request: Request, db: Db, signal_id: str) -> Response:
             request,
             "signal",
             signal=signal,
+            pursuit=pursuit_of_signal(conn, signal["id"]),
             purchase=purchase_facts(conn, signal),
             linked=lookups.signals_by_id(conn, signal["linked"][:20]),
             taxonomy=load_taxonomy(conn),
