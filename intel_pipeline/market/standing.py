@@ -48,12 +48,13 @@ def next_decision(signals: Sequence[Signal], day: date) -> Decision | None:
         return Decision(min(deadlines), False, "responses are due")
     purchases = _purchases(signals)
     end = _stated_end(purchases)
+    if end and purchases[-1].signal_type != "agenda_item":
+        # A register shows every renewal, so a contract that it lets end has no rhythm to go by.
+        return Decision(_soonest_end(purchases, day) or end, False, "its contract ends") if end >= day else None
     dated = [(acted_on(one), one) for one in purchases if one.published_on]
     guess = estimate(dated, day) if dated else None
     if end is None or end < day:
         return guess
-    if purchases[-1].signal_type != "agenda_item":
-        return Decision(end, False, "its contract ends")
     if guess and guess.day < end - RENEWAL_LEAD and purchases[-1].action == "renew":
         reason = f"its contract ends, and the next year of it may come to a vote about {guess.day:%B %Y}"
         return Decision(end, False, reason, guess.day)
@@ -99,3 +100,11 @@ def _stated_end(purchases: Sequence[Signal]) -> date | None:
     newest = purchases[-1]
     is_renewed = newest.ends_on is None and acted_on(newest) > stated_on and end - acted_on(newest) <= RENEWAL_LEAD
     return None if is_renewed else end
+
+
+def _soonest_end(purchases: Sequence[Signal], day: date) -> date | None:
+    """Of a register's contracts that run side by side. One that a newer contract is about to follow is settled."""
+    newest = acted_on(purchases[-1])
+    running = ((one.ends_on, one) for one in purchases if one.signal_type == "award" and one.ends_on)
+    ends = (end for end, one in running if end >= day and (acted_on(one) == newest or end - newest > RENEWAL_LEAD))
+    return min(ends, default=None)
