@@ -71,6 +71,16 @@ def opening_examples() -> Iterator[Example]:
         yield Example(row["id"].partition(":")[0], label, row["title"], features)
 
 
+def unseen_openings() -> Iterator[Example]:
+    """Titles of bids, model-labelled by row number, that are scored and never fitted on."""
+    for mark in csv.DictReader((HERE / "unseen_openings.tsv").read_text("utf-8").splitlines(), delimiter="\t"):
+        with gzip.open(SHARED / "market" / f"{mark['file']}.csv.gz", "rt", encoding="utf-8-sig", newline="") as file:
+            title = list(csv.DictReader(file))[int(mark["row"])]["title"]
+        yield Example(
+            mark["file"], "opening" if mark["opening"] == "1" else "routine", title, opening.opening_features(title, "")
+        )
+
+
 def plain_words() -> list[str]:
     """Those that two governments write in small letters, or that an invented example of a need does."""
     word = re.compile(r"(?<![\w./@])[a-z]{4,}\b(?![./@]\w)")
@@ -144,3 +154,6 @@ if __name__ == "__main__":
         show(left_out(examples))
         if "write" in sys.argv:
             path.write_text(json.dumps(asdict(fit(examples)), separators=(",", ":")) + "\n", "utf-8")
+    print("Bids that no model was fitted on:")
+    model = fit(list(opening_examples()))
+    show_openings([(one, model.chances(one.features)) for one in unseen_openings()])

@@ -9,6 +9,7 @@ from intel_pipeline.healing.review import approve_rule
 from intel_pipeline.learning.corrections import approve_signal, reject_signal
 from intel_pipeline.learning.discovery import approve_source
 from intel_pipeline.learning.feedback import approve_keyword
+from intel_pipeline.learning.openings import answer_opening
 from intel_pipeline.learning.proposals import approve_category
 from intel_pipeline.review.queue import Decision, Kind, ReviewItem, record_decision, reopen
 from intel_pipeline.signals.buyer_decisions import answer_doubt
@@ -17,6 +18,8 @@ from intel_pipeline.vendors.review import approve_change, approve_entrant, rejec
 _EFFECTS: dict[tuple[Kind, Decision], Callable[[Engine, ReviewItem], object]] = {
     ("signal", "approved"): approve_signal,
     ("signal", "rejected"): reject_signal,
+    ("opening", "approved"): answer_opening,
+    ("opening", "rejected"): answer_opening,
     ("category", "approved"): approve_category,
     ("keyword", "approved"): approve_keyword,
     ("source", "approved"): approve_source,

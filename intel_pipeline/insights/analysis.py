@@ -21,6 +21,7 @@ from intel_pipeline.insights.supply import active_vendors
 from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.insights.trends.reporting import report_trends
 from intel_pipeline.learning.concepts import cluster_names
+from intel_pipeline.learning.openings import ask_about_openings
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.vendors.capabilities import embed_vendors
@@ -43,6 +44,7 @@ def analyze_day(db: Engine, day: date) -> Analysis:
     profile = load_profile(settings_of(db))
     with db.begin() as conn:
         install_vendors(conn)
+        ask_about_openings(conn, profile)
         taxonomy, registry = load_taxonomy(conn), active_vendors(conn)
     # One snapshot, so that an import that is running cannot make the counts and their evidence disagree.
     with db.connect().execution_options(isolation_level="REPEATABLE READ") as conn:

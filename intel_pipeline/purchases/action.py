@@ -6,6 +6,7 @@ from pathlib import Path
 
 from intel_pipeline.facts.deriver import Fact
 from intel_pipeline.purchases.linear import Features, LinearModel, any_of, cues_in, load_model, word_features
+from intel_pipeline.purchases.payees import read_vendors
 
 MODEL_FILE = Path(__file__).parent / "data" / "action.json"
 TITLE_CHARACTERS, TEXT_CHARACTERS, LEAD_CHARACTERS, PASSAGE_CHARACTERS = 900, 3000, 600, 200
@@ -52,6 +53,7 @@ _CUES = {
         rf"(?:amend|modif|exten[ds]|increas)\w* (?:(?!budget|enter)[\w.#-]+ ){{0,6}}(?:{_DEAL}|term)|change order"
         rf"|{_DEAL} (?:\S+ ){{0,3}}(?:amendment|modification|extension)|(?:first|second|third|\w+th) amendment"
         r"|(?:amendment|modification) (?:no\.? ?|#)?\d+|additional (?:expenditures?|fund\w+|licenses)|exercis\w+"
+        r"|(?<=- )(?:amendment|extension)"
     ),
     "goes_on": any_of(
         r"continue[sd]?(?! from)|continuation|continuing|continuity|(?:has|have) (?:been )?(?:us|utiliz)(?:ed|ing)"
@@ -85,15 +87,17 @@ def action_features(title: str, text: str) -> Features:
     """A cue counts by where it stands. Some councils' titles are only a heading, so the text's lead counts too."""
     title, text = " ".join(title[:TITLE_CHARACTERS].split()), " ".join(text[:TEXT_CHARACTERS].split())
     in_title, in_lead, in_text = (cues_in(part, _CUES.items()) for part in (title, text[:LEAD_CHARACTERS], text))
-    said = in_title | in_lead
+    said = in_title | in_lead | ({"party"} if read_vendors(f"{title}\n{text}") else set())
     has_party = "party" if "party" in said else "deal" if "deal" in said else "nobody"
     features = {f"title:{cue}": 0.7 for cue in in_title} | {f"said:{cue}": 0.7 for cue in said}
     features |= {f"text:{cue}": 0.5 for cue in in_title | in_text} | {f"{has_party}+{cue}": 0.5 for cue in said}
-    features[has_party] = 1.0
-    if said & {"renew", "amend"}:
+    features[has_party] = 1.5
+    if has_party != "nobody" and (said & {"renew", "amend"} or "goes_on" in in_title):
         features["changes a contract"] = 1.0
     elif "upkeep" in said and "new" not in said:
         features["upkeep of nothing new"] = 1.0
+    if not said & {"talk", "law", "grant", "money", "seek", "again", "bids"}:
+        features["no early cue"] = 1.0
     return features | word_features(f"{title} {text[:LEAD_CHARACTERS]}", 2.0)
 
 

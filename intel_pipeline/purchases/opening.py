@@ -18,6 +18,7 @@ _CUES = {
         r"|non-?competitive|negotiated acquisition|without (?:prior )?competition|other than full and open|proprietary"
     ),
     "brand": any_of(r"brand|no substitut\w+|authori[sz]ed (?:reseller|dealer|partner)s?|oem|part numbers?|p/n|qty|nsn"),
+    "company": any_of(r"inc|incorporated|llc|ltd|corp|lp"),
     "decided": any_of(r"award(?:ed)?(?! (?:a|of|one|will))|(?:call|task|delivery|purchase) order|modifications?"),
     "renews": any_of(
         r"(?<!to )renew(?:ing|s)?|renewals?(?! (?:option|term|period|system|portal|software))|extension|true[- ]up"
@@ -46,6 +47,7 @@ _CUES = {
     ),
     "quotes": any_of(r"rfq|ifb|itb|quot(?:es?|ations?)|invitation (?:for|to) bid"),
 }
+_CODES = re.compile(r"\(\w+\)|\b(?:[A-Z]{1,6}-){1,3}\d+")  # An acronym in brackets, or a bid's number.
 _ENGLISH_ENDING = re.compile(r"...(?:ing|[st]ion|ment|ity|[ae]nce|ical|ial|ary|ory|ology|graphy|able|ous|ized?|ed)s?$")
 # Words that name the buyer or a term of the coming contract, and say nothing of what is bought.
 _BESIDE_THE_POINT = re.compile(
@@ -76,7 +78,7 @@ def opening_features(title: str, text: str, notice_type: str | None = None, buye
 
 def _names_something(title: str, buyer: str) -> bool:
     """A word that is neither plain English, a short acronym nor the buyer's is most often a product or its maker."""
-    capitalised = re.findall(r"\b[a-z]?[A-Z][A-Za-z]{3,}\b", re.sub(r"\(\w+\)", " ", title))
+    capitalised = re.findall(r"\b[a-z]?[A-Z][A-Za-z]{3,}\b", _CODES.sub(" ", title))
     words = {word for word in map(str.lower, capitalised) if not _ENGLISH_ENDING.search(word)}
     unknown = words - _plain_words() - set(re.findall(r"[a-z]+", buyer.lower()))
     return any(word.removesuffix("s") not in _plain_words() and f"{word}s" not in _plain_words() for word in unknown)

@@ -11,7 +11,9 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.tables.review import review_items
 
-Kind = Literal["signal", "category", "need", "keyword", "source", "rule", "entrant", "vendor_change", "buyer"]
+Kind = Literal[
+    "signal", "category", "need", "keyword", "source", "rule", "entrant", "vendor_change", "buyer", "opening"
+]
 Decision = Literal["approved", "rejected"]
 
 
