@@ -47,14 +47,18 @@ _BOUGHT = re.compile(
 _NOT_A_THING = re.compile(
     r"(?i)\W|\d{4}\b|(?:total|amount|term|period|not|up to|additional|award|fiscal|fy|this|these|said|use|which|each"
     r"|that"
-    r"|approval|payment|cost|sum|initial|contract|agreement|proposals?|bids?|city|county|one|two|three|four|five)\b"
-    r"|.*\b(?:department|division|bureau|office|court|years?|months?|funds?)\b"
+    r"|purpose|new contract|separate|duration|approval|payment|cost|sum|initial|contract|agreement|proposals?|bids?"
+    r"|city|county|one|two|three|four|five)\b"
+    r"|.*\b(?:department|division|bureau|office|court|unit|years?|months?|funds?)\b"
 )
 _THING_END = re.compile(
-    r"(?i)[;:$(]| [-–—] |\.(?: |$)|,? (?:and )?(?:for|from|with|to|in (?:an?|the|accordance)|at|under|through|by"
+    r"(?i)[;:$(]| [-–—] |\.+(?: |$)| contract$|,? (?:and )?(?:for|from|with|to|in (?:an?|the|accordance)|at|under"
+    r"|through|by"
     r"|that|which"
-    r"|not|between|pursuant|utilizing|using|on behalf|as|used|effective|beginning|per|via|authoriz\w+|declar\w+)\b"
+    r"|not|between|associated|related|pursuant|utilizing|using|on behalf|as|used|effective|beginning|per|via"
+    r"|authoriz\w+|declar\w+)\b"
 )
+_BUYS = re.compile(r"(?i)\$|\b(?:contract|agreement|purchas|procur|acqui|fund|grant|renew|award|bid|proposal)")
 _HEADING = re.compile(r"(?P<name>[A-Z][^\n;$]{5,100}?)(?: (?:Contract|Agreement)s?)?(?: [-–—] | \(|\n)")
 _IS_A_SENTENCE = re.compile(
     r"(?i)^(?:to|an?|(?:approv|authoriz|adopt|award|accept|amend|consider|request|recommend|receiv|discuss)\w*"
@@ -89,8 +93,12 @@ def read_product(words: str, vendors: list[str]) -> Said | None:
     is_a_name = heading and not _IS_A_SENTENCE.search(heading["name"]) and "relative to" not in words[:title_end]
     if heading and is_a_name and not any(name[:12] in heading["name"] for name in vendors):
         return said(heading["name"], words, *heading.span("name"))
+    if not vendors and not _BUYS.search(words, 0, title_end):
+        return None
     for start, end in ((named_at, title_end), (0, named_at), (title_end, len(words))):
         for cue in _BOUGHT.finditer(words, start, end):
+            if cue["bare"] and cue.start() > title_end and not vendors:
+                continue
             name = _THING_END.split(after(words, cue.end()), maxsplit=1)[0].strip(" ,")
             is_vendor = any(name.startswith(vendor) or vendor.startswith(name) for vendor in vendors)
             if 2 < len(name) <= LONGEST_NAME and not _NOT_A_THING.match(name) and not is_vendor:
