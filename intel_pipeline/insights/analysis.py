@@ -13,6 +13,7 @@ from intel_pipeline.insights.competitors import competitor_moves
 from intel_pipeline.insights.demand import recent_demand
 from intel_pipeline.insights.expiries import find_expiries
 from intel_pipeline.insights.gaps import find_gaps
+from intel_pipeline.insights.holdings import read_holdings
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.need_insights import need_insights
 from intel_pipeline.insights.overview import market_overview
@@ -50,13 +51,15 @@ def analyze_day(db: Engine, day: date) -> Analysis:
     with db.connect().execution_options(isolation_level="REPEATABLE READ") as conn:
         clusters = cluster_names(conn, day)
         demand, history = recent_demand(conn, day, profile), load_history(conn, day, clusters)
-        found = find_expiries(conn, day, demand, profile) + competitor_moves(conn, day)
+        holdings = read_holdings(conn, day)
+        wanted = [signal for signal in demand if holdings.is_wanted(signal)]
+        found = find_expiries(conn, day, wanted, holdings, profile) + competitor_moves(conn, day)
 
     if demand:
         embed_vendors(db)
         with db.connect() as conn:
             registry = active_vendors(conn)
-    about_needs, notes = need_insights(db, day, demand, registry, profile, NeedFinder(taxonomy))
+    about_needs, notes = need_insights(db, day, wanted, registry, profile, NeedFinder(taxonomy))
     trends = report_trends(db, history, demand, taxonomy, clusters)
     found += about_needs + trends.insights + find_gaps(demand, registry, taxonomy, history)
     found += find_alerts(found)

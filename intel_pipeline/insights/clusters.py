@@ -17,7 +17,7 @@ from intel_pipeline.insights.model import (
 )
 from intel_pipeline.insights.needs.grouping import Need
 from intel_pipeline.insights.supply import MOST_FITS
-from intel_pipeline.insights.wording import buyers_in_words
+from intel_pipeline.insights.wording import buyers_in_words, wanting
 from intel_pipeline.text.wording import counted, listed
 
 FEWEST_BUYERS = 2
@@ -62,11 +62,12 @@ def who_wants(need: Need) -> str:
     """ "5 cities in 4 states want permitting software"."""
     named = [signal for signal in need.speakers if signal.buyer_id]
     if len(named) > 1:
-        return f"{buyers_in_words([signal.level for signal in named], states_of(named))} want {need.name}"
+        who = buyers_in_words([signal.level for signal in named], states_of(named))
+        return f"{who} {wanting(need.signals, several=True)} {need.name}"
     first = need.speakers[0]
     if first.internal and not first.buyer:
         return f"Internal signals ask for {need.name}"
-    return f"{first.buyer or 'An unnamed buyer'} wants {need.name}"
+    return f"{first.buyer or 'An unnamed buyer'} {wanting(need.signals, several=False)} {need.name}"
 
 
 def cluster(need: Need, shared: NeedDetails) -> Insight:
@@ -103,6 +104,10 @@ def next_step(signal: Signal, fits: Sequence[VendorFit]) -> str:
         return f"Send the bid from {buyer} to {startup}, to decide whether to respond{by}."
     if signal.stage == "standing":
         return f"Have {startup} apply to the standing solicitation of {buyer}."
+    if signal.early_sign and signal.action == "solicit":
+        return f"Introduce {startup} to {buyer} now, before its bid is published."
+    if signal.early_sign and signal.action == "fund":
+        return f"Ask {buyer} how it will spend the money, and offer an introduction to {startup}."
     if signal.early_sign:
         return f"Ask {buyer} whether a bid will follow, and offer an introduction to {startup}."
     return f"Bids have closed: ask {buyer} what it chose, and look for similar governments."

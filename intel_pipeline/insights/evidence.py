@@ -8,6 +8,7 @@ from intel_pipeline.categorize.gist import telling_sentences
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import one_per_buyer
 from intel_pipeline.insights.model import Amounts, Evidence
+from intel_pipeline.insights.needs.motions import operative_clause
 from intel_pipeline.text.wording import shortened
 from intel_pipeline.text.words import stems
 
@@ -22,10 +23,11 @@ def cite_buyers(signals: Sequence[Signal], about: str = "") -> list[Evidence]:
 
 def cite(signal: Signal, about: str = "") -> Evidence:
     passage = _passage(signal, stems(about))
+    title = operative_clause(signal.title) if signal.signal_type == "agenda_item" else signal.title
     return Evidence(
         signal_id=signal.id,
         title=signal.title,
-        passage=shortened(passage or signal.title, _PASSAGE_CHARACTERS),
+        passage=shortened(passage or title, _PASSAGE_CHARACTERS),
         title_only=passage is None,
         buyer=signal.buyer,
         buyer_id=signal.buyer_id,

@@ -23,13 +23,12 @@ MOST_NEEDS = 500
 def need_insights(
     db: Engine,
     day: date,
-    demand: Sequence[Signal],
+    wanted: Sequence[Signal],
     registry: Sequence[Vendor],
     profile: CompanyProfile,
     tree: NeedFinder,
 ) -> tuple[list[Insight], list[str]]:
     """The insights, and notes on what was left out."""
-    wanted = [signal for signal in demand if signal.still_wanted]
     with db.connect() as conn:
         scorer = Scorer(profile, weights_on(conn, day))
         vectors = load_vectors(conn, {signal.text_hash for signal in wanted})

@@ -19,6 +19,7 @@ URGENCY_OTHERWISE_OPEN, URGENCY_EARLY, URGENCY_STANDING, URGENCY_CLOSED = 0.7, 0
 FIT_TARGET_CATEGORY, FIT_OTHER_CATEGORY, FIT_BONUS = 0.8, 0.4, 0.2
 FIT_SHARE_OUTSIDE_TARGET = 0.5
 ON_ROADMAP_SIMILARITY = 0.55
+EVEN_CHANCE = 0.5
 
 Part = tuple[float, str]  # From 0 to 1, and why.
 
@@ -31,7 +32,7 @@ class Scorer:
     def parts(self, need: Need, fits: Sequence[VendorFit] = (), plan: str | None = None) -> dict[str, Part]:
         """`plan` is the line of our roadmap or capabilities that the need resembles."""
         return {
-            "urgency": max((_urgency(signal) for signal in _ours(need)), key=lambda part: part[0]),
+            "urgency": max((_discounted(signal, *_urgency(signal)) for signal in _ours(need)), key=lambda part: part[0]),
             "frequency": _frequency(need),
             "fit": self._fit(need, fits, plan),
             "feasibility": self._feasibility(need),
@@ -89,9 +90,21 @@ def is_opportunity(need: Need) -> bool:
     )
 
 
+def is_doubtful(signal: Signal) -> bool:
+    return signal.signal_type == "rfp" and signal.openness < EVEN_CHANCE
+
+
 def _ours(need: Need) -> list[Signal]:
     """A federal deadline makes nothing urgent where cities have the same need."""
     return [signal for signal in need.speakers if signal.in_target == need.in_target]
+
+
+def _discounted(signal: Signal, urgency: float, reason: str) -> Part:
+    """A bid that is more likely routine than an opening ranks down by its chance."""
+    if not is_doubtful(signal):
+        return urgency, reason
+    chance = f"It may be routine: the chance that a new vendor can win it is {signal.openness:.0%}."
+    return round(urgency * signal.openness, 2), f"{reason} {chance}"
 
 
 def _urgency(signal: Signal) -> Part:

@@ -1,8 +1,9 @@
-"""How insights spell buyers."""
+"""How insights spell buyers, and how far they have come."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from intel_pipeline.demand import Signal
 from intel_pipeline.text.wording import counted, listed
 
 _BUYER_NOUNS = {
@@ -14,6 +15,16 @@ _BUYER_NOUNS = {
     "international": ("buyer abroad", "buyers abroad"),
     None: ("buyer", "buyers"),
 }
+
+
+def wanting(signals: Sequence[Signal], several: bool) -> str:
+    """The verb for what these signals show. Talk alone is not yet a want."""
+    actions = {signal.action if signal.signal_type == "agenda_item" and not signal.internal else None for signal in signals}
+    if actions == {"discuss"}:
+        return "are considering" if several else "is considering"
+    if actions == {"fund"}:
+        return "are finding money for" if several else "is finding money for"
+    return "want" if several else "wants"
 
 
 def buyers_in_words(levels: Sequence[str | None], states: Sequence[str]) -> str:

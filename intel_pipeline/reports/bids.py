@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Subquery, and_, func, or_
 
 from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.insights.needs.grouping import Need
-from intel_pipeline.insights.opportunities import Scorer
+from intel_pipeline.insights.opportunities import Scorer, is_doubtful
 from intel_pipeline.insights.weights import weights_on
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE
@@ -33,7 +33,7 @@ def is_amendment(bid: Signal) -> bool:
 def live_bids(context: ReportContext) -> list[Signal]:
     """Demand that is still open to an answer, by the score that each would have as an opportunity on its own.
 
-    General IT comes after the rest, as does a bid that closes too soon to answer.
+    Doubtful openings and general IT come after the rest, as does a bid that closes too soon to answer.
     """
     signal, as_of = signals_as_of(context.as_of), context.as_of
     scorer = Scorer(context.profile, weights_on(context.conn, as_of))
@@ -42,11 +42,11 @@ def live_bids(context: ReportContext) -> list[Signal]:
         is_general = context.is_general(bid.categories) and bid.category not in context.profile.target_categories
         is_too_late = bid.due_on is not None and bid.due_on - as_of < TIME_TO_ANSWER
         score = scorer.score(scorer.parts(Need(bid.id, bid.title, [bid])))
-        return is_general, is_too_late, -score, not bid.text, -bid.confidence, bid.title, bid.id
+        return is_doubtful(bid), is_general, is_too_late, -score, not bid.text, -bid.confidence, bid.title, bid.id
 
     is_recent = or_(signal.c.due_on >= as_of, signal.c.published_on >= as_of - OPEN_WITHOUT_DEADLINE)
     bids = _read(context, signal, and_(signal.c.is_demand, signal.c.stage.in_(LIVE_STAGES), is_recent))
-    return sorted((bid for bid in bids if bid.live), key=rank)
+    return sorted((bid for bid in bids if bid.live and context.holdings.is_wanted(bid)), key=rank)
 
 
 def bids_by_id(context: ReportContext, ids: Collection[str]) -> list[Signal]:
@@ -60,9 +60,9 @@ def choose(context: ReportContext, bids: Iterable[Signal], most: int, one_a_buye
     for bid in bids:
         if len(chosen) == most:
             break
-        if bid.id not in context.used and not any(_too_alike(bid, other, one_a_buyer) for other in chosen):
+        if not context.has_place(bid.id) and not any(_too_alike(bid, other, one_a_buyer) for other in chosen):
+            context.place(bid.id)
             chosen.append(bid)
-    context.used.update(bid.id for bid in chosen)
     return chosen
 
 

@@ -28,7 +28,7 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
             report = write_monthly(db, context)
         else:
             report = write_daily(context) if kind == "daily" else write_weekly(context)
-    report.facts["follows"] = context.history.follows
+    report.facts.update(context.claims, follows=context.history.follows)
     return linked(report, settings_of(db))
 
 

@@ -12,7 +12,9 @@ from intel_pipeline.clock import day_end, day_start
 from intel_pipeline.insights.queries import get_insight
 from intel_pipeline.notify.mrkdwn import Block, web_url
 from intel_pipeline.notify.paging import into_messages, size
-from intel_pipeline.records import ROUTINE_INTENTS
+from intel_pipeline.records import PURCHASE_ACTIONS
+from intel_pipeline.reports.pursuit_facts import ESTIMATE
+from intel_pipeline.reports.pursuits import RENEWALS
 from intel_pipeline.reports.store import StoredReport
 from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.signals import notice_versions, notices, signal_aliases
@@ -82,13 +84,40 @@ def _excess_length(_: Connection, report: StoredReport) -> Faults:
 def _unfit_leads(conn: Connection, report: StoredReport) -> Faults:
     signal = signals_as_of(report.as_of)
     for lead_id in (_merged(conn, id) for id in report.facts["leads"]):
-        lead = conn.execute(select(*signal.c["title", "relevant", "intent"]).where(signal.c.id == lead_id)).first()
+        lead = conn.execute(select(*signal.c["title", "is_demand"]).where(signal.c.id == lead_id)).first()
         if lead is None:
             yield f"{lead_id} was not known on {report.as_of}"
-        elif not lead.relevant or lead.intent in ROUTINE_INTENTS:
+        elif not lead.is_demand:
             yield f"“{lead.title}” is irrelevant or routine"
         elif not _may_be_open(conn, lead_id, report):
             yield f"“{lead.title}” is past its deadline, cancelled or awarded at every source"
+
+
+def _misplaced_items(conn: Connection, report: StoredReport) -> Faults:
+    """By each signal's own stored facts, not by the pursuit that placed it."""
+    signal, facts = signals_as_of(report.as_of), report.facts
+    is_purchase = (signal.c.signal_type == "award") | (
+        (signal.c.signal_type == "agenda_item") & signal.c.action.in_(PURCHASE_ACTIONS)
+    )
+    query = select(*signal.c["title", "outcome", "ends_on", "side"], is_purchase.label("is_purchase"))
+    leads, renewals = [*facts.get("to_win", ()), *facts.get("introduced", ())], dict(facts.get("renewals", ()))
+    for signal_id in [*leads, *renewals, *facts.get("bought", ())]:
+        row = conn.execute(query.where(signal.c.id == _merged(conn, signal_id))).first()
+        if row is None:
+            yield f"{signal_id} was not known on {report.as_of}"
+        elif row.outcome in ("rejected", "withdrawn"):
+            yield f"“{row.title}” was {row.outcome}"
+        elif row.side != "internal" and bool(row.is_purchase) == (signal_id in leads):
+            yield f"“{row.title}” is {'a purchase, and no lead' if row.is_purchase else 'no purchase'}"
+        elif signal_id in renewals and renewals[signal_id] != str(row.ends_on) and not _is_marked(report, signal_id):
+            yield f"“{row.title}” states no end on {renewals[signal_id]}, and is not marked as an estimate"
+
+
+def _is_marked(report: StoredReport, signal_id: str) -> bool:
+    """The section lists its items in the order of the claims."""
+    section = report.markdown.partition(f"\n## {RENEWALS}\n")[2].partition("\n## ")[0]
+    items = dict(zip(dict(report.facts["renewals"]), section.split("\n- ")[1:], strict=False))
+    return f"`{ESTIMATE.text}`" in items.get(signal_id, "")
 
 
 def _may_be_open(conn: Connection, signal_id: str, report: StoredReport) -> bool:
@@ -110,7 +139,8 @@ def _merged(conn: Connection, signal_id: str) -> str:
 
 _CHECKS = [
     Check("items_are_cited", "Every finding links to its stored evidence.", _uncited_items),
-    Check("nothing_repeats", "No finding appears twice.", _repeated_items),
+    Check("nothing_repeats", "No finding or pursuit appears twice.", _repeated_items),
+    Check("purchases_stand_apart", "No purchase is a lead, each purchase stands, and estimates are marked.", _misplaced_items),
     Check("fits_slack", "The messages keep to Slack's limits.", lambda _, report: blocks_problems(report.blocks)),
     Check("leads_are_live", "Only relevant, live bids lead, and none is routine.", _unfit_leads, only_digest=True),
     Check("five_minutes", f"At most {WORDS_IN_FIVE_MINUTES:,} words.", _excess_length, blocking=False),

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from intel_pipeline.insights.model import Insight
+from intel_pipeline.insights.needs.motions import operative_clause
 from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import ConsolePath, Line, Span, badge, joined, line, strong
@@ -57,16 +58,18 @@ def cited_status(cited: Cited, as_of: date) -> Line:
 
 
 def cite(cited: Cited, as_of: date) -> Line:
-    title = Span(shortened(cited["title"], 70), signal_url(cited["signal_id"], cited["url"]))
+    is_motion = cited["early_sign"] and not cited["stage"]
+    title = Span(shortened(operative_clause(cited["title"]), 90) if is_motion else shortened(cited["title"], 70), signal_url(cited["signal_id"], cited["url"]))
     buyer = f"{buyer_name(cited['buyer'], cited['state'])}: " if cited["buyer"] else None
     return joined(line(buyer, title), cited_status(cited, as_of), by=" ")
 
 
 def citations(context: ReportContext, evidence: Sequence[Cited], most: int = 3) -> list[Line]:
     """A line for each of the first signals that the report has no other place for, then a count of the rest."""
-    elsewhere = [cited for cited in evidence if cited["signal_id"] in context.used]
-    fresh = [cited for cited in evidence if cited["signal_id"] not in context.used]
-    context.used.update(cited["signal_id"] for cited in fresh[:most])
+    elsewhere = [cited for cited in evidence if context.has_place(cited["signal_id"])]
+    fresh = [cited for cited in evidence if cited not in elsewhere]
+    for cited in fresh[:most]:
+        context.place(cited["signal_id"])
     rest = joined(
         f"{len(elsewhere)} shown elsewhere in this report" if elsewhere else None,
         f"{counted(len(fresh) - most, 'more', 'more')} behind the headline's link" if len(fresh) > most else None,

@@ -12,6 +12,7 @@ from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import PASSED_OVER, stage_and_deadline
 from intel_pipeline.reports.model import Item, Line, Report, Section, joined, line, without_empty
 from intel_pipeline.reports.moves import alert_item, move_items, untold_alerts
+from intel_pipeline.reports.pursuits import bought_section, renewals_section, to_win_section
 from intel_pipeline.reports.store import report_link
 from intel_pipeline.reports.wording import STAGE_NAMES, long_date, period, sentence, short_date
 from intel_pipeline.text.wording import counted, listed
@@ -19,6 +20,7 @@ from intel_pipeline.text.wording import counted, listed
 TOP = 3
 MOST_DEADLINES = 5
 MOST_MOVES = 2
+MOST_RENEWALS = 2
 SOON = timedelta(days=14)
 LATE_ARRIVAL = timedelta(days=7)  # Sources and outages deliver some notices days after their date.
 LONGEST_CATCH_UP = timedelta(days=30)
@@ -37,7 +39,10 @@ def write_daily(context: ReportContext) -> Report:
     changed = list(_changes(context))[:MOST_DEADLINES]
     others = choose(context, new_theirs, TOP)
     closing = choose(context, _closing_soon(context, ours), MOST_DEADLINES, one_a_buyer=False)
+    news_since = as_of - first_day + LATE_ARRIVAL
+    signs = to_win_section(context, TOP, news_since, with_bids=False)
     shared = _shared_needs(context)
+    bought, renewals = bought_section(context, TOP, news_since), renewals_section(context, MOST_RENEWALS)
     moves = move_items(context, MOST_MOVES, SOON + (as_of - first_day))
 
     closing.sort(key=lambda bid: bid.due_on or as_of)
@@ -45,7 +50,10 @@ def write_daily(context: ReportContext) -> Report:
     news = without_empty(
         Section("Urgent", alerts),
         Section("Top new signals", [full_item(context, bid) for bid in top], numbered=True) if top else elsewhere,
+        signs,
         Section("What several buyers want", shared),
+        renewals,
+        bought,
         Section("Competitor moves", moves),
         Section("Deadlines coming up", [brief_item(context, bid) for bid in closing]),
         Section("Changed since we reported it", changed),
@@ -109,13 +117,15 @@ def _changes(context: ReportContext) -> Iterator[Item]:
     history = context.history
     for bid in bids_by_id(context, history.reported.keys() - context.used):
         stage, deadline = stage_and_deadline(history.reported[bid.id].state)
+        if context.has_place(bid.id):
+            continue
         if bid.stage != stage and bid.stage in (*LIVE_STAGES, "cancelled", "awarded"):
             note = f"before: {STAGE_NAMES.get(stage, 'no stage')}"
         elif bid.stage in LIVE_STAGES and bid.due_on != deadline:
             note = f"moved from {short_date(deadline, context.as_of)}" if deadline else "it had no deadline before"
         else:
             continue
-        context.used.add(bid.id)
+        context.place(bid.id)
         yield brief_item(context, bid, note)
 
 

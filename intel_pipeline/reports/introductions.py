@@ -1,12 +1,14 @@
 """The weekly synthesis's opening: problems to back and introductions to make. Neither list is ever padded."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.weights import PARTS
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
+from intel_pipeline.reports.pursuit_facts import incumbent_fact
 from intel_pipeline.reports.wording import dollars
 from intel_pipeline.text.wording import counted
 
@@ -24,12 +26,20 @@ def problems_to_back(context: ReportContext, in_target: bool = True, most: int =
         if found.details["in_target"] == in_target
         and found.score >= lowest
         and not context.is_general(found.categories)
+        and stands_as_a_problem(context, found)
     ]
     return [_problem(context, found) for found in worthy[:most]]
 
 
 def introductions(context: ReportContext) -> list[Item]:
-    return [_introduction(context, match, vendor) for match, vendor in _pairs(context)][:MOST]
+    return [_introduction(context, match, vendor) for match, vendor in islice(_pairs(context), MOST)]
+
+
+def stands_as_a_problem(context: ReportContext, opportunity: Insight) -> bool:
+    """One buyer's need is told once, and its agenda item is told better as something that can still be won."""
+    first, *others = opportunity.details["evidence"]
+    is_motion = first["early_sign"] and not first["stage"]
+    return bool(others) or not (is_motion or context.has_place(first["signal_id"]))
 
 
 def score_line(opportunity: Insight) -> Line:
@@ -73,7 +83,7 @@ def _pairs(context: ReportContext) -> Iterator[tuple[Insight, dict[str, str]]]:
     for match in sorted(matches, key=lambda match: not match.details["vendors"][0]["portfolio"]):
         cited = match.details["evidence"][0]
         startup = next((fit for fit in match.details["vendors"] if fit["portfolio"] or fit["kind"] == "startup"), None)
-        is_open = cited["live"] or cited["early_sign"] or cited["internal"]
+        is_open = (cited["live"] or cited["early_sign"] or cited["internal"]) and not context.has_place(cited["signal_id"])
         if startup and is_open and cited["in_target"] and context.history.state(match.id) != _pair(startup, match):
             yield match, startup
 
@@ -84,6 +94,8 @@ def _pair(startup: dict[str, str], match: Insight) -> str:
 
 def _introduction(context: ReportContext, match: Insight, startup: dict[str, str]) -> Item:
     cited = match.details["evidence"][0]
+    context.place(cited["signal_id"])
+    context.claims["introduced"].append(cited["signal_id"])
     who = strong(
         f"{startup['name']} → {citations.buyer_name(cited['buyer'], cited['state'])}", citations.insight_url(match.id)
     )
@@ -97,4 +109,6 @@ def _introduction(context: ReportContext, match: Insight, startup: dict[str, str
         joined(citations.quote(cited["passage"]), "(only a title)" if cited["title_only"] else None, source, by=" "),
         line(f"Fit: {startup['reason']} Next step: {match.details['next_step']}"),
     ]
-    return Item(lines, {match.id: _pair(startup, match)})
+    if (signal := context.holdings.signals.get(cited["signal_id"])) and (held := incumbent_fact(context, signal)):
+        lines.insert(2, held)
+    return Item(lines, {match.id: _pair(startup, match), context.pursuit_key(cited["signal_id"]): "introduced"})

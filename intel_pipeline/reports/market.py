@@ -1,4 +1,4 @@
-"""Sections on the market as a whole: trends, the heat map, gaps and contracts that end."""
+"""Sections on the market as a whole: trends, the heat map and gaps."""
 
 from collections import defaultdict
 from datetime import timedelta
@@ -84,16 +84,3 @@ def gaps_section(context: ReportContext, only_news: bool = True) -> Section:
         for gap in gaps[:MOST_LISTED]
     ]
     return Section("Where demand outruns known supply", items)
-
-
-def expiries_section(context: ReportContext) -> Section:
-    untold = [
-        found
-        for found in context.of_type("expiry")
-        if found.details["in_target"] and found.id not in context.history.reported
-    ]
-    soonest = sorted(untold[:MOST_LISTED], key=lambda found: found.details["ends_on"])
-    return Section(
-        "Contracts that end in 6 to 12 months",
-        [Item([joined(citations.headline(found), found.summary)], {found.id: "told"}) for found in soonest],
-    )

@@ -16,6 +16,7 @@ from intel_pipeline.reports.introductions import LOWEST_SCORE, problems_to_back,
 from intel_pipeline.reports.model import Item, Report, Section, Span, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.narrative import OPENING, Finding, narrate
+from intel_pipeline.reports.pursuits import bought_section, renewals_section, tally, to_win_section
 from intel_pipeline.reports.store import load_report, report_link, reports_between
 from intel_pipeline.reports.wording import period
 from intel_pipeline.store.tables.insights import category_snapshots
@@ -24,6 +25,8 @@ from intel_pipeline.text.wording import counted, listed
 from intel_pipeline.vendors.registry import bundled_vendors
 
 MOST_BETS = 3
+MOST_PURSUITS = 5
+STILL_FRESH, A_MONTH = timedelta(days=90), timedelta(days=31)
 MOST_FORECASTS = 5
 MOST_CATEGORIES = 5
 _VERDICTS = {"within": "within the range", "above": "above the range", "below": "below the range"}
@@ -46,12 +49,14 @@ def write_monthly(db: Engine, context: ReportContext) -> Report:
         if bets
         else "No need has enough of our target governments behind it to recommend a product bet."
     )
+    backing = [_bet(context, bet, story.get(bet.id) or found.text) for bet, found in zip(bets, findings, strict=False)]
+    to_win = to_win_section(context, MOST_PURSUITS, STILL_FRESH)
+    bought, renewals = bought_section(context, MOST_PURSUITS, A_MONTH), renewals_section(context, MOST_PURSUITS)
     sections = without_empty(
-        Section(
-            "Recommended product bets",
-            [_bet(context, bet, story.get(bet.id) or found.text) for bet, found in zip(bets, findings, strict=False)],
-            numbered=True,
-        ),
+        Section("Recommended product bets", backing, numbered=True),
+        to_win,
+        renewals,
+        bought,
         Section(
             "Outside our target governments",
             [] if bets else problems_to_back(context, in_target=False, most=MOST_BETS),
@@ -71,7 +76,7 @@ def write_monthly(db: Engine, context: ReportContext) -> Report:
         kind="monthly",
         as_of=as_of,
         title=f"Monthly brief, {period(first_day, as_of)}",
-        summary=joined(opening, coverage.missing_count(missing), by=" "),
+        summary=joined(opening, tally(context), coverage.missing_count(missing), by=" "),
         sections=sections,
         footer=[line(author), *coverage.footer(context, report_link("monthly", as_of))],
         facts={

@@ -28,6 +28,10 @@ def long_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
+def month(day: date) -> str:
+    return f"{day:%B %Y}"
+
+
 def period(first: date, last: date) -> str:
     if first.year != last.year:
         return f"{long_date(first)} to {long_date(last)}"

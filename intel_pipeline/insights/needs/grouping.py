@@ -11,7 +11,7 @@ from intel_pipeline.categorize import model as tree
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import buyer_count, one_per_buyer
 from intel_pipeline.insights.model import insight_id
-from intel_pipeline.insights.needs.subjects import own_subject, shared_subject, subject_phrases
+from intel_pipeline.insights.needs.subjects import plain_subject, shared_subject, subject_phrases
 
 # Two signals whose titles share a phrase are one need only if their vectors are this close.
 SAME_NEED_SIMILARITY = 0.6
@@ -73,8 +73,8 @@ def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]
         if len(free) > 1 and len(members := _not_corrected_away(_closest_group(free, vectors))) > 1:
             grouped.update(signal.id for signal in members)
             needs.append(Need(_need_id("phrase", phrase), shared_subject(members, phrase), members))
-    alone = [signal for signal in signals if signal.id not in grouped and subject_phrases(signal)]
-    return needs + [Need(_need_id("signal", signal.id), own_subject(signal), [signal]) for signal in alone]
+    alone = {signal: plain_subject(signal) for signal in signals if signal.id not in grouped and subject_phrases(signal)}
+    return needs + [Need(_need_id("signal", signal.id), name, [signal]) for signal, name in alone.items() if name]
 
 
 def _closest_group(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]) -> list[Signal]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from intel_pipeline.categorize.lexicon import word_lists
 from intel_pipeline.demand import Signal
+from intel_pipeline.insights.needs.motions import proposed_system
 from intel_pipeline.text.wording import shortened
 from intel_pipeline.text.words import WORD, stem, stems
 
@@ -23,19 +24,25 @@ _LEADING_JOINS = re.compile(rf"^(?:(?:{'|'.join(sorted(_JOINING_WORDS))}|no\.?)\
 def subject_phrases(signal: Signal) -> list[str]:
     """The title's telling words, and the pairs of words that hold one. A buyer's name tells nothing."""
     buyer = set(stems(signal.buyer or ""))
-    words = [word if word not in buyer and word not in _filler() else "" for word in signal.gist.title_words]
+    # Motions share their legal words, whatever they are about.
+    subject = stems(plain_subject(signal) or "") if signal.signal_type == "agenda_item" else signal.gist.title_words
+    words = [word if word not in buyer and word not in _filler() else "" for word in subject]
     telling = [word for word in words if len(word) > 2 and word.isalpha() and word not in _generic()]
     pairs = [f"{left} {right}" for left, right in pairwise(words) if left in telling and right in telling]
     return list(dict.fromkeys([*pairs, *telling]))
 
 
-def own_subject(signal: Signal) -> str:
+def plain_subject(signal: Signal) -> str | None:
+    """The thing that it is about, in a few whole words. None where only a cut-off motion could name it."""
+    if signal.signal_type == "agenda_item":
+        return signal.product or proposed_system(signal.title)
     return _OPEN_BRACKET.sub("", shortened(_LEADING_JOINS.sub("", signal.gist.title), _NAME_CHARACTERS))
 
 
 def shared_subject(signals: Sequence[Signal], phrase: str) -> str:
     """The phrase, grown by the neighbouring words that most of the titles share, and ending in a noun."""
-    titles = [WORD.findall(signal.gist.title) for signal in signals]
+    subjects = (plain_subject(one) if one.signal_type == "agenda_item" else one.gist.title for one in signals)
+    titles = [WORD.findall(subject or "") for subject in subjects]
     spellings = Counter(word for title in titles for word in title)
     stemmed = [[stem(word) for word in title] for title in titles]
     words = phrase.split()

@@ -1,0 +1,53 @@
+"""What an agenda item's title is about, without the legal words around it."""
+
+import re
+
+from intel_pipeline.demand import Signal
+
+_TITLE_CHARACTERS = 1000
+_MOST_PHRASE_WORDS = 12
+_PREAMBLE = re.compile(r"^.{0,300}?\b(?:in relation to|relative to|relating to|regarding)\s+", re.IGNORECASE)
+_AUTHORITY = re.compile(
+    r"^.{0,40}?\bauthoriz\w+ (?:and direct\w* )?(?:the|staff)\b.{0,200}?\bto (?=[a-z])", re.IGNORECASE
+)
+_LAW = re.compile(r"\b(?:local law|ordinance|resolution|code|charter|bill)\b", re.IGNORECASE)
+_APPEAL = re.compile(r"\b(?:calling (?:up)?on|urging|position on|legislative program)\b", re.IGNORECASE)
+_SYSTEM = (
+    r"(?:software|systems?|platforms?|portals?|apps?|(?:mobile|web|online) applications?|databases?|websites?"
+    r"|dashboards?|tools?|cameras?|sensors?|readers?|technology|chatbots?)"
+)
+_LINK = r"(?:a|an|the|of|to|for|on|in|and|with|by|from|that)\b"
+_ACQUIRES = re.compile(
+    r"(?:\b(?:creat|establish|develop|implement|procur|purchas|acquir|acquisit|pilot|replac|deploy|install|launch"
+    r"|moderniz|upgrad|embed)\w*(?: and \w+)?(?: of)? |\b(?:requiring|use) (?=an? )|\b(?:proposals|bids|funding) for )"
+    rf"(?:the )?(?P<what>(?:an? )?(?:(?!{_LINK})[\w()/-]+ ){{0,5}}{_SYSTEM})(?P<use> (?:for|to) [^,;.(]+)?(?![\w-])",
+    re.IGNORECASE,
+)
+# "Technology" and "system" also start the names of offices and programmes.
+_NAMES_A_BODY = re.compile(r"\s+(?:\w+ )?(?:office|program|committee|commission|board|task force|fund)\b", re.IGNORECASE)
+
+
+def operative_clause(title: str) -> str:
+    """The first thing that it does: "enter into a contract with …", or what follows "in relation to"."""
+    clause = " ".join(title[:_TITLE_CHARACTERS].split()).partition(";")[0]
+    if opening := _PREAMBLE.match(clause) or _AUTHORITY.match(clause):
+        return f"…{clause[opening.end() :]}"
+    return clause
+
+
+def proposed_system(title: str) -> str | None:
+    """The thing that it would have built or bought, such as "a portal to track street vending"."""
+    title = " ".join(title[:_TITLE_CHARACTERS].split())
+    for found in _ACQUIRES.finditer(title):
+        if not _NAMES_A_BODY.match(title, found.end("what")):
+            whole = found["what"] + (found["use"] or "").rstrip()
+            return whole if len(whole.split()) <= _MOST_PHRASE_WORDS else found["what"]
+    return None
+
+
+def is_only_policy(signal: Signal) -> bool:
+    """Talk that gives a vendor nothing to offer: an appeal to another body, or a rule that calls for no new system."""
+    if signal.signal_type != "agenda_item" or signal.action != "discuss":
+        return False
+    title = signal.title[:_TITLE_CHARACTERS]
+    return bool(_APPEAL.search(title)) or (bool(_LAW.search(title) or not signal.needs) and not proposed_system(title))

@@ -1,0 +1,68 @@
+"""What a report says of a pursuit: its need in plain words, who holds it, and what others paid."""
+
+from statistics import median
+
+from dateutil.relativedelta import relativedelta
+
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.needs.subjects import plain_subject
+from intel_pipeline.market.model import Decision
+from intel_pipeline.market.standing import acted_on
+from intel_pipeline.reports.context import ReportContext
+from intel_pipeline.reports.model import Line, badge, line
+from intel_pipeline.reports.wording import dollars, month, short_date
+from intel_pipeline.text.wording import counted, listed
+
+ESTIMATE = badge("Estimate")
+COMPARABLE_FOR = relativedelta(years=3)
+
+
+def need_of(context: ReportContext, signal: Signal) -> str:
+    named = next((context.need_names[slug] for slug in signal.needs if slug in context.need_names), None)
+    return named or plain_subject(signal) or f"technology for {inline(context.category(signal.category or 'IT'))}"
+
+
+def inline(name: str) -> str:
+    return name if name[:2].isupper() else name[:1].lower() + name[1:]
+
+
+def vendors_of(purchase: Signal) -> str | None:
+    return listed(purchase.vendors, 2) if purchase.vendors else purchase.vendor
+
+
+def decision_words(context: ReportContext, decision: Decision) -> Line:
+    if decision.is_estimate:
+        return line(f"Comes up around {month(decision.day)} ", ESTIMATE, f": {decision.reason}.")
+    return line(f"The contract ends on {short_date(decision.day, context.as_of)}.")
+
+
+def incumbent_fact(context: ReportContext, signal: Signal) -> Line:
+    """From whom this buyer last bought the same thing."""
+    purchase = context.holdings.last_purchase(signal)
+    if purchase is None or not (vendor := vendors_of(purchase)):
+        return []
+    when = f" in {month(acted_on(purchase))}" if purchase.published_on else ""
+    price = f", for {dollars(purchase.amount_usd)}" if purchase.amount_usd and not purchase.is_ceiling else ""
+    end = f", until {short_date(purchase.ends_on, context.as_of)}" if purchase.ends_on else ""
+    return line(f"It last bought {need_of(context, purchase)} from {vendor}{when}{price}{end}.")
+
+
+def peers_fact(context: ReportContext, signal: Signal) -> Line:
+    """What other buyers paid for the same need, by each one's newest contract."""
+    since = context.as_of - COMPARABLE_FOR
+    priced = [
+        (contract.signed_on, contract.id, contract, contract.amount_usd)
+        for contract in context.holdings.contracts
+        if signal.needs and contract.needs[:1] == signal.needs[:1] and contract.buyer_id != signal.buyer_id
+        if contract.amount_usd and contract.signed_on and since <= contract.signed_on <= context.as_of
+    ]
+    newest = {contract.buyer_id: (signed_on, contract, amount) for signed_on, _, contract, amount in sorted(priced)}
+    if not newest:
+        return []
+    need = need_of(context, signal)
+    if len(newest) == 1:
+        ((signed_on, contract, amount),) = newest.values()
+        return line(f"{contract.buyer_name} bought {need} from {contract.vendor} for {dollars(amount)} ({signed_on.year}).")
+    amounts = sorted(amount for _, _, amount in newest.values())
+    spread = f"{dollars(amounts[0])} to {dollars(amounts[-1])}"
+    return line(f"{counted(len(amounts), 'other buyer')} paid a median of {dollars(median(amounts))} for it ({spread}).")
