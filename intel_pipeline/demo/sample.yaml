@@ -17,15 +17,28 @@ bids:
 contracts:
   - {ago: 800, ends: 215, buyer: "City of Kestrel Point, ME", vendor: Ledgerwick Systems Inc, amount: 340000, title: Permitting and Licensing Software}
   - {ago: 700, ends: 290, buyer: "City of Alder Falls, OR", vendor: Ledgerwick Systems Inc, amount: 1250000, title: Financial Management (ERP) System}
+  - {ago: 400, ends: 690, buyer: "City of Dunmarrow, OH", vendor: Stampwell Software Inc, amount: 275000, title: Online Permitting Software}
   - {ago: 500, ends: 250, buyer: "City of Bellmere, OR", vendor: Quillmark Civic LLC, title: Agenda and Meeting Management Software}
 federal:
   - {ago: 0, due: 18, buyer: BUREAU OF INLAND WATERWAYS, type: Sources Sought, code: DA01, title: Case Management System Modernization, text: "The bureau seeks sources able to replace its outdated case management software with a cloud service that has FedRAMP authorisation."}
   - {ago: 0, due: 7, buyer: BUREAU OF INLAND WATERWAYS, type: Solicitation, code: "4320", title: "43--PUMP UNIT, CENTRIFUGAL", text: "Twelve pump units, delivered within 120 days."}
   - {ago: 1, buyer: OFFICE OF RURAL SURVEYS, type: Award Notice, code: 7A21, title: Statistical Software License Renewal, text: "Renewal of 60 licences."}
-agenda:
-  - Authorize staff to issue a request for proposals for online permitting software to replace the paper permit process
-  - Approve a contract for the replacement of the roof of Fire Station 2
-  - Discuss a pilot of a resident engagement platform for online surveys and public comment on the budget
+meetings:
+  - ago: -4
+    items:
+      - Authorize staff to issue a request for proposals for online permitting software to replace the paper permit process
+      - Approve a contract for the replacement of the roof of Fire Station 2
+      - Discuss a pilot of a resident engagement platform for online surveys and public comment on the budget
+      - Accept a state grant and appropriate $180,000 for the purchase of grant management software
+  - ago: 3
+    action: Approved
+    items:
+      - Award a three-year contract to Pothole Pal, Inc. for a new 311 service request system in the amount of $126,000, following a request for proposals
+      - Approve the renewal of the agreement with Quillmark Civic LLC for agenda and meeting management software for one year in the amount of $24,500
+  - ago: 230
+    action: Approved
+    items:
+      - Approve the renewal of the contract with Ledgerwick Systems Inc for utility billing software maintenance and support in the amount of $58,000
 news:
   - {ago: 1, title: Small Cities Move Permits Online as Backlogs Grow, text: "Towns across the country are buying permitting software, hoping to cut waits that run to months."}
 portal:

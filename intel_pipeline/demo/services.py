@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
 from email.utils import format_datetime
-from functools import cache
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -43,10 +43,11 @@ class Services:
                 [_contract(number, item) for number, item in enumerate(sample()["contracts"])]
             ),
             "/extract.csv": _extract,
-            "/v1/larkhaven/events": lambda: _json([_meeting()]),
-            "/v1/larkhaven/events/1/eventitems": lambda: _json(
-                [_agenda_item(*pair) for pair in enumerate(sample()["agenda"], 1)]
-            ),
+            "/v1/larkhaven/events": lambda: _json([_meeting(*pair) for pair in enumerate(sample()["meetings"], 1)]),
+            **{
+                f"/v1/larkhaven/events/{number}/eventitems": partial(_agenda, number, meeting)
+                for number, meeting in enumerate(sample()["meetings"], 1)
+            },
             "/v1/larkhaven/matters": lambda: _json([]),
             "/news.xml": _feed,
             "/companies.json": lambda: _json(
@@ -143,19 +144,30 @@ def _extract() -> Content:
     return "text/csv", text.getvalue()
 
 
-def _meeting() -> Item:
-    times = {"EventDate": _stamp(4), "EventTime": f"{time(18):%I:%M %p}", "EventAgendaLastPublishedUTC": _stamp(-1)}
+def _meeting(number: int, meeting: Item) -> Item:
     return {
-        "EventId": 1,
+        "EventId": number,
         "EventBodyName": "City Council",
-        "EventInSiteURL": _link("meeting", 0),
+        "EventInSiteURL": _link("meeting", number - 1),
         "EventItems": [],
-        **times,
+        "EventDate": _stamp(-meeting["ago"]),
+        "EventTime": f"{time(18):%I:%M %p}",
+        "EventAgendaLastPublishedUTC": _stamp(-max(meeting["ago"], 1), 15),
     }
 
 
-def _agenda_item(number: int, title: str) -> Item:
-    return {"EventItemId": number, "EventItemMatterId": number, "EventItemTitle": title}
+def _agenda(number: int, meeting: Item) -> Content:
+    return _json(
+        [
+            {
+                "EventItemId": id,
+                "EventItemMatterId": id,
+                "EventItemTitle": title,
+                "EventItemActionName": meeting.get("action"),
+            }
+            for id, title in enumerate(meeting["items"], 100 * number)
+        ]
+    )
 
 
 def _feed() -> Content:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
@@ -11,7 +12,9 @@ from sqlalchemy import Connection, and_, select
 from intel_pipeline.demand import Signal, load_signals
 from intel_pipeline.governments.aliases import former_ids
 from intel_pipeline.insights.evidence import cite
+from intel_pipeline.insights.holdings import Holdings
 from intel_pipeline.insights.model import ExpiryDetails, Insight, insight_id
+from intel_pipeline.market.model import Contract
 from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.views import signals_as_of
 from intel_pipeline.text.wording import counted, shortened
@@ -21,25 +24,43 @@ SOONEST, LATEST = relativedelta(months=6), relativedelta(months=12)
 _MOST_EARLY_SIGNS = 5
 
 
-def find_expiries(conn: Connection, day: date, demand: Sequence[Signal], profile: CompanyProfile) -> list[Insight]:
-    """Soonest first. Only a stated end of contract counts, and routine contracts count too."""
+def find_expiries(
+    conn: Connection, day: date, wanted: Sequence[Signal], holdings: Holdings, profile: CompanyProfile
+) -> list[Insight]:
+    """One for each contract, soonest first. Only a stated end counts, and routine contracts count too."""
     signal = signals_as_of(day)
     ends = signal.c.ends_on.between(day + SOONEST, day + LATEST)
     condition = and_(signal.c.relevant, signal.c.side == "demand", ends)
     contracts: dict[str, list[Signal]] = defaultdict(list)
+    ids: dict[str, str] = {}
     earlier = cache(partial(former_ids, conn))
     for item in load_signals(conn, signal, condition, day, profile):
-        if item.comes_to_an_end:
-            contracts[_id(conn, item, earlier(item.buyer_id) if item.buyer_id else [])].append(item)
+        contract = holdings.contract_of(item.id)
+        if _gives_the_end(item, contract):
+            id = _id(conn, item, earlier(item.buyer_id) if item.buyer_id else [])
+            contracts[ids.setdefault(contract.id, id) if contract else id].append(item)
     early_signs = defaultdict(list)
-    for item in demand:
+    for item in wanted:
         if item.early_sign and item.buyer_id:
             early_signs[item.buyer_id, *item.categories[:1]].append(item)
     found = [
-        _expiry(id, notices, early_signs.get((notices[-1].buyer_id or "", *notices[-1].categories[:1]), []))
+        _expiry(
+            id,
+            notices,
+            holdings.contract_of(notices[-1].id),
+            early_signs.get((notices[-1].buyer_id or "", *notices[-1].categories[:1]), []),
+        )
         for id, notices in contracts.items()
     ]
     return sorted(found, key=lambda insight: (insight.details["ends_on"], insight.id))
+
+
+def _gives_the_end(signal: Signal, contract: Contract | None) -> bool:
+    """An end that a later amendment moved, or of a contract that was replaced, will not come."""
+    if contract:
+        return signal.ends_on == contract.ends_on and not contract.replaced_on
+    # A notice that names no vendor or no buyer is in no contract, but its end still comes.
+    return signal.comes_to_an_end and signal.signal_type != "agenda_item"
 
 
 def _id(conn: Connection, contract: Signal, former_buyer_ids: Sequence[str]) -> str:
@@ -53,8 +74,18 @@ def _id(conn: Connection, contract: Signal, former_buyer_ids: Sequence[str]) -> 
     return (conn.scalar(stored.limit(1)) if former else None) or own
 
 
-def _expiry(id: str, notices: Sequence[Signal], early_signs: Sequence[Signal]) -> Insight:
+def _expiry(id: str, notices: Sequence[Signal], whole: Contract | None, early_signs: Sequence[Signal]) -> Insight:
+    """`whole` is the contract with its amendments folded in."""
     contract = notices[-1]
+    if whole:
+        contract = replace(contract, vendor=whole.vendor, amount_usd=whole.amount_usd, is_ceiling=whole.is_ceiling)
+    subject = f"“{shortened(contract.title, 100)}”"
+    if contract.signal_type == "agenda_item":
+        subject = (
+            f"the contract for {contract.product}"
+            if contract.product
+            else f"the contract with {contract.vendor or 'its vendor'}"
+        )
     assert contract.ends_on is not None
     signs = [sign for sign in early_signs if sign.id != contract.id][-_MOST_EARLY_SIGNS:]
     amount = f"${contract.amount_usd:,.0f}{' (a ceiling)' * contract.is_ceiling}" if contract.amount_usd else "unknown"
@@ -67,7 +98,7 @@ def _expiry(id: str, notices: Sequence[Signal], early_signs: Sequence[Signal]) -
         id=id,
         as_of=contract.as_of,
         type="expiry",
-        title=f"{contract.buyer or 'Unknown buyer'}: “{shortened(contract.title, 100)}” ends on {ends}",
+        title=f"{contract.buyer or 'Unknown buyer'}: {subject} ends on {ends}",
         summary=summary,
         score=round((70 * nearness + 30 * bool(signs)) * contract.weight, 1),
         categories=contract.categories,

@@ -70,5 +70,7 @@ def read_holdings(conn: Connection, day: date) -> Holdings:
 
 def purchases_of(pursuit: Pursuit) -> list[Signal]:
     """Those that were made or await a vote, oldest first."""
-    stands = (one for one in pursuit.signals if one.stage != "cancelled" and one.outcome in (None, "pending", "approved"))
+    stands = (
+        one for one in pursuit.signals if one.stage != "cancelled" and one.outcome in (None, "pending", "approved")
+    )
     return sorted((one for one in stands if one.is_purchase), key=acted_on)

@@ -32,7 +32,9 @@ class Scorer:
     def parts(self, need: Need, fits: Sequence[VendorFit] = (), plan: str | None = None) -> dict[str, Part]:
         """`plan` is the line of our roadmap or capabilities that the need resembles."""
         return {
-            "urgency": max((_discounted(signal, *_urgency(signal)) for signal in _ours(need)), key=lambda part: part[0]),
+            "urgency": max(
+                (_discounted(signal, *_urgency(signal)) for signal in _ours(need)), key=lambda part: part[0]
+            ),
             "frequency": _frequency(need),
             "fit": self._fit(need, fits, plan),
             "feasibility": self._feasibility(need),
@@ -91,7 +93,7 @@ def is_opportunity(need: Need) -> bool:
 
 
 def is_doubtful(signal: Signal) -> bool:
-    return signal.signal_type == "rfp" and signal.openness < EVEN_CHANCE
+    return signal.opening_chance is not None and signal.opening_chance < EVEN_CHANCE
 
 
 def _ours(need: Need) -> list[Signal]:
@@ -100,10 +102,10 @@ def _ours(need: Need) -> list[Signal]:
 
 
 def _discounted(signal: Signal, urgency: float, reason: str) -> Part:
-    """A bid that is more likely routine than an opening ranks down by its chance."""
-    if not is_doubtful(signal):
+    """A bid that is not surely an opening ranks down."""
+    if signal.openness == 1:
         return urgency, reason
-    chance = f"It may be routine: the chance that a new vendor can win it is {signal.openness:.0%}."
+    chance = f"It may be routine: the chance that a new vendor can win it is {signal.opening_chance:.0%}."
     return round(urgency * signal.openness, 2), f"{reason} {chance}"
 
 

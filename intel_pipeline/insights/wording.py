@@ -19,7 +19,9 @@ _BUYER_NOUNS = {
 
 def wanting(signals: Sequence[Signal], several: bool) -> str:
     """The verb for what these signals show. Talk alone is not yet a want."""
-    actions = {signal.action if signal.signal_type == "agenda_item" and not signal.internal else None for signal in signals}
+    actions = {
+        signal.action if signal.signal_type == "agenda_item" and not signal.internal else None for signal in signals
+    }
     if actions == {"discuss"}:
         return "are considering" if several else "is considering"
     if actions == {"fund"}:

@@ -60,7 +60,7 @@ def blocks_problems(blocks: list[Block]) -> Faults:
 
 
 def _uncited_items(conn: Connection, report: StoredReport) -> Faults:
-    for subject, *_ in report.facts["findings"]:
+    for subject in [*(finding[0] for finding in report.facts["findings"]), *report.facts.get("contracts", ())]:
         if get_insight(conn, subject, report.as_of):
             links = [f"/insights/{subject}"]
         else:
@@ -140,7 +140,11 @@ def _merged(conn: Connection, signal_id: str) -> str:
 _CHECKS = [
     Check("items_are_cited", "Every finding links to its stored evidence.", _uncited_items),
     Check("nothing_repeats", "No finding or pursuit appears twice.", _repeated_items),
-    Check("purchases_stand_apart", "No purchase is a lead, each purchase stands, and estimates are marked.", _misplaced_items),
+    Check(
+        "purchases_stand_apart",
+        "No purchase is a lead, each purchase stands, and estimates are marked.",
+        _misplaced_items,
+    ),
     Check("fits_slack", "The messages keep to Slack's limits.", lambda _, report: blocks_problems(report.blocks)),
     Check("leads_are_live", "Only relevant, live bids lead, and none is routine.", _unfit_leads, only_digest=True),
     Check("five_minutes", f"At most {WORDS_IN_FIVE_MINUTES:,} words.", _excess_length, blocking=False),

@@ -59,7 +59,10 @@ def cited_status(cited: Cited, as_of: date) -> Line:
 
 def cite(cited: Cited, as_of: date) -> Line:
     is_motion = cited["early_sign"] and not cited["stage"]
-    title = Span(shortened(operative_clause(cited["title"]), 90) if is_motion else shortened(cited["title"], 70), signal_url(cited["signal_id"], cited["url"]))
+    title = Span(
+        shortened(operative_clause(cited["title"]), 90) if is_motion else shortened(cited["title"], 70),
+        signal_url(cited["signal_id"], cited["url"]),
+    )
     buyer = f"{buyer_name(cited['buyer'], cited['state'])}: " if cited["buyer"] else None
     return joined(line(buyer, title), cited_status(cited, as_of), by=" ")
 

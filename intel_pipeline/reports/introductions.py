@@ -83,7 +83,9 @@ def _pairs(context: ReportContext) -> Iterator[tuple[Insight, dict[str, str]]]:
     for match in sorted(matches, key=lambda match: not match.details["vendors"][0]["portfolio"]):
         cited = match.details["evidence"][0]
         startup = next((fit for fit in match.details["vendors"] if fit["portfolio"] or fit["kind"] == "startup"), None)
-        is_open = (cited["live"] or cited["early_sign"] or cited["internal"]) and not context.has_place(cited["signal_id"])
+        is_open = (cited["live"] or cited["early_sign"] or cited["internal"]) and not context.has_place(
+            cited["signal_id"]
+        )
         if startup and is_open and cited["in_target"] and context.history.state(match.id) != _pair(startup, match):
             yield match, startup
 

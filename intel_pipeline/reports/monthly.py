@@ -16,6 +16,7 @@ from intel_pipeline.reports.introductions import LOWEST_SCORE, problems_to_back,
 from intel_pipeline.reports.model import Item, Report, Section, Span, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.narrative import OPENING, Finding, narrate
+from intel_pipeline.reports.needs import market_section
 from intel_pipeline.reports.pursuits import bought_section, renewals_section, tally, to_win_section
 from intel_pipeline.reports.store import load_report, report_link, reports_between
 from intel_pipeline.reports.wording import period
@@ -57,6 +58,7 @@ def write_monthly(db: Engine, context: ReportContext) -> Report:
         to_win,
         renewals,
         bought,
+        market_section(context),
         Section(
             "Outside our target governments",
             [] if bets else problems_to_back(context, in_target=False, most=MOST_BETS),

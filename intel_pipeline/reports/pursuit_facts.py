@@ -7,6 +7,7 @@ from dateutil.relativedelta import relativedelta
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.needs.subjects import plain_subject
 from intel_pipeline.market.model import Decision
+from intel_pipeline.market.shares import is_state_or_local
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Line, badge, line
@@ -18,7 +19,7 @@ COMPARABLE_FOR = relativedelta(years=3)
 
 
 def need_of(context: ReportContext, signal: Signal) -> str:
-    named = next((context.need_names[slug] for slug in signal.needs if slug in context.need_names), None)
+    named = next((context.needs[slug].name for slug in signal.needs if slug in context.needs), None)
     return named or plain_subject(signal) or f"technology for {inline(context.category(signal.category or 'IT'))}"
 
 
@@ -54,7 +55,8 @@ def peers_fact(context: ReportContext, signal: Signal) -> Line:
         (contract.signed_on, contract.id, contract, contract.amount_usd)
         for contract in context.holdings.contracts
         if signal.needs and contract.needs[:1] == signal.needs[:1] and contract.buyer_id != signal.buyer_id
-        if contract.amount_usd and contract.signed_on and since <= contract.signed_on <= context.as_of
+        if contract.amount_usd and contract.vendor and not contract.is_ceiling and is_state_or_local(contract)
+        if contract.signed_on and since <= contract.signed_on <= context.as_of
     ]
     newest = {contract.buyer_id: (signed_on, contract, amount) for signed_on, _, contract, amount in sorted(priced)}
     if not newest:
@@ -62,7 +64,11 @@ def peers_fact(context: ReportContext, signal: Signal) -> Line:
     need = need_of(context, signal)
     if len(newest) == 1:
         ((signed_on, contract, amount),) = newest.values()
-        return line(f"{contract.buyer_name} bought {need} from {contract.vendor} for {dollars(amount)} ({signed_on.year}).")
+        return line(
+            f"{contract.buyer_name} bought {need} from {contract.vendor} for {dollars(amount)} ({signed_on.year})."
+        )
     amounts = sorted(amount for _, _, amount in newest.values())
     spread = f"{dollars(amounts[0])} to {dollars(amounts[-1])}"
-    return line(f"{counted(len(amounts), 'other buyer')} paid a median of {dollars(median(amounts))} for it ({spread}).")
+    return line(
+        f"{counted(len(amounts), 'other buyer')} paid a median of {dollars(median(amounts))} for it ({spread})."
+    )

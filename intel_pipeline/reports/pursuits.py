@@ -26,7 +26,11 @@ TO_WIN, RENEWALS, BOUGHT = "Can still be won", "Comes up for renewal", "Just bou
 SOONEST, BEST_BY, LATEST = timedelta(days=30), timedelta(days=240), timedelta(days=365)
 MOST_A_BUYER = 3
 _STEPS = {"solicit": "Seeking bids", "fund": "Funding", "discuss": "Proposal"}
-_ROUTES = {"competitive": "by competition", "cooperative": "through a cooperative contract", "sole_source": "without bids"}
+_ROUTES = {
+    "competitive": "by competition",
+    "cooperative": "through a cooperative contract",
+    "sole_source": "without bids",
+}
 
 
 def to_win_section(context: ReportContext, most: int, within: timedelta, with_bids: bool = True) -> Section:
@@ -96,7 +100,11 @@ def _is_news(context: ReportContext, signal: Signal, within: timedelta) -> bool:
 def _interest(context: ReportContext, signal: Signal) -> tuple[bool, ...]:
     """General IT comes last, and a named need in a target category first."""
     is_targeted = signal.category in context.profile.target_categories
-    return context.is_general(signal.categories) and not is_targeted, not (signal.needs or signal.product), not is_targeted
+    return (
+        context.is_general(signal.categories) and not is_targeted,
+        not (signal.needs or signal.product),
+        not is_targeted,
+    )
 
 
 def _take(context: ReportContext, signals: Iterable[Signal], most: int) -> list[Signal]:

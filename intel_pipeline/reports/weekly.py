@@ -6,7 +6,13 @@ from intel_pipeline.clock import week_start
 from intel_pipeline.insights.outcomes import open_follow_ups
 from intel_pipeline.reports import citations, coverage, market
 from intel_pipeline.reports.context import ReportContext
-from intel_pipeline.reports.introductions import LOWEST_SCORE, introductions, problems_to_back, score_line, stands_as_a_problem
+from intel_pipeline.reports.introductions import (
+    LOWEST_SCORE,
+    introductions,
+    problems_to_back,
+    score_line,
+    stands_as_a_problem,
+)
 from intel_pipeline.reports.model import Item, Line, Report, Section, Span, command, joined, line, without_empty
 from intel_pipeline.reports.moves import move_items
 from intel_pipeline.reports.pursuits import bought_section, renewals_section, tally, to_win_section
@@ -54,7 +60,9 @@ def write_weekly(context: ReportContext) -> Report:
         kind="weekly",
         as_of=as_of,
         title=f"Weekly synthesis, {period(monday, as_of)}",
-        summary=joined(_summary(len(problems), len(meetings), len(others)), tally(context), coverage.missing_count(missing), by=" "),
+        summary=joined(
+            _summary(len(problems), len(meetings), len(others)), tally(context), coverage.missing_count(missing), by=" "
+        ),
         sections=sections,
         footer=coverage.footer(context, report_link("weekly", as_of)),
         facts={"problems": [id for item in problems for id in item.shown], "replaces": context.history.refused},
@@ -95,7 +103,9 @@ def _follow_ups(context: ReportContext) -> list[Item]:
 def _summary(problems: int, meetings: int, others: int) -> Line:
     if not (problems or meetings):
         elsewhere = f" Other buyers show {counted(others, 'need')} worth a look." if others else ""
-        return line(f"A quiet week for problems to back and introductions: our target governments show none.{elsewhere}")
+        return line(
+            f"A quiet week for problems to back and introductions: our target governments show none.{elsewhere}"
+        )
     parts = [f"{counted(problems, 'problem')} to back"] * bool(problems) + [
         f"{counted(meetings, 'introduction')} to make"
     ] * bool(meetings)

@@ -73,7 +73,9 @@ def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]
         if len(free) > 1 and len(members := _not_corrected_away(_closest_group(free, vectors))) > 1:
             grouped.update(signal.id for signal in members)
             needs.append(Need(_need_id("phrase", phrase), shared_subject(members, phrase), members))
-    alone = {signal: plain_subject(signal) for signal in signals if signal.id not in grouped and subject_phrases(signal)}
+    alone = {
+        signal: plain_subject(signal) for signal in signals if signal.id not in grouped and subject_phrases(signal)
+    }
     return needs + [Need(_need_id("signal", signal.id), name, [signal]) for signal, name in alone.items() if name]
 
 

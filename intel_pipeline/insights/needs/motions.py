@@ -24,7 +24,9 @@ _ACQUIRES = re.compile(
     re.IGNORECASE,
 )
 # "Technology" and "system" also start the names of offices and programmes.
-_NAMES_A_BODY = re.compile(r"\s+(?:\w+ )?(?:office|program|committee|commission|board|task force|fund)\b", re.IGNORECASE)
+_NAMES_A_BODY = re.compile(
+    r"\s+(?:\w+ )?(?:office|program|committee|commission|board|task force|fund)\b", re.IGNORECASE
+)
 
 
 def operative_clause(title: str) -> str:
