@@ -68,4 +68,5 @@ def _paid(price: Price | None, unit: str) -> str | None:
         return None
     if price.count == 1:
         return f"{dollars(price.median)} {unit} (1 stated)"
-    return f"a median of {dollars(price.median)} {unit} ({dollars(price.low)} to {dollars(price.high)}, {price.count} stated)"
+    spread = f"{dollars(price.low)} to {dollars(price.high)}"
+    return f"a median of {dollars(price.median)} {unit} ({spread}, {price.count} stated)"

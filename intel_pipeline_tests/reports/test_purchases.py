@@ -17,15 +17,20 @@ from intel_pipeline_tests.market import CITIES, bid, publish
 
 DAY = date(2026, 4, 22)
 DIRECTOR = "To authorize the Director of the Department of Neighborhoods to"
-AGENDA = {
+AWARD = (
+    f"{DIRECTOR} enter into a three-year contract with Pothole Pal, Inc. for a new 311 service request system "
+    "following a request for proposals; and to authorize the expenditure of $126,000.00. ($126,000.00)"
+)
+RENEWAL = "Approve the renewal of the contract with Ledgerwick Systems Inc for utility billing software for ${:,}"
+AGENDA = {  # The city, how many days ago, and the title.
     "talk": (0, 40, "Discuss a pilot of a 311 service request system with a mobile app"),
-    "award": (0, 2, f"{DIRECTOR} enter into a three-year contract with Pothole Pal, Inc. for a new 311 service request system following a request for proposals; and to authorize the expenditure of $126,000.00. ($126,000.00)"),
+    "award": (0, 2, AWARD),
     "solicit": (1, 3, "Authorize staff to issue a request for proposals for 311 service request software"),
     "fund": (2, 1, "Accept a state grant and appropriate $180,000 for the purchase of online permitting software"),
-    "first": (3, 600, "Approve the renewal of the contract with Ledgerwick Systems Inc for utility billing software support in the amount of $55,000"),
-    "second": (3, 235, "Approve the renewal of the contract with Ledgerwick Systems Inc for utility billing software support in the amount of $58,000"),
-    "rule": (4, 1, "A Local Law to amend the city code, in relation to reporting on complaints made through the 311 website and mobile application"),
-}  # fmt: skip
+    "first": (3, 600, RENEWAL.format(55_000)),
+    "second": (3, 235, RENEWAL.format(58_000)),
+    "rule": (4, 1, "A Local Law in relation to reporting on complaints made through the 311 website and mobile app"),
+}
 
 
 def section(report, heading):
