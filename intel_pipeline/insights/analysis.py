@@ -18,7 +18,7 @@ from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.need_insights import need_insights
 from intel_pipeline.insights.overview import market_overview
 from intel_pipeline.insights.queries import replace_day
-from intel_pipeline.insights.supply import active_vendors
+from intel_pipeline.insights.supply import active_vendors, with_winners
 from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.insights.trends.reporting import report_trends
 from intel_pipeline.learning.concepts import cluster_names
@@ -53,12 +53,13 @@ def analyze_day(db: Engine, day: date) -> Analysis:
         demand, history = recent_demand(conn, day, profile), load_history(conn, day, clusters)
         holdings = read_holdings(conn, day)
         wanted = [signal for signal in demand if holdings.is_wanted(signal)]
-        found = find_expiries(conn, day, wanted, holdings, profile) + competitor_moves(conn, day)
+        found = find_expiries(conn, day, wanted, holdings, profile) + competitor_moves(conn, day, holdings.contracts)
 
     if demand:
         embed_vendors(db)
         with db.connect() as conn:
             registry = active_vendors(conn)
+    registry = with_winners(registry, holdings.contracts, day)
     about_needs, notes = need_insights(db, day, wanted, registry, profile, NeedFinder(taxonomy))
     trends = report_trends(db, history, demand, taxonomy, clusters)
     found += about_needs + trends.insights + find_gaps(demand, registry, taxonomy, history)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.needs.motions import is_only_policy
-from intel_pipeline.market.contracts import read_contracts
+from intel_pipeline.market.contracts import contracts_in
 from intel_pipeline.market.model import Contract, Pursuit
 from intel_pipeline.market.pursuits import read_pursuits
 from intel_pipeline.market.standing import acted_on
@@ -65,7 +65,8 @@ class Holdings:
 
 
 def read_holdings(conn: Connection, day: date) -> Holdings:
-    return Holdings(read_pursuits(conn, day), read_contracts(conn, day))
+    pursuits = read_pursuits(conn, day)
+    return Holdings(pursuits, contracts_in(conn, {pursuit.id: pursuit.signals for pursuit in pursuits}))
 
 
 def purchases_of(pursuit: Pursuit) -> list[Signal]:

@@ -19,7 +19,6 @@ URGENCY_OTHERWISE_OPEN, URGENCY_EARLY, URGENCY_STANDING, URGENCY_CLOSED = 0.7, 0
 FIT_TARGET_CATEGORY, FIT_OTHER_CATEGORY, FIT_BONUS = 0.8, 0.4, 0.2
 FIT_SHARE_OUTSIDE_TARGET = 0.5
 ON_ROADMAP_SIMILARITY = 0.55
-EVEN_CHANCE = 0.5
 
 Part = tuple[float, str]  # From 0 to 1, and why.
 
@@ -92,10 +91,6 @@ def is_opportunity(need: Need) -> bool:
     )
 
 
-def is_doubtful(signal: Signal) -> bool:
-    return signal.opening_chance is not None and signal.opening_chance < EVEN_CHANCE
-
-
 def _ours(need: Need) -> list[Signal]:
     """A federal deadline makes nothing urgent where cities have the same need."""
     return [signal for signal in need.speakers if signal.in_target == need.in_target]
@@ -141,4 +136,4 @@ def _supply(need: Need, fits: Sequence[VendorFit]) -> str:
     demand = counted(max(need.buyers, 1), "buyer")
     if not fits:
         return f"{demand}; supply is unknown, as no vendor in the registry lists it."
-    return f"{demand} against {counted(len(fits), 'vendor')} in the registry: {listed([fit['name'] for fit in fits])}."
+    return f"{demand} against {counted(len(fits), 'known vendor')}: {listed([fit['name'] for fit in fits])}."

@@ -2,7 +2,7 @@
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.insights.opportunities import is_doubtful
+from intel_pipeline.insights.demand import is_doubtful
 from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, insight_url, quote, signal_url, status
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state

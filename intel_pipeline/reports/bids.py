@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, Subquery, and_, func, or_
 
 from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.insights.needs.grouping import Need
-from intel_pipeline.insights.opportunities import Scorer, is_doubtful
+from intel_pipeline.insights.opportunities import Scorer
+from intel_pipeline.insights.demand import is_doubtful
 from intel_pipeline.insights.weights import weights_on
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE

@@ -12,12 +12,13 @@ from intel_pipeline.text.wording import shortened
 
 
 def move_items(context: ReportContext, most: int, within: timedelta) -> list[Item]:
-    """The most relevant moves that no earlier report told."""
+    """The most relevant moves that no earlier report told. A win is left out where the report shows its purchase."""
     since = (context.as_of - within).isoformat()
     moves = [
         move
         for move in context.of_type("competitor_move")
         if move.id not in context.history.reported and move.details["observed_on"] >= since
+        if not (move.details["change_id"] is None and context.has_place(move.signal_ids[0]))
     ]
     return [_move_item(context, move) for move in moves[:most]]
 
@@ -51,6 +52,8 @@ def _move_item(context: ReportContext, move: Insight) -> Item:
     details = move.details
     before, after = (details[side] and quote(shortened(details[side], 110)) for side in ("before", "after"))
     change = joined(before and f"Before: {before}", after and f"Now: {after}", by=" ")
+    if details["change_id"] is None:  # A contract was won or lost.
+        change = line(move.summary)
     seen_on = short_date(day_of(details["observed_on"]) or context.as_of, context.as_of)
     source = Span(f"Seen {seen_on}", details["url"])
     flags = f"Why it matters: {sentence('; '.join(details['flags']))}" if details["flags"] else None

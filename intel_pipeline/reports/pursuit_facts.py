@@ -31,6 +31,13 @@ def vendors_of(purchase: Signal) -> str | None:
     return listed(purchase.vendors, 2) if purchase.vendors else purchase.vendor
 
 
+def price_of(signal: Signal) -> str | None:
+    """A council's "not to exceed" is the sum that it approves, and no ceiling of a framework."""
+    if signal.signal_type == "agenda_item" and signal.amount_usd:
+        return f"{'up to ' * signal.is_ceiling}{dollars(signal.amount_usd)}"
+    return dollars(signal.amount_usd, signal.is_ceiling)
+
+
 def decision_words(context: ReportContext, decision: Decision) -> Line:
     if decision.is_estimate:
         return line(f"Comes up around {month(decision.day)} ", ESTIMATE, f": {decision.reason}.")
@@ -43,7 +50,7 @@ def incumbent_fact(context: ReportContext, signal: Signal) -> Line:
     if purchase is None or not (vendor := vendors_of(purchase)):
         return []
     when = f" in {month(acted_on(purchase))}" if purchase.published_on else ""
-    price = f", for {dollars(purchase.amount_usd)}" if purchase.amount_usd and not purchase.is_ceiling else ""
+    price = f" ({price_of(purchase)})" if purchase.amount_usd else ""
     end = f", until {short_date(purchase.ends_on, context.as_of)}" if purchase.ends_on else ""
     return line(f"It last bought {need_of(context, purchase)} from {vendor}{when}{price}{end}.")
 

@@ -13,12 +13,12 @@ from intel_pipeline.market.model import Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.reports.bid_items import full_item, why_it_matters
 from intel_pipeline.reports.bids import choose, live_bids
-from intel_pipeline.reports.citations import buyer_name, quote, signal_url
+from intel_pipeline.reports.citations import buyer_name, insight_url, quote, signal_url
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
-from intel_pipeline.reports.model import Item, Line, Section, badge, joined, line, strong
-from intel_pipeline.reports.pursuit_facts import decision_words, need_of, peers_fact, vendors_of
-from intel_pipeline.reports.wording import dollars, month, short_date
+from intel_pipeline.reports.model import Item, Line, Section, Span, badge, joined, line, strong
+from intel_pipeline.reports.pursuit_facts import decision_words, need_of, peers_fact, price_of, vendors_of
+from intel_pipeline.reports.wording import month, short_date
 from intel_pipeline.text.wording import listed
 
 TO_WIN, RENEWALS, BOUGHT = "Can still be won", "Comes up for renewal", "Just bought"
@@ -132,14 +132,14 @@ def _basis(pursuit: Pursuit) -> Signal | None:
 def _sign(context: ReportContext, signal: Signal) -> Item:
     headline = f"{wanting([signal], several=False)} {need_of(context, signal)}"
     step = badge(_STEPS.get(signal.action or "", "Agenda item"))
-    facts = joined(step, _day(context, signal), dollars(signal.amount_usd, signal.is_ceiling), signal.outcome)
+    facts = joined(step, _day(context, signal), price_of(signal), signal.outcome)
     lines = [facts, line(quote(operative_clause(signal.title))), why_it_matters(context, signal)]
     return _item(context, signal, headline, lines, _sign_state(signal))
 
 
 def _renewal(context: ReportContext, purchase: Signal, decision: Decision) -> Item:
     signed = f"in {month(acted_on(purchase))}" if purchase.published_on else None
-    price = joined(dollars(purchase.amount_usd, purchase.is_ceiling), signed, by=" ") if purchase.amount_usd else None
+    price = joined(price_of(purchase), signed, by=" ") if purchase.amount_usd else None
     lines = [
         joined(f"Held by {vendors_of(purchase)}", _product(context, purchase), price, _route(purchase)),
         joined(decision_words(context, decision), peers_fact(context, purchase), by=" "),
@@ -154,12 +154,14 @@ def _purchase(context: ReportContext, purchase: Signal) -> Item:
     facts = joined(
         f"From {vendors_of(purchase)}",
         _product(context, purchase),
-        dollars(purchase.amount_usd, purchase.is_ceiling) or "no price stated",
+        price_of(purchase) or "no price stated",
         _route(purchase),
         f"until {short_date(purchase.ends_on, context.as_of)}" if purchase.ends_on else None,
         _day(context, purchase),
     )
-    return _item(context, purchase, headline, [facts], _bought_state(purchase))
+    moves = (move for move in context.of_type("competitor_move") if purchase.id in move.signal_ids)
+    lines = [facts, *(line("Competitor move: ", Span(move.title, insight_url(move.id)), ".") for move in moves)]
+    return _item(context, purchase, headline, lines, _bought_state(purchase))
 
 
 def _item(context: ReportContext, signal: Signal, headline: str, lines: list[Line], state: str) -> Item:

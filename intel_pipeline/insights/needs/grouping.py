@@ -9,7 +9,7 @@ import numpy as np
 
 from intel_pipeline.categorize import model as tree
 from intel_pipeline.demand import Signal
-from intel_pipeline.insights.demand import buyer_count, one_per_buyer
+from intel_pipeline.insights.demand import buyer_count, is_doubtful, one_per_buyer
 from intel_pipeline.insights.model import insight_id
 from intel_pipeline.insights.needs.subjects import plain_subject, shared_subject, subject_phrases
 
@@ -56,9 +56,14 @@ def group_needs(
     others: list[Signal] = []
     for signal in signals:
         (by_known[known[signal.needs[0]]] if signal.needs and signal.needs[0] in known else others).append(signal)
-    needs = [Need(_need_id(need.name), need.name, members, need) for need, members in by_known.items()]
+    needs = [Need(_need_id(need.name), need.name, _surest(members), need) for need, members in by_known.items()]
     tree_ids = {_need_id(need.name) for need in known.values()}
     return _keep_ids(needs + _emerging_needs(others, vectors), earlier, tree_ids)
+
+
+def _surest(signals: Sequence[Signal]) -> list[Signal]:
+    """A bid that is more likely routine does not swell the count of buyers who want a thing."""
+    return [signal for signal in signals if not is_doubtful(signal)] or list(signals)
 
 
 def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]) -> list[Need]:
