@@ -62,8 +62,6 @@ def fill(db):
 
 def test_a_purchase_is_no_lead_and_each_pursuit_has_one_place(db):
     insights = fill(db)
-    H=lambda db:(lambda c:(list(__import__("intel_pipeline.insights.holdings",fromlist="x").read_holdings(c,DAY).signals.values()),c.close())[0])(db.connect()) #DBG
-    for s in H(db): print(s.title[:50],s.action,s.needs,s.vendors,s.outcome,s.ends_on,s.route) #DBG
     wanted = [one for one in insights if one.type in ("opportunity", "cluster", "match")]
     assert {cited["buyer"] for one in wanted for cited in one.details["evidence"]} == {
         "City of Bellmere",
