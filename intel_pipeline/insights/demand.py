@@ -10,18 +10,12 @@ from intel_pipeline.insights.model import WINDOWS
 from intel_pipeline.store.views import signals_as_of
 from intel_pipeline.vendors.profile import CompanyProfile
 
-EVEN_CHANCE = 0.5
-
 
 def recent_demand(conn: Connection, day: date, profile: CompanyProfile) -> list[Signal]:
     """The demand published in the longest window, oldest first."""
     signal = signals_as_of(day)
     recent = signal.c.published_on.between(day - timedelta(days=max(WINDOWS) - 1), day)
     return load_signals(conn, signal, signal.c.is_demand & recent, day, profile)
-
-
-def is_doubtful(signal: Signal) -> bool:
-    return signal.opening_chance is not None and signal.opening_chance < EVEN_CHANCE
 
 
 def one_per_buyer(signals: Iterable[Signal]) -> list[Signal]:

@@ -2,7 +2,6 @@
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.insights.demand import is_doubtful
 from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, insight_url, quote, signal_url, status
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
@@ -43,7 +42,7 @@ def _title(bid: Signal) -> Span:
 
 def _facts(context: ReportContext, bid: Signal) -> Line:
     amount = dollars(bid.amount_usd, bid.is_ceiling)
-    doubt = badge("May be routine") if bid.live and is_doubtful(bid) else None
+    doubt = badge("May be routine") if bid.live and bid.opening is False else None
     return joined(buyer_name(bid.buyer, bid.state), status(bid.stage, bid.due_on, context.as_of), amount, doubt)
 
 

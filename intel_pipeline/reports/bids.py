@@ -10,7 +10,6 @@ from sqlalchemy import ColumnElement, Subquery, and_, func, or_
 from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.insights.needs.grouping import Need
 from intel_pipeline.insights.opportunities import Scorer
-from intel_pipeline.insights.demand import is_doubtful
 from intel_pipeline.insights.weights import weights_on
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE
@@ -43,7 +42,7 @@ def live_bids(context: ReportContext) -> list[Signal]:
         is_general = context.is_general(bid.categories) and bid.category not in context.profile.target_categories
         is_too_late = bid.due_on is not None and bid.due_on - as_of < TIME_TO_ANSWER
         score = scorer.score(scorer.parts(Need(bid.id, bid.title, [bid])))
-        return is_doubtful(bid), is_general, is_too_late, -score, not bid.text, -bid.confidence, bid.title, bid.id
+        return bid.opening is False, is_general, is_too_late, -score, not bid.text, -bid.confidence, bid.title, bid.id
 
     is_recent = or_(signal.c.due_on >= as_of, signal.c.published_on >= as_of - OPEN_WITHOUT_DEADLINE)
     bids = _read(context, signal, and_(signal.c.is_demand, signal.c.stage.in_(LIVE_STAGES), is_recent))

@@ -9,7 +9,7 @@ import numpy as np
 
 from intel_pipeline.categorize import model as tree
 from intel_pipeline.demand import Signal
-from intel_pipeline.insights.demand import buyer_count, is_doubtful, one_per_buyer
+from intel_pipeline.insights.demand import buyer_count, one_per_buyer
 from intel_pipeline.insights.model import insight_id
 from intel_pipeline.insights.needs.subjects import plain_subject, shared_subject, subject_phrases
 
@@ -63,7 +63,7 @@ def group_needs(
 
 def _surest(signals: Sequence[Signal]) -> list[Signal]:
     """A bid that is more likely routine does not swell the count of buyers who want a thing."""
-    return [signal for signal in signals if not is_doubtful(signal)] or list(signals)
+    return [signal for signal in signals if signal.opening is not False] or list(signals)
 
 
 def _emerging_needs(signals: Sequence[Signal], vectors: Mapping[str, np.ndarray]) -> list[Need]:
