@@ -48,26 +48,26 @@ class Traits(NamedTuple):
 @lru_cache(maxsize=20_000)
 def _traits(title: str, text: str, vendors: tuple[str, ...], product: str, department: str) -> Traits:
     keys = {key for vendor in vendors for key in vendor_keys(vendor, f"{title} {text}")}
-    vendor_words = frozenset(word for vendor in vendors for word in _telling(vendor))
+    vendor_words = frozenset(word for vendor in vendors for word in telling_words(vendor))
     unpaid = title
     for vendor in vendors:
         unpaid = unpaid.replace(vendor, " ")
-    subject = _telling(_FUND_OR_OFFICE.sub(" ", unpaid)) + _telling(product)
+    subject = telling_words(_FUND_OR_OFFICE.sub(" ", unpaid)) + telling_words(product)
     references = {found for found in _REFERENCE.findall(f"{title} {text}") if len(found) > 4}
     return Traits(
         subject=frozenset(subject),
         phrases=frozenset(map(" ".join, pairwise(subject))),
-        body=frozenset(subject) | (frozenset(_telling(_FUND_OR_OFFICE.sub(" ", text))) - vendor_words),
+        body=frozenset(subject) | (frozenset(telling_words(_FUND_OR_OFFICE.sub(" ", text))) - vendor_words),
         lower_case=frozenset(stem(word) for word in WORD.findall(f"{title} {text}") if word.islower()),
         vendors=frozenset(key.replace(" ", "")[:10] for key in keys),  # Names differ most in how they end.
         vendor_words=vendor_words,
-        product=frozenset(_telling(product)),
+        product=frozenset(telling_words(product)),
         references=frozenset(found for found in references if not _YEARS_OR_PHONE.fullmatch(found)),
-        department=frozenset(_telling(department)),
+        department=frozenset(telling_words(department)),
     )
 
 
-def _telling(text: str) -> list[str]:
+def telling_words(text: str) -> list[str]:
     words = map(stem, WORD.findall(text))
     return [word for word in words if len(word) > 1 and word not in COMMON_WORDS and _is_word(word)]
 
