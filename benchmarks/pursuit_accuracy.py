@@ -16,7 +16,8 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit
 from sqlalchemy import select
 from support import SHARED, intel, new_home, report
 
@@ -46,8 +47,8 @@ FILES = {
         {"title": "title", "description": "description", "published_at": "meeting_date"},
     ),
 }
-STRENGTH = 1.0
-THRESHOLD = 0.4
+PENALTY = 1.0
+THRESHOLD = 0.3
 
 
 def labelled_rows():
@@ -69,22 +70,23 @@ def labelled_rows():
         yield government, buyer, kind, rows
 
 
+def import_rows(home):
+    for government, buyer, kind, rows in labelled_rows():
+        with (table := home / "rows.csv").open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, list(rows[0][0]))
+            writer.writeheader()
+            writer.writerows(row for row, _ in rows)
+        intel("import", table, "--source", government, "--buyer", buyer, "--kind", kind)
+
+
 def stored_signals():
     """By government: its signals as the product reads them, and the pursuit of each."""
-    with new_home() as home:
-        labels = {}
-        for government, buyer, kind, rows in labelled_rows():
-            with (table := home / "rows.csv").open("w", newline="", encoding="utf-8") as file:
-                writer = csv.DictWriter(file, list(rows[0][0]))
-                writer.writeheader()
-                writer.writerows(row for row, _ in rows)
-            intel("import", table, "--source", government, "--buyer", buyer, "--kind", kind)
-            labels |= {(government, row["id"]): pursuit for row, pursuit in rows}
-        with open_database(Settings()).connect() as conn:
-            truth = {row.signal_id: labels[row.source, row.native_id] for row in conn.execute(select(notices))}
-            found = defaultdict(list)
-            for signal in pursuit_signals_on(conn, None):
-                found[signal.source].append(signal)
+    labels = {(government, row["id"]): pursuit for government, *_, rows in labelled_rows() for row, pursuit in rows}
+    found = defaultdict(list)
+    with open_database(Settings()).connect() as conn:
+        truth = {row.signal_id: labels[row.source, row.native_id] for row in conn.execute(select(notices))}
+        for signal in pursuit_signals_on(conn, None):
+            found[signal.source].append(signal)
     return {government: (signals, truth) for government, signals in found.items()}
 
 
@@ -98,11 +100,25 @@ def examples(signals, truth):
                 yield features, truth[its[first].id] == truth[its[second].id]
 
 
-def fit(labelled):
-    features, same = zip(*(one for signals, truth in labelled for one in examples(signals, truth)), strict=True)
-    fitted = LogisticRegression(C=STRENGTH, max_iter=1000).fit(np.array([list(one.values()) for one in features]), same)
-    weights = dict(zip(features[0], fitted.coef_[0].round(3).tolist(), strict=True))
-    return PairModel(weights, round(float(fitted.intercept_[0]), 3), THRESHOLD)
+def fit(pairs, penalty=PENALTY):
+    """A logistic regression in which no likeness may count against a pair, and no difference for it."""
+    features, same = zip(*pairs, strict=True)
+    rows, same = np.array([[1, *one.values()] for one in features]), np.array(same)
+
+    def loss(weights):
+        odds, penalised = rows @ weights, np.r_[0, weights[1:]]
+        cost = np.logaddexp(0, odds).sum() - odds @ same + penalty * penalised @ penalised / 2
+        return cost, rows.T @ (expit(odds) - same) + penalty * penalised
+
+    signs = [(None, 0) if name.endswith(("differ", "breadth")) else (0, None) for name in features[0]]
+    fitted = minimize(loss, np.zeros(rows.shape[1]), jac=True, bounds=[(None, None), *signs]).x.round(3).tolist()
+    return PairModel(dict(zip(features[0], fitted[1:], strict=True)), fitted[0], THRESHOLD)
+
+
+def half_of(truth, half):
+    """The labels of every other pursuit."""
+    kept = set(sorted(set(truth.values()))[half::2])
+    return {signal_id: pursuit for signal_id, pursuit in truth.items() if pursuit in kept}
 
 
 def measure(signals, truth, model):
@@ -116,9 +132,16 @@ def measure(signals, truth, model):
 
 
 if __name__ == "__main__":
-    governments = stored_signals()
-    for name, labelled in governments.items():
-        others = [theirs for other, theirs in governments.items() if other != name]
-        report(left_out=name, **measure(*labelled, fit(others)))
+    with new_home() as home:
+        import_rows(home)
+        governments = stored_signals()
+    pairs = {name: list(examples(*labelled)) for name, labelled in governments.items()}
+    for name, (signals, truth) in governments.items():
+        others = [pair for other in governments if other != name for pair in pairs[other]]
+        report(left_out=name, **measure(signals, truth, fit(others)))
+        for half in (0, 1) if name == "columbus-oh" else ():
+            model = fit([*others, *examples(signals, half_of(truth, 1 - half))])
+            report(left_out=f"half of {name}'s pursuits", **measure(signals, half_of(truth, half), model))
     if "--fit" in sys.argv:
-        MODEL_FILE.write_text(json.dumps(asdict(fit(governments.values())), indent=1) + "\n")
+        model = fit(pair for theirs in pairs.values() for pair in theirs)
+        MODEL_FILE.write_text(json.dumps(asdict(model), indent=1) + "\n")

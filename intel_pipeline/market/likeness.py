@@ -20,8 +20,11 @@ KEY_WORDS = 8
 TEXT_CHARACTERS = 1200
 # Rarity is counted as if the buyer had this many more signals, so that it means something for a buyer with three.
 UNSEEN_SIGNALS = 40
+GENERAL_SHARE = 0.15  # Of signals that are taken to hold a word of any technology, such as "software".
+SLIGHT_MASS = 0.2  # Added to each set's, so that two short titles are not alike for one ordinary word.
 
 COMMON_WORDS = frozenset(map(stem, (Path(__file__).parent / "data" / "common_words.txt").read_text("utf-8").split()))
+GENERAL_WORDS = frozenset(map(stem, (Path(__file__).parent / "data" / "general_words.txt").read_text("utf-8").split()))
 _REFERENCE = re.compile(r"(?<![\w$,.-])(?=[A-Z0-9-]*\d{3})[A-Z0-9]+(?:-[A-Z0-9]+)*(?![\w-]|[,.]\d)")
 _YEARS_OR_PHONE = re.compile(r"(?:FY-?)?(?:19|20)\d\d(?:-(?:(?:19|20)\d\d|\d\d-\d\d))?|\d{3}-\d{3}-\d{4}")
 # Whose money it is says nothing of what it buys.
@@ -61,7 +64,7 @@ def _traits(title: str, text: str, vendors: tuple[str, ...], product: str, depar
         lower_case=frozenset(stem(word) for word in WORD.findall(f"{title} {text}") if word.islower()),
         vendors=frozenset(key.replace(" ", "")[:10] for key in keys),  # Names differ most in how they end.
         vendor_words=vendor_words,
-        product=frozenset(telling_words(product)),
+        product=frozenset(telling_words(product)) - GENERAL_WORDS,
         references=frozenset(found for found in references if not _YEARS_OR_PHONE.fullmatch(found)),
         department=frozenset(telling_words(department)),
     )
@@ -88,13 +91,18 @@ def _wording(signal: Signal) -> tuple[str, str, tuple[str, ...], str, str]:
 
 
 class _Sets:
-    """A set for each signal, whose members weigh more the rarer they are among the buyer's signals."""
+    """A set for each signal, whose members weigh more the rarer they are among the buyer's signals.
 
-    def __init__(self, sets: Sequence[Collection[str]]) -> None:
-        self.holders = Counter(member for members in sets for member in members)
-        column = {member: place for place, member in enumerate(sorted(self.holders))}
-        most = len(sets) + UNSEEN_SIGNALS
-        rarity = np.log(most / np.array([self.holders[member] for member in column], dtype=float)) / np.log(most)
+    Signals with one subject count once, so that a yearly renewal does not make its own words common.
+    """
+
+    def __init__(self, sets: Sequence[Collection[str]], subjects: Sequence[frozenset[str]]) -> None:
+        held = {(subject, member) for subject, members in zip(subjects, sets, strict=True) for member in members}
+        holders = Counter(member for _, member in held)
+        column = {member: place for place, member in enumerate(sorted(holders))}
+        most = len(set(subjects)) + UNSEEN_SIGNALS
+        least = [GENERAL_SHARE * most * GENERAL_WORDS.issuperset(member.split()) for member in column]
+        rarity = np.log(most / np.maximum([holders[member] for member in column], least)) / np.log(most)
         columns = np.array([column[member] for members in sets for member in sorted(members)], dtype=int)
         starts = np.cumsum([0, *map(len, sets)])
         self.rows = sparse.csr_array((rarity[columns] ** 2, columns, starts), (len(sets), max(len(column), 1)))
@@ -104,8 +112,7 @@ class _Sets:
         shared = self.rows[first] * self.rows[second]
         total, one, other = shared.sum(axis=1), self.mass[first], self.mass[second]
         return _Overlap(
-            cosine=total / np.maximum(np.sqrt(one * other), 1e-9),
-            contained=total / np.maximum(np.minimum(one, other), 1e-9),
+            cosine=total / np.sqrt((one + SLIGHT_MASS) * (other + SLIGHT_MASS)),
             rarest=shared.max(axis=1).toarray().ravel() ** 0.25,
             differ=((one > 0) & (other > 0) & (total == 0)).astype(float),
         )
@@ -113,7 +120,6 @@ class _Sets:
 
 class _Overlap(NamedTuple):
     cosine: np.ndarray
-    contained: np.ndarray  # The share of the lighter set that the other holds.
     rarest: np.ndarray  # The rarity of the rarest shared member, from 0 to 1.
     differ: np.ndarray  # Both have members, and share none.
 
@@ -127,44 +133,37 @@ class Comparison(NamedTuple):
 def compare_signals(signals: Sequence[Signal]) -> Comparison:
     """The pairs worth comparing among one buyer's signals, given oldest first, and their features."""
     traits = [_traits(*_wording(signal)) for signal in signals]
-    plain = frozenset().union(*(one.lower_case for one in traits))
-    subjects, vendors = _Sets([one.subject for one in traits]), _Sets([one.vendors for one in traits])
-    first, second = _pairs(_keys(signal, one, subjects.holders) for signal, one in zip(signals, traits, strict=True))
+    plain = GENERAL_WORDS.union(*(one.lower_case for one in traits))
+    subjects = [one.subject for one in traits]
+    holders = Counter(word for subject in subjects for word in subject)
+    first, second = _pairs(_keys(signal, one, holders) for signal, one in zip(signals, traits, strict=True))
     if not len(first):
         return Comparison(first, second, {})
 
     def overlap(sets: Iterable[Collection[str]]) -> _Overlap:
-        return _Sets(list(sets)).compare(first, second)
+        return _Sets(list(sets), subjects).compare(first, second)
 
-    subject, vendor = subjects.compare(first, second), vendors.compare(first, second)
-    names = overlap(one.subject - plain for one in traits)
+    subject, vendor = overlap(subjects), overlap(one.vendors for one in traits)
     named = overlap((one.subject | one.vendor_words) - plain for one in traits)
     body, product = overlap(one.body for one in traits), overlap(one.product for one in traits)
     needs, department = overlap(set(one.needs) for one in signals), overlap(one.department for one in traits)
     same_vendor = (vendor.cosine > 0).astype(float)
     breadth = _breadth(len(signals), first, second, same_vendor, subject.cosine)
     features = {
-        "subject": np.sqrt(subject.cosine),
-        "subject_contained": subject.contained,
-        "subject_rarest": subject.rarest,
         "subject_nearest": _against_best(len(signals), first, second, subject.cosine),
         "phrases": np.sqrt(overlap(one.phrases for one in traits).cosine),
         "body": np.sqrt(body.cosine),
         "body_nearest": _against_best(len(signals), first, second, body.cosine),
-        "names": np.sqrt(names.cosine),
-        "names_differ": names.differ,
         "names_or_vendors": np.sqrt(named.cosine),
-        "vendor": same_vendor,
-        "vendor_rarity": vendor.rarest,
+        "vendor_words": overlap(one.vendor_words for one in traits).cosine,
+        "vendor": vendor.rarest,
         "vendor_breadth": same_vendor * breadth,
-        "vendors_differ": vendor.differ,
         "product": product.cosine,
         "products_differ": product.differ,
         "reference": overlap(one.references for one in traits).rarest ** 2,
         "need": needs.rarest,
         "needs_differ": needs.differ,
         "category": overlap(set(one.categories) for one in signals).rarest,
-        "department": department.cosine,
         "departments_differ": department.differ,
         "amount": overlap({str(one.amount_usd)} if one.amount_usd else set() for one in signals).rarest,
     }
