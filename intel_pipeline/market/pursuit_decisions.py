@@ -51,14 +51,14 @@ def part_pursuit(db: Engine, pursuit_id: str, signal_ids: Sequence[str], decided
 def undo_decision(db: Engine, number: int, undone_by: str) -> str:
     with db.begin() as conn:
         lock_transaction(conn, PURSUITS_LOCK)
-        standing = {one["id"]: one for one in list_decisions(conn) if not one["undone_by"]}
+        standing = {one["id"]: one for one in list_decisions(conn) if one["groups"] and not one["undone_by"]}
         if number not in standing:
             raise NotFound(f"No decision {number} stands. `intel pursuits decisions` lists them.")
         named = {key: {one for group in row["groups"] for one in group} for key, row in standing.items()}
         if later := [key for key in standing if key > number and named[key] & named[number]]:
             raise UserError(f"Decision {later[0]} was made on top of that one. Undo it first.")
         conn.execute(update(pursuit_decisions).where(pursuit_decisions.c.id == number).values(undone_by=undone_by))
-        store_market(conn)
+        _decide(conn, "undo", [], f"Undid decision {number}", undone_by)
         return f"Undone: {standing[number]['summary']}."
 
 

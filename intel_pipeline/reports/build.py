@@ -17,6 +17,7 @@ from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.facts import fact_corrections
 from intel_pipeline.store.tables.insights import analyses, outcomes, weight_changes
 from intel_pipeline.store.tables.labels import corrections, labels
+from intel_pipeline.store.tables.pursuits import pursuit_decisions
 from intel_pipeline.store.tables.vendors import vendor_changes, vendors
 
 
@@ -53,6 +54,7 @@ def needs_analysis(db: Engine, day: date) -> bool:
     stamps = (
         labels.c.labelled_at,
         corrections.c.corrected_at,
+        pursuit_decisions.c.decided_at,
         vendors.c.added_at,
         vendor_changes.c.observed_at,
         weight_changes.c.changed_at,

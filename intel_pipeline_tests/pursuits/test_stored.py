@@ -7,9 +7,11 @@ import pytest
 from sqlalchemy import delete, insert
 
 from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.market.pursuit_decisions import join_pursuits, part_pursuit, undo_decision
 from intel_pipeline.market.pursuits import read_pursuits
 from intel_pipeline.market.stored_pursuits import resolve_pursuit_id, store_pursuits
+from intel_pipeline.reports.build import needs_analysis
 from intel_pipeline.store.tables.readings import readings
 from intel_pipeline.store.tables.signals import signal_aliases
 from intel_pipeline_tests.factories import add_signal
@@ -70,7 +72,10 @@ def test_a_join_holds_for_later_signals_and_can_be_undone(db):
     old, new = bought(db, "Permitwick", "Ledgerwick Inc", 2021), bought(db, "Swiftgrid", "Quillon LLC", 2022)
     before = groups(db)
     one, other = before
+    analyze_day(db, TODAY)
+    assert not needs_analysis(db, TODAY)
     join_pursuits(db, other, one, "tester")
+    assert needs_analysis(db, TODAY)
     later = bought(db, "Swiftgrid", "Quillon LLC", 2023)
     assert groups(db) == {one: [old, new, later]}
     assert resolve(db, other) == one

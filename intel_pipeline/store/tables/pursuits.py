@@ -41,7 +41,7 @@ pursuit_decisions = Table(
     "pursuit_decisions",
     metadata,
     Column("id", BigInteger, primary_key=True),
-    Column("action", Text, nullable=False),  # join or part
+    Column("action", Text, nullable=False),  # join, part or undo
     Column("groups", JSONB, nullable=False),  # Lists of signal ids: each stays together, and apart from the others.
     Column("summary", Text, nullable=False),
     Column("decided_by", Text, nullable=False),
