@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, Date, DateTime, and_, cast, delete, func, insert, select
 
-from intel_pipeline.insights.supply import active_vendors, sellers_in
+from intel_pipeline.insights.supply import active_vendors, sellers_in, with_winners
+from intel_pipeline.market.contracts import read_contracts
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.base import Money
@@ -53,7 +54,7 @@ def weekly_counts(conn: Connection, first_monday: date, last_monday: date, as_of
         .group_by(week, category)
         .order_by(week, category)
     )
-    registry = active_vendors(conn)
+    registry = with_winners(active_vendors(conn), read_contracts(conn, sunday), sunday)
     rows = conn.execute(query).mappings()
     return [Snapshot(**row, vendors=len(sellers_in(row["category"], registry))) for row in rows]
 

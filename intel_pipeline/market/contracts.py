@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import date
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select
@@ -14,12 +15,13 @@ from intel_pipeline.demand import Signal, load_signals
 from intel_pipeline.market.folding import Agreement, fold
 from intel_pipeline.market.model import Contract
 from intel_pipeline.market.pursuits import group_on, pursuit_signals_on, regroup
+from intel_pipeline.market.shares import is_held
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.contracts import contracts as contracts_table
 from intel_pipeline.store.tables.signals import buyers
 from intel_pipeline.store.views import current_signals
-from intel_pipeline.vendors.identity import Companies, Company, all_names, is_reseller, vendor_key
+from intel_pipeline.vendors.identity import Companies, Company, all_names, is_reseller, short_and_long_names, vendor_key
 from intel_pipeline.vendors.model import Vendor
 from intel_pipeline.vendors.registry import bundled_vendors, install_vendors, list_vendors
 
@@ -37,7 +39,7 @@ def read_contracts(conn: Connection, day: date) -> list[Contract]:
 
 def contracts_in(conn: Connection, pursuits: Groups) -> list[Contract]:
     """`pursuits` holds each pursuit's signals by its id."""
-    return build_contracts(pursuits, _companies(conn, pursuits.values()), _populations(conn))
+    return build_contracts(pursuits, _companies(conn, pursuits), _populations(conn))
 
 
 def store_contracts(conn: Connection) -> int:
@@ -45,7 +47,7 @@ def store_contracts(conn: Connection) -> int:
     lock_transaction(conn, "contracts")
     install_vendors(conn)
     pursuits, others = regroup(conn, pursuit_signals_on(conn, None)).groups, _awards_outside_pursuits(conn)
-    companies, populations = _companies(conn, pursuits.values(), others.values()), _populations(conn)
+    companies, populations = _companies(conn, pursuits | others), _populations(conn)
     found = build_contracts(pursuits, companies, populations)
     found += [replace(one, pursuit_id=None) for one in build_contracts(others, companies, populations)]
     keys = companies.keys_by_id()
@@ -66,14 +68,15 @@ def build_contracts(pursuits: Groups, companies: Companies, populations: Mapping
     return found
 
 
-def companies_in(signals: Iterable[Signal], registry: Iterable[Vendor]) -> Companies:
-    named = sorted((one for one in signals if one.vendor or one.vendors), key=lambda one: (one.day, one.id))
-    return Companies(registry, (all_names(name, _words(one)) for one in named for name in _payees(one)))
+def companies_in(pursuits: Groups, registry: Iterable[Vendor]) -> Companies:
+    signals = sorted(chain(*pursuits.values()), key=lambda one: (one.day, one.id))
+    stated = (all_names(name, _words(one)) for one in signals for name in _payees(one))
+    alike = (pair for its in pursuits.values() for pair in short_and_long_names(chain(*map(_payees, its))))
+    return Companies(registry, chain(stated, alike))
 
 
-def _companies(conn: Connection, *groups: Iterable[Sequence[Signal]]) -> Companies:
-    signals = (signal for some in groups for group in some for signal in group)
-    return companies_in(signals, list_vendors(conn) or bundled_vendors())
+def _companies(conn: Connection, pursuits: Groups) -> Companies:
+    return companies_in(pursuits, list_vendors(conn) or bundled_vendors())
 
 
 def _populations(conn: Connection) -> dict[str, int]:
@@ -116,7 +119,9 @@ def _contract(agreement: Agreement, pursuit_id: str, companies: Companies, popul
         return next(filter(None, (getattr(one, fact) for one in reversed(signals))), None)
 
     def commonest(fact: str) -> list[str]:
-        return [slug for slug, _ in Counter(slug for one in signals[::-1] for slug in getattr(one, fact)).most_common()]
+        """Not what one item of several names in passing."""
+        ranked = Counter(slug for one in reversed(signals) for slug in getattr(one, fact)).most_common()
+        return [slug for slug, count in ranked if 2 * count > ranked[0][1]]
 
     maker = vendor and _maker(vendor, signals, companies)
     written = next((name for name in _payees(first) if companies.named(name) == vendor), "")
@@ -159,16 +164,15 @@ def _contract(agreement: Agreement, pursuit_id: str, companies: Companies, popul
 def _maker(vendor: Company, signals: Sequence[Signal], companies: Companies) -> Company | None:
     """Another vendor whose product is bought. A maker's own contract may name the systems that it connects to."""
     resells = is_reseller(vendor.name)
-    if not resells and companies.registry.resolve(vendor.name):
+    if not resells and companies.makers.resolve(vendor.name):
         return None
     for signal in reversed(signals):
         title = signal.title if resells or _LICENCES.search(signal.title) else ""
         payees = {companies.named(name).id for name in _payees(signal)}
-        for named in companies.registry.mentioned_in(f"{signal.product or ''}, for {title}"):
+        for named in companies.makers.mentioned_in(f"{signal.product or ''}, for {title}"):
             if named.id not in payees | {vendor.id} and not is_reseller(named.name):
                 return Company(named.id, named.name)
-    product = next(filter(None, (one.product for one in reversed(signals))), None)
-    return companies.named(product) if resells and product and not is_reseller(product) else None
+    return None
 
 
 def _with_replacements(contracts: Sequence[Contract], agreements: Sequence[Agreement]) -> list[Contract]:
@@ -192,11 +196,13 @@ def _replaces(new: Contract, award: Signal, old: Contract) -> bool:
     """A pursuit also holds a system's implementers and its next reseller, and they replace nobody."""
     if new.holder_id in (None, old.holder_id) or is_reseller(new.holder or "") or is_reseller(old.holder or ""):
         return False
-    if award.intent == "replacement" or _REPLACES.search(_words(award)):
-        return True
+    if not is_held(old, acted_on(award)):
+        return False
     words = _words(award).casefold()
     names_the_old = any(name.split()[0].casefold() in words for name in (old.holder, old.product) if name)
-    has_run_out = old.ends_on is not None and -365 <= (old.ends_on - (new.starts_on or date.min)).days <= 183
+    if award.intent == "replacement" or _REPLACES.search(words if names_the_old else award.title):
+        return True
+    has_run_out = old.ends_on is not None and (old.ends_on - (new.starts_on or date.min)).days <= 183
     return (
         award.signal_type == "agenda_item" and has_run_out and not names_the_old and bool({*new.needs} & {*old.needs})
     )

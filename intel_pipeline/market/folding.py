@@ -1,5 +1,6 @@
 """Folds one pursuit's purchases into agreements: each award with its amendments, renewals and repeats."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -11,6 +12,8 @@ from intel_pipeline.vendors.identity import Company
 
 # A purchase comes back under a new number, or reaches the register, within this. A yearly renewal takes longer.
 _REPEATS_WITHIN = timedelta(days=183)
+_AMENDS = re.compile(r"\b(?:amend|modif|increas|change order)", re.IGNORECASE)
+_GOES_ON = re.compile(r"\b(?:renew|exten[ds]|annual)", re.IGNORECASE)
 _YEAR_DAYS = 365.25
 _ABOUT_A_YEAR = range(300, 430)
 
@@ -61,7 +64,7 @@ class Agreement:
             self._terms[-1].end = self.ends_on
         elif not self.signals or signal.signal_type != "agenda_item":
             self.amount = self.latest_amount = amount
-            self._terms = [_Term(signal.starts_on or acted_on(signal), self.ends_on, amount)]
+            self._terms = [_Term(signal.starts_on or acted_on(signal), self.ends_on, _price(signal, amount))]
 
     def _amend(self, signal: Signal, amount: float | None) -> None:
         """A council's item gives the increase. It opens a new term if it moves the end, or comes near the end."""
@@ -77,8 +80,9 @@ class Agreement:
         if is_new_term:
             follows_on = term.end and signal.ends_on and not signal.term_months and day - term.end <= _REPEATS_WITHIN
             start = term.end + timedelta(days=1) if term.end and follows_on else day
-            is_restated_start = signal.starts_on is None or signal.starts_on <= term.start
-            self._terms.append(_Term(start if is_restated_start else signal.starts_on or start, signal.ends_on, amount))
+            if signal.starts_on and signal.starts_on > term.start:
+                start = signal.starts_on
+            self._terms.append(_Term(start, signal.ends_on, _price(signal, amount)))
         else:
             term.end = max(filter(None, (term.end, signal.ends_on)), default=None)
             term.amount = term.amount + amount if term.amount and amount else term.amount
@@ -89,8 +93,8 @@ def fold(purchases: Iterable[tuple[Signal, Sequence[Company]]]) -> list[Agreemen
     """`purchases` come oldest first, each with the companies that it pays."""
     agreements: list[Agreement] = []
     for signal, paid in purchases:
-        # One sum for several vendors is no one's price.
-        amount = signal.amount_usd if len(paid) < 2 else None
+        # One sum for several vendors is no one's price, and nor is the token dollar that opens a term contract.
+        amount = signal.amount_usd if len(paid) < 2 and (signal.amount_usd or 0) > 1 else None
         payees: Sequence[Company | None] = paid or [None]
         for vendor in payees:
             if not (agreement := _continued(agreements, signal, vendor)):
@@ -98,6 +102,12 @@ def fold(purchases: Iterable[tuple[Signal, Sequence[Company]]]) -> list[Agreemen
             agreement.vendor = agreement.vendor or vendor
             agreement.add(signal, amount)
     return agreements
+
+
+def _price(signal: Signal, amount: float | None) -> float | None:
+    """An increase that neither renews nor extends is only a part of its term's price."""
+    is_increase = signal.signal_type == "agenda_item" and signal.action == "renew" and _AMENDS.search(signal.title)
+    return None if is_increase and not _GOES_ON.search(signal.title) else amount
 
 
 def _continued(agreements: Sequence[Agreement], signal: Signal, vendor: Company | None) -> Agreement | None:

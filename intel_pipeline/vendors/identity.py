@@ -18,6 +18,7 @@ _SHORT_FOR = {
     **dict.fromkeys(("svc", "svcs"), "service"),
     **{"intl": "international", "assoc": "associate", "sys": "system", "mgmt": "management", "univ": "university"},
 }
+_SHORTEST_STEM = 6
 _WORD = r"(?:[A-Z0-9]|[a-z]+[A-Z])[\w&+'’-]*(?:\.\w+)*"
 _NAME = rf"{_WORD}(?: (?:& )?(?!(?:For|To|The|In|And)\b){_WORD}){{0,5}}"
 _FORM = rf"(?i:{LEGAL_FORM.pattern})?"
@@ -37,6 +38,12 @@ _RESELLERS = (
     *("Insight", "Insight Direct", "Zones", "GovConnection", "immixGroup", "immix Technology", "DLT Solutions"),
     *("Presidio", "Presidio Networked Solutions", "World Wide Technology", "ePlus", "ePlus Technology"),
     *("Dell Marketing", "En Pointe Technologies", "SoftwareONE", "Vertosoft", "Mythics", "CompuCom Systems"),
+)
+# Makers outside the bundled registry whose products governments mostly buy through resellers.
+_RESOLD_MAKERS = (
+    *("Adobe", "Autodesk", "Broadcom", "Citrix", "Cloudflare", "Commvault", "Fortinet", "IBM", "Juniper", "McAfee"),
+    *("Micro Focus", "NetApp", "Nutanix", "Proofpoint", "Rapid7", "Red Hat", "Rubrik", "Smartsheet", "SolarWinds"),
+    *("Sophos", "Splunk", "Symantec", "Trellix", "Veeam", "VMware", "Zscaler"),
 )
 
 
@@ -75,15 +82,25 @@ def is_reseller(name: str) -> bool:
     return vendor_key(name) in map(vendor_key, _RESELLERS)
 
 
+def short_and_long_names(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs such as "Lark Health" and "Lark Health Information Systems". Within one pursuit they are one company."""
+    keyed = {vendor_key(name): name for name in names}
+    pairs = ((short, long) for short in keyed if len(short) >= _SHORTEST_STEM for long in keyed if long != short)
+    return [(keyed[short], keyed[long]) for short, long in pairs if long.startswith(short)]
+
+
 class Companies:
     """The companies behind written names. One that the registry lacks goes by the first name that it was seen with."""
 
     def __init__(self, registry: Iterable[Vendor], namings: Iterable[Sequence[str]] = ()) -> None:
         """Each of `namings`, oldest first, holds names of one company."""
         vendors = list(registry)
-        self.registry = VendorNames(vendors)
+        self._registry = VendorNames(vendors)
+        resold = (Vendor(id_for(name), name, "incumbent") for name in _RESOLD_MAKERS)
+        self.makers = VendorNames([*resold, *vendors])
         self._listed = {_spelling(name): one for one in vendors for name in (*one.aliases, one.name)}
         self._known: dict[str, Company] = {}
+        self._first_seen: dict[str, int] = {}
         self._is_listed = {one.id for one in vendors}
         for names in namings:
             self._join(names)
@@ -91,9 +108,10 @@ class Companies:
     def named(self, name: str) -> Company:
         key = vendor_key(name)
         if key not in self._known:
-            listed = self.registry.resolve(name) or self._listed.get(key)
+            listed = self._registry.resolve(name) or self._listed.get(key)
             first = names_in(name)[0]
             self._known[key] = Company(listed.id, listed.name) if listed else Company(id_for(first), first)
+            self._first_seen.setdefault(self._known[key].id, len(self._known))
         return self._known[key]
 
     def keys_by_id(self) -> defaultdict[str | None, set[str]]:
@@ -104,8 +122,7 @@ class Companies:
         return found
 
     def _join(self, names: Sequence[str]) -> None:
-        seen_first = sorted(names, key=lambda name: vendor_key(name) not in self._known)
-        companies = list(dict.fromkeys(map(self.named, seen_first)))
+        companies = sorted(dict.fromkeys(map(self.named, names)), key=lambda one: self._first_seen[one.id])
         listed = [one for one in companies if one.id in self._is_listed]
         # Two that the registry lists apart stay apart.
         if len(companies) > 1 and len(listed) < 2:

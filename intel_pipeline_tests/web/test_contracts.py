@@ -44,7 +44,7 @@ def item(day, action, vendor, amount=None, ends=None, buyer="alder", **facts):
 
 def contracts_of(*signals):
     groups = {one.buyer_id: [other for other in signals if other.buyer_id == one.buyer_id] for one in signals}
-    return build_contracts(groups, companies_in(signals, REGISTRY), {"alder": 30_000, "birch": 400_000})
+    return build_contracts(groups, companies_in(groups, REGISTRY), {"alder": 30_000, "birch": 400_000})
 
 
 def test_amendments_and_renewals_fold_in_under_one_id():
@@ -77,6 +77,24 @@ def test_one_purchase_told_three_times_is_paid_once():
         item("2025-04-01", None, "LARK", 90_000, "2026-03-31", signal_type="award"),
     )
     assert (one.amount_usd, one.ends_on, len(one.signal_ids)) == (90_000, date(2026, 3, 31), 3)
+
+
+def test_a_token_dollar_and_a_lone_increase_are_no_price():
+    (token,) = contracts_of(item("2025-01-06", "award", "Lark", 1, "2026-01-05"))
+    (increase,) = contracts_of(item("2025-01-06", "renew", "Lark", 900, "2026-01-05", title="Amendment 2"))
+    assert (token.amount_usd, increase.amount_usd, increase.yearly_usd) == (None, 900, None)
+
+
+def test_a_longer_name_and_a_new_reseller_replace_nobody():
+    found = contracts_of(
+        item("2022-01-01", "award", "Heron Data Systems", 900, "2022-12-31", product="Veeam licences"),
+        item("2022-12-01", "renew", "Heron Data", 900, "2023-12-31"),
+        item("2023-12-01", "award", "SHI", 900, "2024-12-31", product="Veeam backup", intent="replacement"),
+    )
+    assert [(one.vendor_id, one.maker, one.replaced_by) for one in found] == [
+        ("heron-data-systems", "Veeam", None),
+        ("shi", "Veeam", None),
+    ]
 
 
 def test_a_shared_sum_is_nobodys_price():
