@@ -17,7 +17,7 @@ from intel_pipeline.notify.inbox import unread_count
 from intel_pipeline.reports import wording
 from intel_pipeline.review.queue import open_counts
 from intel_pipeline.store.database import settings_of
-from intel_pipeline.text.wording import counted, shortened
+from intel_pipeline.text.wording import capitalised, counted, shortened
 from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
 
 PAGE_SIZE = 50
@@ -45,6 +45,7 @@ templates.filters.update(
     web_url=web_url,
     shortened=shortened,
     counted=counted,
+    capitalised=capitalised,
     dollars=lambda amount, is_ceiling=False: wording.dollars(amount, is_ceiling) or "unknown",
     words=lambda slug: str(slug or "").replace("_", " ").replace("-", " "),
     stage=lambda stage: wording.STAGE_NAMES.get(stage, stage),
