@@ -13,6 +13,7 @@ RENEWAL_LEAD = timedelta(days=120)  # How long before an end a council may renew
 GRACE = timedelta(days=60)  # How late a renewal may be before the pursuit counts as lapsed.
 SLACK_DAYS = 75  # How far from its anniversary a renewal still keeps the rhythm.
 LONGEST_YEARS = 5
+LAPSED_AFTER = timedelta(days=366 * LONGEST_YEARS) + GRACE
 
 _YEAR_DAYS = 365
 _RECURS = re.compile(r"\b(?:annual|yearly|subscription|licens|licenc|maintenance|support|hosting|renew)", re.IGNORECASE)
@@ -21,7 +22,7 @@ _RECURS = re.compile(r"\b(?:annual|yearly|subscription|licens|licenc|maintenance
 def estimate(purchases: Sequence[tuple[date, Signal]], day: date) -> Decision | None:
     """`purchases` are oldest first, each with its day. A one-off purchase and a lapsed pursuit have no estimate."""
     last, newest = purchases[-1]
-    if (day - last).days > LONGEST_YEARS * (_YEAR_DAYS + 1) + GRACE.days:
+    if day - last > LAPSED_AFTER:
         return None
     days = sorted({one for one, _ in purchases})
     for years in range(1, LONGEST_YEARS + 1):

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from intel_pipeline.demand import LIVE_STAGES, Signal
 from intel_pipeline.market.model import Decision
-from intel_pipeline.market.rhythm import RENEWAL_LEAD, estimate
+from intel_pipeline.market.rhythm import LAPSED_AFTER, RENEWAL_LEAD, estimate
 from intel_pipeline.records import Status
 from intel_pipeline.signals.stage import stage_on
 
@@ -20,16 +20,14 @@ def acted_on(signal: Signal) -> date:
 
 
 def status_of(signals: Sequence[Signal], day: date) -> Status:
-    """A contract has ended only when its stated end has passed with no renewal."""
+    """A contract has ended when its stated end, or else the longest usual term, has passed with no renewal."""
     purchases, signs = _purchases(signals), _signs_since_purchase(signals)
     recent = [one for one in signs if not purchases or day - acted_on(one) <= _REMEMBERED]
     reached = {_early_status(one) for one in recent}
     if "soliciting" in reached or _open_bids(signals, day):
         return "soliciting"
-    if purchases:
-        end = _stated_end(purchases)
-        if end is None or end >= day:
-            return "under_contract"
+    if purchases and (_stated_end(purchases) or _latest_likely_end(purchases[-1])) >= day:
+        return "under_contract"
     if recent:
         return "funded" if "funded" in reached else "discussed"
     return "ended" if purchases else "dropped"
@@ -100,6 +98,10 @@ def _stated_end(purchases: Sequence[Signal]) -> date | None:
     newest = purchases[-1]
     is_renewed = newest.ends_on is None and acted_on(newest) > stated_on and end - acted_on(newest) <= RENEWAL_LEAD
     return None if is_renewed else end
+
+
+def _latest_likely_end(purchase: Signal) -> date:
+    return acted_on(purchase) + LAPSED_AFTER if purchase.published_on else date.max
 
 
 def _soonest_end(purchases: Sequence[Signal], day: date) -> date | None:

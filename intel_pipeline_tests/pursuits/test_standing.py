@@ -26,6 +26,7 @@ def registered(start, end):
         ([item("2025-01-06", "fund"), item("2025-05-05", "award", outcome="deferred")], "funded"),
         ([item("2025-01-06", "solicit"), item("2025-05-05", "award", outcome="rejected")], "dropped"),
         ([item("2023-01-09", "award", ends_on="2024-01-08")], "ended"),
+        ([item("2018-01-08", "award")], "ended"),
         ([RUNNING, item("2025-05-05", "discuss")], "under_contract"),
         ([RUNNING, item("2025-05-05", outcome="withdrawn")], "under_contract"),
         ([RUNNING, BID], "soliciting"),

@@ -24,7 +24,7 @@ def test_pursuits_are_listed_linked_joined_and_parted(db, console, monkeypatch):
         return console.call("GET", path, role).text
 
     page = text(zephyr)
-    for shown in ("Zephyr &lt;Systems&gt;", "1 Mar 2099</b>: its contract ends", f"https://bids.example.org/{first}"):
+    for shown in ("Zephyr &lt;Systems&gt;", "1 Mar 2099</b> · its contract ends", f"https://bids.example.org/{first}"):
         assert shown in page
     assert page.count("<circle") == 2 and "/join" not in page and "/join" in text(zephyr, "admin")
     assert zephyr in text(f"/signals/{first}") and quillon in text("/buyers/city-of-alder-falls")
