@@ -40,7 +40,7 @@ def backtest(
         return replay.score(tried).figures() | {"months": len({forecast.day for forecast, _ in tried})}
 
     total = figures(list(chain.from_iterable(by_buyer.values())))
-    buyers = [{"buyer": name} | figures(tried) for name, tried in by_buyer.items()]
+    buyers: list[dict[str, Any]] = [{"buyer": name} | figures(tried) for name, tried in by_buyer.items()]
     buyers.sort(key=lambda one: (-one["predictions"], one["buyer"]))
     if not buyers:
         say("No month can be scored: that takes a relevant signal, and 90 more days of its source's history.")
