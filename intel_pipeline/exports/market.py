@@ -35,8 +35,8 @@ def market_records(conn: Connection, wanted: ContractFilter, day: date) -> Itera
 
 def _record(need: str, name: str, contracts: list[Contract], day: date) -> dict[str, Any]:
     market = market_of(contracts, day)
-    first, *others = market.holders or [None]
-    leader = first if first and not (others and others[0] and others[0].buyers == first.buyers) else None
+    ahead = [one for one in market.holders if one.buyers == market.holders[0].buyers]
+    leader = ahead[0] if len(ahead) == 1 else None
     splits = ("yearly_by_size", "total_by_size", "total_by_year")
     return {
         "need": need,

@@ -62,7 +62,9 @@ def market_of(contracts: Sequence[Contract], day: date) -> Market:
         yearly=price(contracts, yearly=True),
         yearly_by_size=_prices_by(contracts, size_of, yearly=True),
         total_by_size=_prices_by(contracts, size_of),
-        total_by_year=dict(sorted(_prices_by(contracts, lambda one: one.signed_on and one.signed_on.year).items())),
+        total_by_year=dict(
+            sorted(_prices_by(contracts, lambda one: one.signed_on.year if one.signed_on else None).items())
+        ),
         routes=dict(Counter(one.route or "unknown" for one in contracts).most_common()),
         cooperatives=dict(Counter(one.cooperative for one in contracts if one.cooperative).most_common()),
         replaced=sorted((one for one in contracts if one.replaced_on), key=lambda one: str(one.replaced_on))[::-1],

@@ -117,8 +117,9 @@ class Companies:
     def keys_by_id(self) -> defaultdict[str | None, set[str]]:
         """The keys of all the names that each company was seen with, or is listed with."""
         found = defaultdict[str | None, set[str]](set)
-        for key, company in (*self._listed.items(), *self._known.items()):
-            found[company.id].add(key)
+        for by_key in (self._listed, self._known):
+            for key in by_key:
+                found[by_key[key].id].add(key)
         return found
 
     def _join(self, names: Sequence[str]) -> None:
