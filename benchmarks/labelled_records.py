@@ -1,6 +1,7 @@
 """The model-labelled real records that the classifier is fitted and measured on.
 
 `relevance_labels.tsv` adds to the shared labels. It holds a file's name, a row's number from 0, and the categories.
+`relevance_labels_aside.tsv` holds other rows, on which nothing is fitted and for which no word or example is written.
 """
 
 import csv
@@ -11,7 +12,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-MORE_LABELS = Path(__file__).with_name("relevance_labels.tsv")
+MORE_LABELS = {"more": "relevance_labels.tsv", "aside": "relevance_labels_aside.tsv"}
 TEXT_CHARACTERS = 1200
 
 # Each file's path, its columns of title, text and codes, and its buyer or the column that names it.
@@ -73,22 +74,24 @@ def file_records(shared, name):
 
 
 def labelled_records(shared):
-    """Each with its `source`, and the `set` of labels that it is from: agenda_items, signals or more."""
+    """Each with its `source`, and the `set` that it is measured in."""
     records = [
-        json.loads(line) | {"set": name}
+        json.loads(line) | {"set": f"shared {name}"}
         for name in ("agenda_items", "signals")
         for line in (shared / "labels" / f"{name}.jsonl").read_text("utf-8").split("\n")
         if line
     ]
-    more = defaultdict(dict)
-    for line in MORE_LABELS.read_text().splitlines()[1:]:
-        name, number, *categories = line.split()
-        more[name][int(number)] = categories
-    for name, labels in more.items():
+    labels = defaultdict(list)
+    for part, file in MORE_LABELS.items():
+        for line in Path(__file__).with_name(file).read_text().splitlines()[1:]:
+            name, number, *categories = line.split()
+            labels[name].append((part, int(number), categories))
+    for name, listed in labels.items():
         rows = file_records(shared, name)
+        kind = "agenda_items" if re.search("agenda|matters", FILES[name][0]) else "notices"
         records += [
-            rows[number] | {"set": "more", "relevant": bool(categories), "categories": categories}
-            for number, categories in labels.items()
+            rows[number] | {"set": f"{part} {kind}", "relevant": bool(categories), "categories": categories}
+            for part, number, categories in listed
         ]
     return [record | {"source": record["id"].split(":")[0]} for record in records]
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.adjustment import fit_adjustment
 from intel_pipeline.categorize.cache import Arrays, cached_arrays
-from intel_pipeline.categorize.clues import Clues
+from intel_pipeline.categorize.clues import Clues, weights
 from intel_pipeline.categorize.gist import Gist, gist_of
 from intel_pipeline.categorize.head import Head, sigmoid, softmax
 from intel_pipeline.categorize.learned import load_learned, settings_in
@@ -21,10 +21,6 @@ from intel_pipeline.facts.fingerprints import fingerprint
 from intel_pipeline.settings import Settings
 
 __all__ = ["Classifier", "Document", "Prediction", "load_classifier"]
-
-# These turn the head's scores into log-odds.
-GATE_SCALE = 4.1
-CATEGORY_SCALE = 11.0
 
 # The model reads only English, so other languages are judged mostly by their codes.
 FOREIGN_TEXT_SHARE = 0.3
@@ -92,8 +88,8 @@ class Classifier:
         """Log-odds: of relevance in column 0, then of each category, then of none of them."""
         scores = self._head.scores(gists, vectors).astype(float)
         for row, gist in zip(scores, gists, strict=True):
-            row[0] = GATE_SCALE * row[0] + self._clues.gate(gist)
-            row[1:] = CATEGORY_SCALE * row[1:] + self._clues.categories(gist)
+            row[0] = weights()["gate"]["head"] * row[0] + self._clues.gate(gist)
+            row[1:] = weights()["categories"]["head"] * row[1:] + self._clues.categories(gist)
             if gist.foreign:
                 row[0] = FOREIGN_TEXT_SHARE * row[0] + FOREIGN_CODE_WEIGHT * gist.code_weight
         return scores

@@ -1,35 +1,32 @@
 """What known words, product names, codes and the buyer add to the model's scores."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from intel_pipeline.categorize.codes import named_functions
-from intel_pipeline.categorize.gist import Gist
+from intel_pipeline.categorize.gist import TEXT_CHARACTERS, Gist
+from intel_pipeline.categorize.legislative import TECHNOLOGY_OFFICE, is_bill
 from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
 from intel_pipeline.text.words import Phrases, stems
 
-# Log-odds of relevance for each clue.
-GATE_WEIGHTS = {
-    "always": -2.6,
-    "technology_in_title": 2.7,
-    "technology_in_body": 1.1,
-    "solution_in_title": 2.2,
-    "product": 1.9,
-    "product_in_title": 1.2,
-    "ends_in_solution": 1.0,
-    "hints_in_title": 1.1,
-    "hints_in_body": 0.3,
-    "other_subject": -2.0,
-    "codes": 2.6,
-}
-# Log-odds of a category for each clue.
-CATEGORY_WEIGHTS = {"title": 1.5, "body": 1.9, "product": 2.0, "buyer": 1.6, "codes": 2.5, "general": 1.5}
+WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.json"  # Written by benchmarks/relevance.py.
+_IT = re.compile(r"\bIT\b")
 _SOLUTION_NOUNS = {"solution", "platform", "portal", "app", "technology"}  # A title's last noun is what is bought.
+
+
+@cache
+def weights() -> dict[str, dict[str, float]]:
+    """The log-odds that each clue, and the head's score, adds to the `gate` and to the `categories`."""
+    return json.loads(WEIGHTS_FILE.read_bytes())
 
 
 class Clues:
@@ -68,25 +65,48 @@ class Clues:
             "hints_in_body": _saturate(len(phrases("hints").find(body)) / 2),
             "other_subject": bool(phrases("other_subjects").find(title)),
             "codes": gist.code_weight,
+            "it_in_title": bool(_IT.search(gist.title)),
+            "ends_in_system": title[-1:] == ["system"],
+            **self._legislative_clues(gist),
+        }
+
+    def _legislative_clues(self, gist: Gist) -> dict[str, float]:
+        """An ordinance may name its subject late, and its sponsor says more than a notice's buyer does."""
+        document = gist.document
+        wording = f"{document.title[:TEXT_CHARACTERS]} {document.text[:TEXT_CHARACTERS]}" if gist.legislative else ""
+        rest, offices = TECHNOLOGY_OFFICE.subn(" ", " ".join(wording.split()))
+        words, bill = _plain_senses(stems(rest)), is_bill(wording)
+        return {
+            "legislative": gist.legislative,
+            "bill": bill,
+            "technology_office": offices > 0 and not bill,
+            "technology_in_wording": _saturate(len(self._technology.find(words))),
+            "product_in_wording": bool(self._products.find(words)),
         }
 
     def category_clues(self, gist: Gist) -> dict[str, np.ndarray]:
-        products = self._products.find(gist.title_words) | self._products.find(gist.body_words)
+        in_title = self._products.find(gist.title_words)
+        products = in_title | self._products.find(gist.body_words)
+        # A reseller's or a platform's name stands beside most products, so a general one says less.
+        specific = self._tally(in_title, self._product_columns)
+        specific[self._general] = 0
         coded = [self._column[slug] for slug in named_functions(gist.document.codes) if slug in self._column]
         return {
             "title": self._tally(self._terms.find(gist.title_words), self._term_columns),
             "body": self._tally(self._terms.find(gist.body_words), self._term_columns),
             "product": self._tally(products, self._product_columns),
+            "product_in_title": specific,
             "buyer": self._tally(self._terms.find(stems(gist.document.buyer or "")), self._term_columns),
             "codes": np.bincount(coded, minlength=self._width).astype(float),
             "general": np.bincount(self._general, minlength=self._width).astype(float),
         }
 
     def gate(self, gist: Gist) -> float:
-        return sum(GATE_WEIGHTS[name] * value for name, value in self.gate_clues(gist).items())
+        return sum(weights()["gate"][name] * value for name, value in self.gate_clues(gist).items())
 
     def categories(self, gist: Gist) -> np.ndarray:
-        return np.sum([CATEGORY_WEIGHTS[name] * clue for name, clue in self.category_clues(gist).items()], axis=0)
+        weight = weights()["categories"]
+        return np.sum([weight[name] * clue for name, clue in self.category_clues(gist).items()], axis=0)
 
     def _column_of(self, slug: str) -> int:
         return self._column.get(slug, self._width - 1)

@@ -16,6 +16,7 @@ _FORM = _any(
     r"\((?:ordinance|resolution) [\w .-]{1,20}\)",
     r"\bto declare an emergency\b",
 )
+_BILL = _any(r"\b(?:local law|this bill)\b", r"^resolution (?:calling|urging|supporting)\b")
 _STAFF_REPORT = _any(r"\brecommended action\b", r"\bthis (?:ordinance|legislation|resolution|bill) (?:would|will|auth)")
 
 _PREAMBLE = _any(
@@ -71,6 +72,11 @@ _STRANDED = re.compile(rf"^[\s,]*(?:{_JOIN})+|\b((?!the|an?\b){_JOIN})(?:{_JOIN}
 
 def is_legislative(title: str, text: str) -> bool:
     return bool(_FORM.search(" ".join(title.split())) or _STAFF_REPORT.search(text[:300]))
+
+
+def is_bill(wording: str) -> bool:
+    """Whether it makes or urges a rule. Such an item mentions technology far more often than it is about it."""
+    return bool(_BILL.search(wording))
 
 
 def subject_of_title(title: str) -> str:

@@ -104,7 +104,7 @@ categories:
       - slug: 311-requests
         name: 311 and service request software
         products: [seeclickfix, qalert, qscend, fixmystreet, citysourced]
-        solutions: [311 system, 311 app, citizen request management, service request management]
+        solutions: [311 system, 311 app, service request system, citizen request management, service request management]
         terms: ["311", service request, citizen request, report a problem]
         phrases: [3 1 1, resident request]
       - slug: crm
