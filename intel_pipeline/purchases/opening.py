@@ -8,7 +8,7 @@ from intel_pipeline.purchases.linear import Features, LinearModel, any_of, cues_
 
 MODEL_FILE = Path(__file__).parent / "data" / "opening.json"
 WORDS_FILE = Path(__file__).parent / "data" / "plain_words.txt"
-OPENING_FROM = 0.4  # Below a half, since a missed opening costs more than a routine bid read.
+OPENING_FROM = 0.5
 TITLE_CHARACTERS, TEXT_CHARACTERS = 400, 700
 
 _CUES = {
@@ -71,6 +71,9 @@ def opening_features(title: str, text: str, notice_type: str | None = None, buye
     in_title = cues_in(title, _CUES.items()) | cues_in(notice_type or "", _CUES.items()) & {"sole", "renews", "asks"}
     features = {f"title:{cue}": 1.0 for cue in in_title}
     features |= {f"text:{cue}": 0.7 for cue in cues_in(text, _CUES.items())}
+    # The last noun is what is bought: a "License Renewal System", but a "Permit System Renewal".
+    last = re.findall(r"[A-Za-z]{3,}", re.sub(r"\([^()]*\)", " ", title))[-1:]
+    features |= {f"last:{cue}": 0.7 for cue in cues_in("".join(last), _CUES.items())}
     if _names_something(title, buyer or ""):
         features |= {"name": 1.0} | {f"name+{cue}": 0.5 for cue in in_title}
     return features | word_features(f"{title} {text[:200]}", 1.0) | word_features(title, 2.0)

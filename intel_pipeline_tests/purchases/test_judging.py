@@ -56,7 +56,12 @@ def test_a_routine_word_vetoes_no_opening(title, text):
 
 @pytest.mark.parametrize(
     "title",
-    ["SECURITY CAMERAS - BRAND ONLY - MANDATORY JOB WALK", "Varnix Software Annual Support", "60 Laptops and Docks"],
+    [
+        "SECURITY CAMERAS - BRAND ONLY - MANDATORY JOB WALK",
+        "Varnix Software Annual Support",
+        "60 Laptops and Docks",
+        "Permitting Software License Renewal",
+    ],
 )
 def test_a_routine_bid_is_no_demand(title):
     facts = judged(title)
