@@ -76,4 +76,4 @@ def _name_at(words: str, start: int) -> Company | None:
 
 
 def _is_proper(word: str, is_first: bool) -> bool:
-    return word != word.lower() or bool(re.fullmatch(r"[a-z]\d+" if is_first else r"\d{1,3}", word))
+    return word != word.lower() or bool(re.fullmatch(r"[a-z]\d+" if is_first else r"\d{1,3}[a-z]?", word))

@@ -109,7 +109,7 @@ def purchase_facts(conn: Connection, signal: Mapping[str, Any]) -> list[ShownFac
     shown = []
     for column, field in FIELDS.items():
         value = None if signal[column] == [] else signal[column]
-        made = next(
+        made: dict[str, Any] = next(
             (row.origins[column] for row in rows if column in row.origins and row._mapping[column] == value), {}
         )
         shown.append(ShownFact(column, field, _written(column, value), made.get("origin"), made.get("passage")))
