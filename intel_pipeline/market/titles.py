@@ -14,7 +14,7 @@ from intel_pipeline.text.words import stems
 
 LONGEST_NAME = 70
 _UPKEEP = "|".join(
-    "and or and/or & of the its an? for city['’]s annual additional continued existing ongoing various related new "
+    "and or and/or & of the its their our an? for city['’]s annual additional continued existing ongoing various related new "
     r"associated other renewal maint\.? maintenance support subscriptions? licens(?:es?|ing) services? svcs? "
     "professional hosting purchase products costs operational upgraded".split()
 )
