@@ -96,7 +96,7 @@ def _link(pinned: Sequence[str | None], pairs: Comparison, chances: np.ndarray, 
                 if (chance := mean(kept, other)) >= threshold:
                     heapq.heappush(queue, (-chance, kept, other))
 
-    groups = defaultdict(list)
+    groups: dict[str | int, list[int]] = defaultdict(list)
     for place, its in members.items():
         groups[pin[place] or place] += its
     return sorted(map(sorted, groups.values()))

@@ -37,7 +37,7 @@ _FUND_OR_OFFICE = re.compile(
 class Traits(NamedTuple):
     """Each is a set of words or keys."""
 
-    subject: frozenset[str]  # The title's words, without the vendor's.
+    subject: frozenset[str]  # The title's words, without the vendor's and the buyer's.
     phrases: frozenset[str]
     body: frozenset[str]  # With the text's.
     lower_case: frozenset[str]
@@ -49,13 +49,14 @@ class Traits(NamedTuple):
 
 
 @lru_cache(maxsize=20_000)
-def _traits(title: str, text: str, vendors: tuple[str, ...], product: str, department: str) -> Traits:
+def _traits(title: str, text: str, vendors: tuple[str, ...], product: str, department: str, buyer: str) -> Traits:
     keys = {key for vendor in vendors for key in vendor_keys(vendor, f"{title} {text}")}
     vendor_words = frozenset(word for vendor in vendors for word in telling_words(vendor))
     unpaid = title
     for vendor in vendors:
         unpaid = unpaid.replace(vendor, " ")
-    subject = telling_words(_FUND_OR_OFFICE.sub(" ", unpaid)) + telling_words(product)
+    own = set(telling_words(buyer))
+    subject = [word for word in telling_words(f"{_FUND_OR_OFFICE.sub(' ', unpaid)} {product}") if word not in own]
     references = {found for found in _REFERENCE.findall(f"{title} {text}") if len(found) > 4}
     return Traits(
         subject=frozenset(subject),
@@ -85,9 +86,10 @@ def compared_facts(signal: Signal) -> tuple[object, ...]:
     return (*_wording(signal), signal.needs, signal.categories, signal.amount_usd)
 
 
-def _wording(signal: Signal) -> tuple[str, str, tuple[str, ...], str, str]:
+def _wording(signal: Signal) -> tuple[str, str, tuple[str, ...], str, str, str]:
     vendors = tuple(signal.vendors or filter(None, [signal.vendor]))
-    return signal.title, signal.text[:TEXT_CHARACTERS], vendors, signal.product or "", signal.department or ""
+    product, department, buyer = (value or "" for value in (signal.product, signal.department, signal.buyer))
+    return signal.title, signal.text[:TEXT_CHARACTERS], vendors, product, department, buyer
 
 
 class _Sets:
@@ -135,13 +137,14 @@ def compare_signals(signals: Sequence[Signal]) -> Comparison:
     traits = [_traits(*_wording(signal)) for signal in signals]
     plain = GENERAL_WORDS.union(*(one.lower_case for one in traits))
     subjects = [one.subject for one in traits]
+    about = [one.subject or one.vendors for one in traits]
     holders = Counter(word for subject in subjects for word in subject)
     first, second = _pairs(_keys(signal, one, holders) for signal, one in zip(signals, traits, strict=True))
     if not len(first):
         return Comparison(first, second, {})
 
     def overlap(sets: Iterable[Collection[str]]) -> _Overlap:
-        return _Sets(list(sets), subjects).compare(first, second)
+        return _Sets(list(sets), about).compare(first, second)
 
     subject, vendor = overlap(subjects), overlap(one.vendors for one in traits)
     named = overlap((one.subject | one.vendor_words) - plain for one in traits)

@@ -14,7 +14,8 @@ from intel_pipeline.text.words import stems
 
 LONGEST_NAME = 70
 _UPKEEP = "|".join(
-    "and or and/or & of the its their our an? for city['’]s annual additional continued existing ongoing various related new "
+    "and or and/or & of the its their our an? for city['’]s annual additional continued existing "
+    "ongoing various related new "
     r"associated other renewal maint\.? maintenance support subscriptions? licens(?:es?|ing) services? svcs? "
     "professional hosting purchase products costs operational upgraded".split()
 )
@@ -30,7 +31,8 @@ _IS_A_SENTENCE = re.compile(
 
 def topic_names(taxonomy: Sequence[Category]) -> dict[str, str]:
     """Of categories and needs, by slug."""
-    return {topic.slug: topic.name for category in taxonomy for topic in (category, *category.needs)}
+    needs = {need.slug: need.name for category in taxonomy for need in category.needs}
+    return {category.slug: category.name for category in taxonomy} | needs
 
 
 def commonest(values: Iterable[str]) -> list[str]:
@@ -44,7 +46,7 @@ def title_of(signals: Sequence[Signal], names: Mapping[str, str]) -> str:
     if name := _best_name(newest):
         return capitalised(name)
     needs = commonest(names[slug] for one in newest for slug in one.needs[:1] if slug in names)
-    categories = commonest(names[one.category] for one in newest if one.category in names)
+    categories = commonest(names[slug] for one in newest for slug in one.categories[:1] if slug in names)
     topic = capitalised([*needs, *categories, "technology"][0])
     vendor = next((LEGAL_FORM.sub("", names_in(one.vendor)[0]) for one in newest if one.vendor), None)
     return f"{topic} ({vendor})" if vendor and len(vendor) <= LONGEST_NAME else topic

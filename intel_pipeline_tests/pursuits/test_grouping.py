@@ -53,6 +53,12 @@ def test_an_item_that_returns_under_a_new_number_is_the_same_pursuit():
     assert group_signals([*items, other]) == [items, [other]]
 
 
+def test_untitled_contracts_are_not_joined_by_their_buyers_name():
+    facts = {"title": "Untitled notice from Alder Falls University", "buyer": "Alder Falls University"}
+    items = [item(None, f"{name} Systems", **facts) for name in ("Quillon", "Marrow", "Ledgerwick", "Quillon")]
+    assert group_signals(items) == [[items[0], items[3]], [items[1]], [items[2]]]
+
+
 def test_a_long_story_stays_whole_and_its_comparisons_grow_linearly():
     items = [item("Permitwick licenses", "Quillon LLC") for _ in range(400)]
     assert group_signals(items) == [items]
