@@ -70,9 +70,9 @@ def build_contracts(pursuits: Groups, companies: Companies, populations: Mapping
 
 def companies_in(pursuits: Groups, registry: Iterable[Vendor]) -> Companies:
     signals = sorted(chain(*pursuits.values()), key=lambda one: (one.day, one.id))
-    stated = (all_names(name, _words(one)) for one in signals for name in _payees(one))
-    alike = (pair for its in pursuits.values() for pair in short_and_long_names(chain(*map(_payees, its))))
-    return Companies(registry, chain(stated, alike))
+    stated = {one.id: [all_names(name, _words(one)) for name in _payees(one)] for one in signals}
+    in_each = ([name for one in its for names in stated[one.id] for name in names] for its in pursuits.values())
+    return Companies(registry, chain(*stated.values(), *map(short_and_long_names, in_each)))
 
 
 def _companies(conn: Connection, pursuits: Groups) -> Companies:

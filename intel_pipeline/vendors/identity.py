@@ -83,10 +83,15 @@ def is_reseller(name: str) -> bool:
 
 
 def short_and_long_names(names: Iterable[str]) -> list[tuple[str, str]]:
-    """Pairs such as "Lark Health" and "Lark Health Information Systems". Within one pursuit they are one company."""
+    """Pairs such as "Lark Health" with "Lark Health Systems" or "Wren/Lark Health": one company, in one pursuit."""
     keyed = {vendor_key(name): name for name in names}
-    pairs = ((short, long) for short in keyed if len(short) >= _SHORTEST_STEM for long in keyed if long != short)
-    return [(keyed[short], keyed[long]) for short, long in pairs if long.startswith(short)]
+    stems = {key: name for key, name in keyed.items() if len(key) >= _SHORTEST_STEM and not is_reseller(name)}
+    return [
+        (short, long)
+        for long in keyed.values()
+        for stem, short in stems.items()
+        if short != long and any(vendor_key(part).startswith(stem) for part in (long, *long.split("/")))
+    ]
 
 
 class Companies:

@@ -97,6 +97,14 @@ def test_a_longer_name_and_a_new_reseller_replace_nobody():
     ]
 
 
+@pytest.mark.parametrize("earlier", ["Wren Inc., aka Larkspur", "Wren/Larkspur Tech"])
+def test_a_vendor_under_its_other_name_does_not_replace_itself(earlier):
+    old = item("2023-01-01", "award", earlier, 900, "2023-12-31")
+    found = contracts_of(old, item("2023-12-01", "award", "Larkspur Tech LLC", 950, intent="replacement"))
+    assert len({one.vendor_id for one in found}) == 1
+    assert [one.replaced_by for one in found] == [None, None]
+
+
 def test_a_shared_sum_is_nobodys_price():
     found = contracts_of(item("2025-01-06", "award", "Lark", 90_000, vendors=["Lark", "Wren"]))
     assert [(one.vendor, one.amount_usd) for one in found] == [("Lark", None), ("Wren", None)]
