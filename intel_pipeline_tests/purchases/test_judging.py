@@ -105,7 +105,7 @@ def test_only_relevant_records_are_judged_and_an_award_is_a_purchase():
 def test_a_purchase_is_no_lead_and_the_fullest_reading_gives_the_action(db):
     talk, award, renewal = (
         "Presentation on online permitting software",
-        "Award a contract to Varnix, Inc. for new police records management software",
+        "Award a contract to Varnix, Inc. for new enterprise resource planning software",
         "Contract with Tolvane LLC for utility billing software",
     )
     why = "This renews the existing contract. The city has used the software since 2018, and support will continue."
