@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from intel_pipeline.categorize.model import Need
+from intel_pipeline.categorize.needs import NeedFinder
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.insights.holdings import Holdings, read_holdings
 from intel_pipeline.insights.model import Insight, InsightType
@@ -25,7 +25,7 @@ class ReportContext:
     analysed_on: date | None  # Before `as_of` when that day's analysis failed or has not run.
     profile: CompanyProfile
     category_names: dict[str, str]
-    needs: dict[str, Need]
+    tree: NeedFinder
     general_categories: set[str]  # Those that name no government function.
     history: History
     insights: list[Insight]  # Best first, without the dismissed.
@@ -67,7 +67,7 @@ def gather(conn: Connection, kind: str, as_of: date, sent_only: bool = False) ->
         analysed_on=analysed_on,
         profile=load_profile(settings_of(conn)),
         category_names={category.slug: category.name for category in taxonomy},
-        needs={need.slug: need for category in taxonomy for need in category.needs},
+        tree=NeedFinder(taxonomy),
         general_categories={category.slug for category in taxonomy if category.general},
         history=read_history(conn, kind, as_of, sent_only),
         insights=[insight for insight in found if insight.id not in dismissed],

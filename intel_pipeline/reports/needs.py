@@ -5,41 +5,42 @@ from datetime import timedelta
 from urllib.parse import quote
 
 from intel_pipeline.market.model import Contract
-from intel_pipeline.market.shares import Price, by_need, ending, is_held, market_of
+from intel_pipeline.market.shares import Price, ending, is_held, market_of
 from intel_pipeline.reports.citations import buyer_name, signal_url
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import ConsolePath, Item, Section, Span, joined, line, strong
+from intel_pipeline.reports.purchase_subjects import contracts_for
 from intel_pipeline.reports.wording import dollars, month
 from intel_pipeline.text.wording import capitalised, counted, listed
 
 MOST_NEEDS = 4
 MOST_HOLDERS = 3
-FEWEST_CONTRACTS = 2
+FEWEST_BUYERS = 2
 A_YEAR = timedelta(days=365)
 
 
 def market_section(context: ReportContext) -> Section:
     """Needs in target categories first, then those that most buyers hold a contract for."""
-    held = [one for one in context.holdings.contracts if one.holder and is_held(one, context.as_of)]
+    needs = (need for need in context.tree.needs.values() if not context.is_general([need.category]))
+    held = {
+        need.slug: [one for one in contracts_for(context, need.slug) if is_held(one, context.as_of)] for need in needs
+    }
     markets = {
-        slug: contracts
-        for slug, contracts in by_need(held).items()
-        if slug in context.needs and len(contracts) >= FEWEST_CONTRACTS
-        if not context.is_general([context.needs[slug].category])
+        slug: contracts for slug, contracts in held.items() if len({one.buyer_id for one in contracts}) >= FEWEST_BUYERS
     }
 
     def rank(slug: str) -> tuple[bool, int]:
-        is_targeted = context.needs[slug].category in context.profile.target_categories
+        is_targeted = context.tree.needs[slug].category in context.profile.target_categories
         return not is_targeted, -len({one.buyer_id for one in markets[slug]})
 
     items = [_need(context, slug, markets[slug]) for slug in sorted(markets, key=rank)[:MOST_NEEDS]]
-    intro = "From the contracts that we know to be running or lately ended, which are not the whole market."
+    intro = "From the running or lately ended contracts that name the need. They are not the whole market."
     return Section("The market by need", items, line(intro if items else None))
 
 
 def _need(context: ReportContext, slug: str, contracts: Sequence[Contract]) -> Item:
     market = market_of(contracts, context.as_of)
-    title = strong(capitalised(context.needs[slug].name), ConsolePath(f"/needs/{quote(slug)}"))
+    title = strong(capitalised(context.tree.needs[slug].name), ConsolePath(f"/needs/{quote(slug)}"))
     holders = [f"{one.name} ({one.share:.0%})" for one in market.holders]
     ends = len(ending(contracts, context.as_of, context.as_of + A_YEAR))
     newest = max(contracts, key=lambda one: (str(one.signed_on or ""), one.id))
@@ -49,11 +50,11 @@ def _need(context: ReportContext, slug: str, contracts: Sequence[Contract]) -> I
         signal_url(newest.signal_ids[-1], cited.url if cited else newest.url),
     )
     context.claims["contracts"].append(newest.signal_ids[-1])
-    paid = joined(_paid(market.total, "a contract"), _paid(market.yearly, "a year"), by="; ")
+    paid = joined(_paid(market.total, "a contract in all"), _paid(market.yearly, "a year"), by="; ")
     lines = [
         joined(title, f"{counted(market.contracts, 'contract')} with {counted(market.buyers, 'buyer')}"),
         line(f"Held by {listed(holders, MOST_HOLDERS)}."),
-        line("Paid: ", paid, ".") if paid else [],
+        line("Committed: ", paid, ".") if paid else [],
         joined(
             f"{counted(ends, 'ends', 'end')} within a year." if ends else None,
             line("Newest: ", source, f", {month(newest.signed_on)}." if newest.signed_on else "."),

@@ -7,10 +7,10 @@ from dateutil.relativedelta import relativedelta
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.needs.subjects import plain_subject
 from intel_pipeline.market.model import Decision
-from intel_pipeline.market.shares import is_state_or_local
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import Line, badge, line
+from intel_pipeline.reports.purchase_subjects import contracts_for, stated_need, subject_of
 from intel_pipeline.reports.wording import dollars, month, short_date
 from intel_pipeline.text.wording import counted, listed
 
@@ -19,7 +19,7 @@ COMPARABLE_FOR = relativedelta(years=3)
 
 
 def need_of(context: ReportContext, signal: Signal) -> str:
-    named = next((context.needs[slug].name for slug in signal.needs if slug in context.needs), None)
+    named = next((context.tree.needs[slug].name for slug in signal.needs if slug in context.tree.needs), None)
     return named or plain_subject(signal) or f"technology for {inline(context.category(signal.category or 'IT'))}"
 
 
@@ -47,35 +47,36 @@ def decision_words(context: ReportContext, decision: Decision) -> Line:
 def incumbent_fact(context: ReportContext, signal: Signal) -> Line:
     """From whom this buyer last bought the same thing."""
     purchase = context.holdings.last_purchase(signal)
-    if purchase is None or not (vendor := vendors_of(purchase)):
+    if purchase is None or not (vendor := vendors_of(purchase)) or not (subject := subject_of(context, purchase)):
         return []
     when = f" in {month(acted_on(purchase))}" if purchase.published_on else ""
     price = f" ({price_of(purchase)})" if purchase.amount_usd else ""
     end = f", until {short_date(purchase.ends_on, context.as_of)}" if purchase.ends_on else ""
-    return line(f"It last bought {need_of(context, purchase)} from {vendor}{when}{price}{end}.")
+    return line(f"It last bought {subject} from {vendor}{when}{price}{end}.")
 
 
 def peers_fact(context: ReportContext, signal: Signal) -> Line:
     """What other buyers paid for the same need, by each one's newest contract."""
     since = context.as_of - COMPARABLE_FOR
+    stated = (
+        stated_need(context, signal) if signal.is_purchase else context.tree.needs.get(next(iter(signal.needs), ""))
+    )
+    if stated is None:
+        return []
     priced = [
         (contract.signed_on, contract.id, contract, contract.amount_usd)
-        for contract in context.holdings.contracts
-        if signal.needs and contract.needs[:1] == signal.needs[:1] and contract.buyer_id != signal.buyer_id
-        if contract.amount_usd and contract.vendor and not contract.is_ceiling and is_state_or_local(contract)
+        for contract in contracts_for(context, stated.slug)
+        if contract.buyer_id != signal.buyer_id and contract.amount_usd and not contract.is_ceiling
         if contract.signed_on and since <= contract.signed_on <= context.as_of
     ]
     newest = {contract.buyer_id: (signed_on, contract, amount) for signed_on, _, contract, amount in sorted(priced)}
     if not newest:
         return []
-    need = need_of(context, signal)
     if len(newest) == 1:
         ((signed_on, contract, amount),) = newest.values()
-        return line(
-            f"{contract.buyer_name} bought {need} from {contract.vendor} for {dollars(amount)} ({signed_on.year})."
-        )
+        paid = f"{dollars(amount)} in all (last in {signed_on.year})"
+        return line(f"{contract.buyer_name} bought {stated.name} from {contract.vendor} for {paid}.")
     amounts = sorted(amount for _, _, amount in newest.values())
     spread = f"{dollars(amounts[0])} to {dollars(amounts[-1])}"
-    return line(
-        f"{counted(len(amounts), 'other buyer')} paid a median of {dollars(median(amounts))} for it ({spread})."
-    )
+    others = counted(len(amounts), "other buyer")
+    return line(f"{others} paid a median of {dollars(median(amounts))} for {stated.name} ({spread}).")

@@ -7,7 +7,7 @@ from datetime import timedelta
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import recent_demand
 from intel_pipeline.insights.holdings import purchases_of
-from intel_pipeline.insights.needs.motions import operative_clause, proposed_system
+from intel_pipeline.insights.needs.motions import operative_clause, proposed_system, purpose_of
 from intel_pipeline.insights.wording import wanting
 from intel_pipeline.market.model import Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
@@ -17,14 +17,16 @@ from intel_pipeline.reports.citations import buyer_name, insight_url, quote, sig
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Line, Section, Span, badge, joined, line, strong
+from intel_pipeline.reports.purchase_subjects import comes_up_again, subject_of
 from intel_pipeline.reports.pursuit_facts import decision_words, need_of, peers_fact, price_of, vendors_of
 from intel_pipeline.reports.wording import month, short_date
-from intel_pipeline.text.wording import listed
+from intel_pipeline.text.wording import listed, shortened
 
 TO_WIN, RENEWALS, BOUGHT = "Can still be won", "Comes up for renewal", "Just bought"
 # A renewal that is nearer is already being drafted. The best time to call is some months before it.
 SOONEST, BEST_BY, LATEST = timedelta(days=30), timedelta(days=240), timedelta(days=365)
 MOST_A_BUYER = 3
+PURPOSE_LENGTH = 130
 _STEPS = {"solicit": "Seeking bids", "fund": "Funding", "discuss": "Proposal"}
 _ROUTES = {
     "competitive": "by competition",
@@ -35,7 +37,11 @@ _ROUTES = {
 
 def to_win_section(context: ReportContext, most: int, within: timedelta, with_bids: bool = True) -> Section:
     """Open bids, then what councils solicit, fund and discuss."""
-    bids = choose(context, (bid for bid in live_bids(context) if bid.in_target), most) if with_bids else []
+    bids = (
+        choose(context, (bid for bid in live_bids(context) if bid.in_target and bid.published_on), most)
+        if with_bids
+        else []
+    )
     signs = [
         signal
         for signal in recent_demand(context.conn, context.as_of, context.profile)
@@ -56,7 +62,12 @@ def renewals_section(context: ReportContext, most: int) -> Section:
         decision, purchase = pursuit.next_decision, _basis(pursuit)
         if decision and purchase and SOONEST <= decision.day - context.as_of <= LATEST:
             is_due = pursuit.status in ("under_contract", "ended") and _concerns_us(context, purchase)
-            if is_due and not _was_told(context, purchase, _renewal_state(decision)):
+            if (
+                is_due
+                and comes_up_again(purchase)
+                and subject_of(context, purchase)
+                and not _was_told(context, purchase, _renewal_state(decision))
+            ):
                 due[purchase] = decision
 
     def rank(one: Signal) -> tuple[object, ...]:
@@ -74,9 +85,10 @@ def bought_section(context: ReportContext, most: int, within: timedelta) -> Sect
     news = [
         one
         for one in newest
-        if vendors_of(one) and _is_news(context, one, within) and not _was_told(context, one, _bought_state(one))
+        if vendors_of(one) and _is_news(context, one, within) and subject_of(context, one)
+        if (one.ends_on or context.as_of) >= acted_on(one) and not _was_told(context, one, _bought_state(one))
     ]
-    news.sort(key=lambda one: (*_interest(context, one), one.action == "renew", -(one.amount_usd or 0), one.id))
+    news.sort(key=lambda one: (*_interest(context, one), _is_renewal(context, one), -(one.amount_usd or 0), one.id))
     chosen = _take(context, news, most)
     context.claims["bought"] += [signal.id for signal in chosen]
     return Section(BOUGHT, [_purchase(context, one) for one in chosen])
@@ -141,26 +153,30 @@ def _renewal(context: ReportContext, purchase: Signal, decision: Decision) -> It
     signed = f"in {month(acted_on(purchase))}" if purchase.published_on else None
     price = joined(price_of(purchase), signed, by=" ") if purchase.amount_usd else None
     lines = [
-        joined(f"Held by {vendors_of(purchase)}", _product(context, purchase), price, _route(purchase)),
+        joined(f"Held by {vendors_of(purchase)}", price, _route(purchase)),
+        _purpose(purchase),
         joined(decision_words(context, decision), peers_fact(context, purchase), by=" "),
     ]
-    return _item(context, purchase, f"must decide on {need_of(context, purchase)}", lines, _renewal_state(decision))
+    return _item(context, purchase, f"must decide on {subject_of(context, purchase)}", lines, _renewal_state(decision))
 
 
 def _purchase(context: ReportContext, purchase: Signal) -> Item:
-    done, proposed = ("renewed or extended", "renew or extend") if purchase.action == "renew" else ("bought", "buy")
+    done, proposed = ("renewed or extended", "renew or extend") if _is_renewal(context, purchase) else ("bought", "buy")
     is_settled = purchase.signal_type != "agenda_item" or purchase.outcome == "approved"
-    headline = f"{done if is_settled else f'is set to {proposed}'} {need_of(context, purchase)}"
+    headline = f"{done if is_settled else f'is set to {proposed}'} {subject_of(context, purchase)}"
     facts = joined(
         f"From {vendors_of(purchase)}",
-        _product(context, purchase),
         price_of(purchase) or "no price stated",
         _route(purchase),
         f"until {short_date(purchase.ends_on, context.as_of)}" if purchase.ends_on else None,
         _day(context, purchase),
     )
     moves = (move for move in context.of_type("competitor_move") if purchase.id in move.signal_ids)
-    lines = [facts, *(line("Competitor move: ", Span(move.title, insight_url(move.id)), ".") for move in moves)]
+    lines = [
+        facts,
+        _purpose(purchase),
+        *(line("Competitor move: ", Span(move.title, insight_url(move.id)), ".") for move in moves),
+    ]
     return _item(context, purchase, headline, lines, _bought_state(purchase))
 
 
@@ -176,9 +192,14 @@ def _was_told(context: ReportContext, signal: Signal, state: str) -> bool:
     return f"{context.pursuit_key(signal.id)} {state}" in context.history.reported
 
 
-def _product(context: ReportContext, purchase: Signal) -> str | None:
-    said = f"{need_of(context, purchase)} {vendors_of(purchase)}".lower()
-    return purchase.product if purchase.product and purchase.product.lower() not in said else None
+def _purpose(purchase: Signal) -> Line:
+    return line(quote(shortened(purpose_of(purchase), PURPOSE_LENGTH)))
+
+
+def _is_renewal(context: ReportContext, purchase: Signal) -> bool:
+    """A new contract with the vendor that already holds the pursuit keeps what is in use."""
+    contract = context.holdings.contract_of(purchase.id)
+    return purchase.action == "renew" or (contract is not None and contract.signal_ids[0] != purchase.id)
 
 
 def _route(purchase: Signal) -> str | None:

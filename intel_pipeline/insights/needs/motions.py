@@ -6,6 +6,7 @@ from intel_pipeline.demand import Signal
 
 _TITLE_CHARACTERS = 1000
 _MOST_PHRASE_WORDS = 12
+_FEWEST_PURPOSE_WORDS = 3
 _PREAMBLE = re.compile(r"^.{0,300}?\b(?:in relation to|relative to|relating to|regarding)\s+", re.IGNORECASE)
 _AUTHORITY = re.compile(
     r"^.{0,40}?\bauthoriz\w+ (?:and direct\w* )?(?:the|staff)\b.{0,200}?\bto (?=[a-z])", re.IGNORECASE
@@ -35,6 +36,23 @@ def operative_clause(title: str) -> str:
     if opening := _PREAMBLE.match(clause) or _AUTHORITY.match(clause):
         return f"…{clause[opening.end() :]}"
     return clause
+
+
+def purpose_of(purchase: Signal) -> str:
+    """What its title says is bought: the words after the vendor's name or, where none follow, those before it."""
+    title = " ".join(purchase.title[:_TITLE_CHARACTERS].split())
+    if purchase.signal_type != "agenda_item":
+        return title
+    vendor = (purchase.vendors or [purchase.vendor or ""])[0]
+    before, found, after = title.partition(vendor) if vendor else (title, "", "")
+    if not found:
+        return operative_clause(title)
+    after = after.partition(";")[0].lstrip(" ,.")
+    return (
+        f"…{after}"
+        if len(after.split()) >= _FEWEST_PURPOSE_WORDS
+        else operative_clause(before.rpartition(";")[2] + vendor)
+    )
 
 
 def proposed_system(title: str) -> str | None:

@@ -1,0 +1,68 @@
+"""What a purchase is for. A stored need may come from a vendor's name or a passing mention, so it is checked here."""
+
+import re
+
+from intel_pipeline.categorize.model import Need
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.needs.motions import purpose_of
+from intel_pipeline.insights.needs.subjects import plain_subject
+from intel_pipeline.market.model import Contract
+from intel_pipeline.market.shares import is_state_or_local
+from intel_pipeline.reports.context import ReportContext
+from intel_pipeline.vendors.identity import is_reseller
+
+_FEWEST_WORDS, _MOST_WORDS = 2, 9
+_WORK = re.compile(
+    r"\b(?:consult\w+|professional|migration|completion|study|assessment|training|staff augmentation|enhancements?"
+    r"|configuration|implementation (?:support|services)|upgrades?)\b",
+    re.IGNORECASE,
+)
+_PRODUCT = re.compile(r"\b(?:licen[cs]\w+|subscriptions?|maintenance|hosting|use of|purchase of)\b", re.IGNORECASE)
+_ONCE = re.compile(r"\bone[- ]time\b", re.IGNORECASE)
+_NO_NAME = re.compile(
+    r"^(?:for|to|of|in|with|and|the)\b|, \w+ing$|\b(?:contract|agreement|project|funds?)$", re.IGNORECASE
+)
+
+
+def stated_need(context: ReportContext, purchase: Signal) -> Need | None:
+    """The stored need that the words for the thing bought also name."""
+    words = f"{purpose_of(purchase)}. {purchase.product or ''}"
+    categories = [context.tree.needs[slug].category for slug in purchase.needs if slug in context.tree.needs]
+    named = context.tree.named(words, categories, elsewhere=False)
+    return next((context.tree.needs[slug] for slug in named if slug in purchase.needs), None)
+
+
+def subject_of(context: ReportContext, purchase: Signal) -> str | None:
+    """None where it cannot be said in a few plain words."""
+    if need := stated_need(context, purchase):
+        return f"services for {need.name}" if _is_work(purchase) else need.name
+    name = plain_subject(purchase) or ""
+    return name if _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name) else None
+
+
+def comes_up_again(purchase: Signal) -> bool:
+    """A project or a single order ends with nothing to renew."""
+    return not (_is_work(purchase) or _ONCE.search(f"{purchase.title} {purchase.text}"))
+
+
+def contracts_for(context: ReportContext, need: str) -> list[Contract]:
+    """Those for the product itself, and not for work on it, whose holder is known."""
+    return [
+        contract
+        for contract in context.holdings.contracts
+        if need in contract.needs
+        and is_state_or_local(contract)
+        and contract.holder
+        and not is_reseller(contract.holder)
+        if any(_buys(context, context.holdings.signals[id], need) for id in contract.signal_ids)
+    ]
+
+
+def _buys(context: ReportContext, purchase: Signal, slug: str) -> bool:
+    need = stated_need(context, purchase)
+    return need is not None and need.slug == slug and not _is_work(purchase)
+
+
+def _is_work(purchase: Signal) -> bool:
+    purpose = purpose_of(purchase)
+    return bool(_WORK.search(purpose)) and not _PRODUCT.search(purpose)
