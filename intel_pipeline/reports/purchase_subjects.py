@@ -4,7 +4,7 @@ import re
 
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.demand import Signal
-from intel_pipeline.insights.needs.motions import purpose_of
+from intel_pipeline.insights.needs.motions import names_a_system, purpose_of
 from intel_pipeline.insights.needs.subjects import plain_subject
 from intel_pipeline.market.model import Contract
 from intel_pipeline.market.shares import is_state_or_local
@@ -37,7 +37,8 @@ def subject_of(context: ReportContext, purchase: Signal) -> str | None:
     if need := stated_need(context, purchase):
         return f"services for {need.name}" if _is_work(purchase) else need.name
     name = plain_subject(purchase) or ""
-    return name if _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name) else None
+    is_plain = _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name)
+    return name if is_plain and names_a_system(name) else None
 
 
 def comes_up_again(purchase: Signal) -> bool:
@@ -60,7 +61,7 @@ def contracts_for(context: ReportContext, need: str) -> list[Contract]:
 
 def _buys(context: ReportContext, purchase: Signal, slug: str) -> bool:
     need = stated_need(context, purchase)
-    return need is not None and need.slug == slug and not _is_work(purchase)
+    return need is not None and need.slug == slug and need.category in purchase.categories and not _is_work(purchase)
 
 
 def _is_work(purchase: Signal) -> bool:

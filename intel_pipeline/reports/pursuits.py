@@ -150,10 +150,12 @@ def _sign(context: ReportContext, signal: Signal) -> Item:
 
 
 def _renewal(context: ReportContext, purchase: Signal, decision: Decision) -> Item:
+    contract = context.holdings.contract_of(purchase.id)
+    maker = f"{contract.maker}, through " if contract and contract.maker else ""
     signed = f"in {month(acted_on(purchase))}" if purchase.published_on else None
     price = joined(price_of(purchase), signed, by=" ") if purchase.amount_usd else None
     lines = [
-        joined(f"Held by {vendors_of(purchase)}", price, _route(purchase)),
+        joined(f"Held by {maker}{vendors_of(purchase)}", price, _route(purchase)),
         _purpose(purchase),
         joined(decision_words(context, decision), peers_fact(context, purchase), by=" "),
     ]

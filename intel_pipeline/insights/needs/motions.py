@@ -11,6 +11,7 @@ _PREAMBLE = re.compile(r"^.{0,300}?\b(?:in relation to|relative to|relating to|r
 _AUTHORITY = re.compile(
     r"^.{0,40}?\bauthoriz\w+ (?:and direct\w* )?(?:the|staff)\b.{0,200}?\bto (?=[a-z])", re.IGNORECASE
 )
+_LEADING_SUM = re.compile(r"^(?:in (?:an|the) amount [a-z ]{0,20})?\(?\$[\d,.]+\)? ")
 _LAW = re.compile(r"\b(?:local law|ordinance|resolution|code|charter|bill)\b", re.IGNORECASE)
 _APPEAL = re.compile(r"\b(?:calling (?:up)?on|urging|position on|legislative program)\b", re.IGNORECASE)
 _SYSTEM = (
@@ -38,8 +39,12 @@ def operative_clause(title: str) -> str:
     return clause
 
 
+def names_a_system(words: str) -> bool:
+    return bool(re.search(rf"\b{_SYSTEM}\b", words, re.IGNORECASE))
+
+
 def purpose_of(purchase: Signal) -> str:
-    """What its title says is bought: the words after the vendor's name or, where none follow, those before it."""
+    """What its title says is bought: the words after the vendor's name or, where none follow, its product."""
     title = " ".join(purchase.title[:_TITLE_CHARACTERS].split())
     if purchase.signal_type != "agenda_item":
         return title
@@ -47,12 +52,10 @@ def purpose_of(purchase: Signal) -> str:
     before, found, after = title.partition(vendor) if vendor else (title, "", "")
     if not found:
         return operative_clause(title)
-    after = after.partition(";")[0].lstrip(" ,.")
-    return (
-        f"…{after}"
-        if len(after.split()) >= _FEWEST_PURPOSE_WORDS
-        else operative_clause(before.rpartition(";")[2] + vendor)
-    )
+    after = _LEADING_SUM.sub("", after.partition(";")[0].lstrip(" ,."))
+    if len(after.split()) >= _FEWEST_PURPOSE_WORDS:
+        return f"…{after}"
+    return purchase.product or operative_clause(before.rpartition(";")[2] + vendor)
 
 
 def proposed_system(title: str) -> str | None:
