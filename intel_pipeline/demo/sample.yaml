@@ -29,7 +29,7 @@ meetings:
       - Authorize staff to issue a request for proposals for online permitting software to replace the paper permit process
       - Approve a contract for the replacement of the roof of Fire Station 2
       - Discuss a pilot of a resident engagement platform for online surveys and public comment on the budget
-      - Accept a state grant and appropriate $180,000 for the purchase of grant management software
+      - Appropriate $180,000 from the technology fund for new public records request software
   - ago: 3
     action: Approved
     items:

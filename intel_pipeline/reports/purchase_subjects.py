@@ -20,7 +20,7 @@ _WORK = re.compile(
 _PRODUCT = re.compile(r"\b(?:licen[cs]\w+|subscriptions?|maintenance|hosting|use of|purchase of)\b", re.IGNORECASE)
 _ONCE = re.compile(r"\bone[- ]time\b", re.IGNORECASE)
 _NO_NAME = re.compile(
-    r"^(?:for|to|of|in|with|and|the)\b|, \w+ing$|\b(?:contract|agreement|project|funds?)$", re.IGNORECASE
+    r"^(?:for|to|of|in|with|and|the)\b|,.*,|, \w+ing$|\b(?:contract|agreement|project|funds?)$", re.IGNORECASE
 )
 
 
@@ -29,7 +29,8 @@ def stated_need(context: ReportContext, purchase: Signal) -> Need | None:
     words = f"{purpose_of(purchase)}. {purchase.product or ''}"
     categories = [context.tree.needs[slug].category for slug in purchase.needs if slug in context.tree.needs]
     named = context.tree.named(words, categories, elsewhere=False)
-    return next((context.tree.needs[slug] for slug in named if slug in purchase.needs), None)
+    needs = (context.tree.needs[slug] for slug in named if slug in purchase.needs)
+    return next((need for need in needs if need.slug == purchase.needs[0] or need.category == purchase.category), None)
 
 
 def subject_of(context: ReportContext, purchase: Signal) -> str | None:
@@ -61,7 +62,7 @@ def contracts_for(context: ReportContext, need: str) -> list[Contract]:
 
 def _buys(context: ReportContext, purchase: Signal, slug: str) -> bool:
     need = stated_need(context, purchase)
-    return need is not None and need.slug == slug and need.category in purchase.categories and not _is_work(purchase)
+    return need is not None and (need.slug, need.category) == (slug, purchase.category) and not _is_work(purchase)
 
 
 def _is_work(purchase: Signal) -> bool:

@@ -5,7 +5,7 @@ from statistics import median
 from dateutil.relativedelta import relativedelta
 
 from intel_pipeline.demand import Signal
-from intel_pipeline.insights.needs.subjects import plain_subject
+from intel_pipeline.insights.needs.motions import names_a_system, proposed_system
 from intel_pipeline.market.model import Decision
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.reports.context import ReportContext
@@ -18,13 +18,13 @@ ESTIMATE = badge("Estimate")
 COMPARABLE_FOR = relativedelta(years=3)
 
 
-def need_of(context: ReportContext, signal: Signal) -> str:
-    named = next((context.tree.needs[slug].name for slug in signal.needs if slug in context.tree.needs), None)
-    return named or plain_subject(signal) or f"technology for {inline(context.category(signal.category or 'IT'))}"
-
-
-def inline(name: str) -> str:
-    return name if name[:2].isupper() else name[:1].lower() + name[1:]
+def need_of(context: ReportContext, sign: Signal) -> str | None:
+    """What an early sign is about. A need counts where its category agrees and the title speaks of a system."""
+    needs = (context.tree.needs[slug] for slug in sign.needs if slug in context.tree.needs)
+    agreed = next((need.name for need in needs if need.category in sign.categories), None)
+    return (
+        agreed if agreed and (sign.action == "solicit" or names_a_system(sign.title)) else proposed_system(sign.title)
+    )
 
 
 def vendors_of(purchase: Signal) -> str | None:

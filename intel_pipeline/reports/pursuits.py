@@ -7,7 +7,7 @@ from datetime import timedelta
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import recent_demand
 from intel_pipeline.insights.holdings import purchases_of
-from intel_pipeline.insights.needs.motions import operative_clause, proposed_system, purpose_of
+from intel_pipeline.insights.needs.motions import operative_clause, purpose_of
 from intel_pipeline.insights.wording import wanting
 from intel_pipeline.market.model import Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
@@ -47,7 +47,7 @@ def to_win_section(context: ReportContext, most: int, within: timedelta, with_bi
         for signal in recent_demand(context.conn, context.as_of, context.profile)
         if signal.signal_type == "agenda_item" and signal.early_sign and context.holdings.is_wanted(signal)
         if _is_news(context, signal, within) and not _was_told(context, signal, _sign_state(signal))
-        if signal.needs or proposed_system(signal.title)
+        if need_of(context, signal)
     ]
     signs.sort(key=lambda one: (one.action == "discuss", *_interest(context, one), -acted_on(one).toordinal(), one.id))
     chosen = _take(context, signs, most - len(bids))
@@ -62,6 +62,7 @@ def renewals_section(context: ReportContext, most: int) -> Section:
         decision, purchase = pursuit.next_decision, _basis(pursuit)
         if decision and purchase and SOONEST <= decision.day - context.as_of <= LATEST:
             is_due = pursuit.status in ("under_contract", "ended") and _concerns_us(context, purchase)
+            is_due = is_due and not _is_superseded(context, purchase)
             if (
                 is_due
                 and comes_up_again(purchase)
@@ -102,7 +103,17 @@ def tally(context: ReportContext) -> Line:
 
 
 def _concerns_us(context: ReportContext, signal: Signal) -> bool:
-    return context.profile.targets(signal.level, signal.country) and signal.id not in context.dismissed_signals
+    """General IT does only where the profile targets it."""
+    is_general = context.is_general(signal.categories) and signal.category not in context.profile.target_categories
+    is_target = context.profile.targets(signal.level, signal.country)
+    return is_target and not is_general and signal.id not in context.dismissed_signals
+
+
+def _is_superseded(context: ReportContext, purchase: Signal) -> bool:
+    """An old contract, whose buyer has since bought the same need in another pursuit."""
+    newest = context.holdings.last_purchase(purchase) or purchase
+    is_elsewhere = context.pursuit_key(newest.id) != context.pursuit_key(purchase.id)
+    return is_elsewhere and acted_on(newest) - acted_on(purchase) > LATEST
 
 
 def _is_news(context: ReportContext, signal: Signal, within: timedelta) -> bool:
@@ -110,20 +121,15 @@ def _is_news(context: ReportContext, signal: Signal, within: timedelta) -> bool:
 
 
 def _interest(context: ReportContext, signal: Signal) -> tuple[bool, ...]:
-    """General IT comes last, and a named need in a target category first."""
-    is_targeted = signal.category in context.profile.target_categories
-    return (
-        context.is_general(signal.categories) and not is_targeted,
-        not (signal.needs or signal.product),
-        not is_targeted,
-    )
+    """A named need in a target category comes first."""
+    return not (signal.needs or signal.product), signal.category not in context.profile.target_categories
 
 
 def _take(context: ReportContext, signals: Iterable[Signal], most: int) -> list[Signal]:
     """The first whose pursuits have no place in the report yet. No buyer fills a section while others wait."""
     places, seen = {}, Counter[str | None]()
     for signal in signals:
-        places[signal] = (context.is_general(signal.categories), seen[signal.buyer_id] >= MOST_A_BUYER)
+        places[signal] = seen[signal.buyer_id] >= MOST_A_BUYER
         seen[signal.buyer_id] += 1
     chosen: list[Signal] = []
     for signal in sorted(places, key=places.__getitem__):

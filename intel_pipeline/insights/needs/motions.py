@@ -16,7 +16,7 @@ _LAW = re.compile(r"\b(?:local law|ordinance|resolution|code|charter|bill)\b", r
 _APPEAL = re.compile(r"\b(?:calling (?:up)?on|urging|position on|legislative program)\b", re.IGNORECASE)
 _SYSTEM = (
     r"(?:software|systems?|platforms?|portals?|apps?|(?:mobile|web|online) applications?|databases?|websites?"
-    r"|dashboards?|tools?|cameras?|sensors?|readers?|technology|chatbots?)"
+    r"|dashboards?|tools?|cameras?|sensors?|readers?|technology|chatbots?|drones?)"
 )
 _LINK = r"(?:a|an|the|of|to|for|on|in|and|with|by|from|that)\b"
 _ACQUIRES = re.compile(
@@ -27,7 +27,7 @@ _ACQUIRES = re.compile(
 )
 # "Technology" and "system" also start the names of offices and programmes.
 _NAMES_A_BODY = re.compile(
-    r"\s+(?:\w+ )?(?:office|program|committee|commission|board|task force|fund)\b", re.IGNORECASE
+    r"\s+(?:(?!for |to )\w+ ){0,3}(?:office|program|committee|commission|board|task force|fund)\b", re.IGNORECASE
 )
 
 
