@@ -34,8 +34,10 @@ def stated_need(context: ReportContext, purchase: Signal) -> Need | None:
 
 
 def subject_of(context: ReportContext, purchase: Signal) -> str | None:
-    """None where it cannot be said in a few plain words."""
+    """None for general IT, and where it cannot be said in a few plain words."""
     if need := stated_need(context, purchase):
+        if context.is_general([need.category]) and need.category not in context.profile.target_categories:
+            return None
         return f"services for {need.name}" if _is_work(purchase) else need.name
     name = plain_subject(purchase) or ""
     is_plain = _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name)
@@ -48,7 +50,7 @@ def comes_up_again(purchase: Signal) -> bool:
 
 
 def contracts_for(context: ReportContext, need: str) -> list[Contract]:
-    """Those for the product itself, and not for work on it, whose holder is known."""
+    """Those for the product itself, and not for work on it, with a known holder and a price or an end."""
     return [
         contract
         for contract in context.holdings.contracts
@@ -56,6 +58,7 @@ def contracts_for(context: ReportContext, need: str) -> list[Contract]:
         and is_state_or_local(contract)
         and contract.holder
         and not is_reseller(contract.holder)
+        if contract.amount_usd or contract.ends_on
         if any(_buys(context, context.holdings.signals[id], need) for id in contract.signal_ids)
     ]
 

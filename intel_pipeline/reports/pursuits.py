@@ -7,7 +7,7 @@ from datetime import timedelta
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import recent_demand
 from intel_pipeline.insights.holdings import purchases_of
-from intel_pipeline.insights.needs.motions import operative_clause, purpose_of
+from intel_pipeline.insights.needs.motions import names_a_system, operative_clause, purpose_of
 from intel_pipeline.insights.wording import wanting
 from intel_pipeline.market.model import Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
@@ -81,12 +81,13 @@ def renewals_section(context: ReportContext, most: int) -> Section:
 
 
 def bought_section(context: ReportContext, most: int, within: timedelta) -> Section:
-    """New systems are chosen before renewals."""
+    """New systems are chosen before renewals. A motion with neither a price nor a system is most often supplies."""
     newest = [purchase for pursuit in context.holdings.pursuits for purchase in purchases_of(pursuit)[-1:]]
     news = [
         one
         for one in newest
         if vendors_of(one) and _is_news(context, one, within) and subject_of(context, one)
+        if one.amount_usd or one.signal_type != "agenda_item" or names_a_system(one.title)
         if (one.ends_on or context.as_of) >= acted_on(one) and not _was_told(context, one, _bought_state(one))
     ]
     news.sort(key=lambda one: (*_interest(context, one), _is_renewal(context, one), -(one.amount_usd or 0), one.id))

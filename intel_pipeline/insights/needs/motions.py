@@ -51,7 +51,7 @@ def purpose_of(purchase: Signal) -> str:
     vendor = (purchase.vendors or [purchase.vendor or ""])[0]
     before, found, after = title.partition(vendor) if vendor else (title, "", "")
     if not found:
-        return operative_clause(title)
+        return operative_clause(next((part for part in title.split(";") if names_a_system(part)), title))
     after = _LEADING_SUM.sub("", after.partition(";")[0].lstrip(" ,."))
     if len(after.split()) >= _FEWEST_PURPOSE_WORDS:
         return f"…{after}"
