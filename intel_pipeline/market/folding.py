@@ -14,6 +14,8 @@ from intel_pipeline.vendors.identity import Company
 _REPEATS_WITHIN = timedelta(days=183)
 _AMENDS = re.compile(r"\b(?:amend|modif|increas|change order)", re.IGNORECASE)
 _GOES_ON = re.compile(r"\b(?:renew|exten[ds]|annual)", re.IGNORECASE)
+_OPTIONS = re.compile(r"\boption(?:s|al)?\b[^.;]{0,40}?\b(?:renew|exten[ds])|\b(?:renewal|extension) options?\b", re.I)
+_WHOLE_SUM = re.compile(r"\b(?:aggregate|cumulative|(?:entire|full) (?:\S+ )?term|including (?:\w+ )?options?)\b", re.I)
 _YEAR_DAYS = 365.25
 _ABOUT_A_YEAR = range(300, 430)
 
@@ -105,7 +107,10 @@ def fold(purchases: Iterable[tuple[Signal, Sequence[Company]]]) -> list[Agreemen
 
 
 def _price(signal: Signal, amount: float | None) -> float | None:
-    """An increase that neither renews nor extends is only a part of its term's price."""
+    """Of the term. An increase that neither renews nor extends is less than that, and a sum with options is more."""
+    words = f"{signal.title}. {signal.text}"
+    if signal.term_months and _OPTIONS.search(words) and _WHOLE_SUM.search(words):
+        return None
     is_increase = signal.signal_type == "agenda_item" and signal.action == "renew" and _AMENDS.search(signal.title)
     return None if is_increase and not _GOES_ON.search(signal.title) else amount
 

@@ -85,6 +85,19 @@ def test_a_token_dollar_and_a_lone_increase_are_no_price():
     assert (token.amount_usd, increase.amount_usd, increase.yearly_usd) == (None, 900, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "yearly"),
+    [
+        ("One year and three optional renewals, for an aggregate of $80,000.", None),
+        ("One year with two options to extend, at $80,000 for the entire term.", None),
+        ("One year for $80,000, with the option to renew.", 80_000),
+    ],
+)
+def test_a_sum_that_covers_options_is_not_the_base_terms_price(text, yearly):
+    (one,) = contracts_of(item("2025-01-06", "award", "Lark", 80_000, "2026-01-05", term_months=12, text=text))
+    assert (one.amount_usd, one.yearly_usd) == (80_000, yearly)
+
+
 def test_a_longer_name_and_a_new_reseller_replace_nobody():
     found = contracts_of(
         item("2022-01-01", "award", "Heron Data Systems", 900, "2022-12-31", product="Veeam licences"),
