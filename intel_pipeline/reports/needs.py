@@ -15,7 +15,7 @@ from intel_pipeline.text.wording import capitalised, counted, listed
 
 MOST_NEEDS = 4
 MOST_HOLDERS = 3
-FEWEST_BUYERS = 2
+FEWEST_BUYERS, WIDE_BUYERS = 2, 3
 A_YEAR = timedelta(days=365)
 
 
@@ -25,15 +25,15 @@ def market_section(context: ReportContext) -> Section:
     held = {
         need.slug: [one for one in contracts_for(context, need.slug) if is_held(one, context.as_of)] for need in needs
     }
-    markets = {
-        slug: contracts for slug, contracts in held.items() if len({one.buyer_id for one in contracts}) >= FEWEST_BUYERS
-    }
+    buyers = {slug: len({one.buyer_id for one in contracts}) for slug, contracts in held.items()}
+    # Two buyers' contracts are often unlike things, so such needs are shown only where there is no wider one.
+    fewest = WIDE_BUYERS if max(buyers.values(), default=0) >= WIDE_BUYERS else FEWEST_BUYERS
 
     def rank(slug: str) -> tuple[bool, int]:
-        is_targeted = context.tree.needs[slug].category in context.profile.target_categories
-        return not is_targeted, -len({one.buyer_id for one in markets[slug]})
+        return context.tree.needs[slug].category not in context.profile.target_categories, -buyers[slug]
 
-    items = [_need(context, slug, markets[slug]) for slug in sorted(markets, key=rank)[:MOST_NEEDS]]
+    shown = sorted((slug for slug in held if buyers[slug] >= fewest), key=rank)[:MOST_NEEDS]
+    items = [_need(context, slug, held[slug]) for slug in shown]
     intro = "From the running or lately ended contracts that name the need. They are not the whole market."
     return Section("The market by need", items, line(intro if items else None))
 

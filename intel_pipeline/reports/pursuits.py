@@ -87,7 +87,7 @@ def bought_section(context: ReportContext, most: int, within: timedelta) -> Sect
         one
         for one in newest
         if vendors_of(one) and _is_news(context, one, within) and subject_of(context, one)
-        if one.amount_usd or one.signal_type != "agenda_item" or names_a_system(one.title)
+        if one.amount_usd or one.signal_type != "agenda_item" or names_a_system(purpose_of(one))
         if (one.ends_on or context.as_of) >= acted_on(one) and not _was_told(context, one, _bought_state(one))
     ]
     news.sort(key=lambda one: (*_interest(context, one), _is_renewal(context, one), -(one.amount_usd or 0), one.id))

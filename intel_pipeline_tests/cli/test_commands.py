@@ -95,6 +95,9 @@ def test_the_demo_in_its_own_home_then_up_and_down(home, monkeypatch, slack, tmp
         "Permitloom",
         "$499 per month → $349",
         "cities in 5 states want permitting",
+        "## Can still be won",
+        "## Comes up for renewal",
+        "From Pothole Pal, Inc. · $126,000",
         "intel up",
     ]
     assert [part for part in shown if part not in printed] == []

@@ -53,7 +53,7 @@ def purpose_of(purchase: Signal) -> str:
     if not found:
         return operative_clause(next((part for part in title.split(";") if names_a_system(part)), title))
     after = _LEADING_SUM.sub("", after.partition(";")[0].lstrip(" ,."))
-    if len(after.split()) >= _FEWEST_PURPOSE_WORDS:
+    if len(after.split()) >= _FEWEST_PURPOSE_WORDS and not after.startswith(tuple(purchase.vendors or ())):
         return f"…{after}"
     return purchase.product or operative_clause(before.rpartition(";")[2] + vendor)
 
