@@ -17,10 +17,18 @@ _WORK = re.compile(
     r"|configuration|implementation (?:support|services)|upgrades?)\b",
     re.IGNORECASE,
 )
-_PRODUCT = re.compile(r"\b(?:licen[cs]\w+|subscriptions?|maintenance|hosting|use of|purchase of)\b", re.IGNORECASE)
+_PRODUCT = re.compile(
+    r"\b(?:licen[cs]\w+|subscriptions?|maintenance|hosting|use of|purchase (?:of|an?))\b", re.IGNORECASE
+)
 _ONCE = re.compile(r"\bone[- ]time\b", re.IGNORECASE)
 _NO_NAME = re.compile(
     r"^(?:for|to|of|in|with|and|the)\b|,.*,|, \w+ing$|\b(?:contract|agreement|project|funds?)$", re.IGNORECASE
+)
+
+_ANY_SYSTEM = re.compile(
+    r"(?:\b(?:annual|ongoing|software|systems?|maintenance|support|hosting|services?|subscriptions?|licen[cs]\w+|and)"
+    r"\b\W*)+",
+    re.IGNORECASE,
 )
 
 
@@ -40,6 +48,9 @@ def subject_of(context: ReportContext, purchase: Signal) -> str | None:
             return None
         return f"services for {need.name}" if _is_work(purchase) else need.name
     name = plain_subject(purchase) or ""
+    if _ANY_SYSTEM.fullmatch(name):  # Such words name nothing, so only the rest of the item can.
+        need = context.tree.needs.get(next(iter(purchase.needs), ""))
+        return need.name if need and need.category == purchase.category else None
     is_plain = _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name)
     return name if is_plain and names_a_system(name) else None
 

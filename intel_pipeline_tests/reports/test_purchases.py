@@ -10,10 +10,13 @@ from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.insights.needs.motions import operative_clause, proposed_system
 from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.checks import blocking_faults
+from intel_pipeline.reports.context import gather
+from intel_pipeline.reports.purchase_subjects import subject_of
 from intel_pipeline.reports.store import save_report
 from intel_pipeline.vendors.entry import enter_vendor
 from intel_pipeline_tests.loopback import notice
 from intel_pipeline_tests.market import CITIES, bid, publish
+from intel_pipeline_tests.web.test_contracts import item
 
 DAY = date(2026, 4, 22)
 DIRECTOR = "To authorize the Director of the Department of Neighborhoods to"
@@ -116,3 +119,17 @@ def test_a_motion_names_the_system_that_it_proposes(title, system):
 
 def test_a_motion_is_quoted_from_what_it_does():
     assert operative_clause(f"{DIRECTOR} buy radios; and to declare an emergency.") == "…buy radios"
+
+
+def test_a_purchase_is_named_by_its_need_where_its_own_words_fit_any_system(db):
+    with db.connect() as conn:
+        context = gather(conn, "weekly", DAY)
+
+    def subject(words, **facts):
+        title = f"Approve a contract with Lark for {words}"
+        return subject_of(context, item("2025-01-06", "renew", "Lark", title=title, product=words, **facts))
+
+    upkeep = "annual software maintenance and support services"
+    assert subject(upkeep) == "permitting software"
+    assert subject(upkeep, needs=[]) is None
+    assert subject("staff to purchase a permitting system, with training") == "permitting software"
