@@ -141,7 +141,8 @@ def _is_own_expiry(lead: str, months: Said | None) -> bool:
     """An expiry may be that of the contract being replaced, or of the schedule that is bought from."""
     if re.search(r"(?i)\b(?:new|revised|exten[ds]\w*|and) (?:\w+ ){0,3}expir", lead):
         return True
-    return months is None and not _RUNNING_OUT.search(lead)
+    follows_the_term = re.search(r"(?i)\b(?:year|month)s?(?: term)?,? (?:expiring|to expire)\b", lead)
+    return (months is None or bool(follows_the_term)) and not _RUNNING_OUT.search(lead)
 
 
 def _is_history(lead: str) -> bool:

@@ -90,6 +90,7 @@ def test_amounts(written, expected):
         ("A three-year agreement with two one-year renewal options", 36, "2028-03-04"),
         ("A contract with four (4) one-year options, for an initial term of twenty-four (24) months", 24, "2027-03-04"),
         ("A contract for one year, effective July 1, 2025", 12, "2026-07-01"),
+        ("A contract for a term of one year, expiring on March 20, 2026", 12, "2026-03-20"),
         ("A contract for the period 7/1/2025 - 6/30/2028", 36, "2028-06-30"),
         (
             "Extend the contract through June 30, 2026, with an option to extend through June 30, 2027",
