@@ -43,14 +43,15 @@ def stated_need(context: ReportContext, purchase: Signal) -> Need | None:
 
 def subject_of(context: ReportContext, purchase: Signal) -> str | None:
     """None for general IT, and where it cannot be said in a few plain words."""
-    if need := stated_need(context, purchase):
+    name, need = plain_subject(purchase) or "", stated_need(context, purchase)
+    if need is None and _ANY_SYSTEM.fullmatch(name):  # Such words name nothing, so only the rest of the item can.
+        need = context.tree.needs.get(next(iter(purchase.needs), ""))
+        if need is None or need.category != purchase.category:
+            return None
+    if need:
         if context.is_general([need.category]) and need.category not in context.profile.target_categories:
             return None
         return f"services for {need.name}" if _is_work(purchase) else need.name
-    name = plain_subject(purchase) or ""
-    if _ANY_SYSTEM.fullmatch(name):  # Such words name nothing, so only the rest of the item can.
-        need = context.tree.needs.get(next(iter(purchase.needs), ""))
-        return need.name if need and need.category == purchase.category else None
     is_plain = _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name)
     return name if is_plain and names_a_system(name) else None
 
