@@ -7,6 +7,7 @@
 
 import json
 import sys
+from itertools import pairwise
 
 import numpy as np
 from labelled_records import labelled_records
@@ -16,7 +17,7 @@ from support import SHARED
 from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.clues import WEIGHTS_FILE, Clues
 from intel_pipeline.categorize.gist import gist_of
-from intel_pipeline.categorize.head import softmax
+from intel_pipeline.categorize.head import sigmoid, softmax
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.categorize.taxonomy import bundled_taxonomy
 from intel_pipeline.categorize.training import fitted_head
@@ -89,17 +90,21 @@ def main():
             fit_categories(category[rows & relevant], right[rows & relevant], category_prior),
         )
 
-    said, is_right = np.zeros((2, len(records)), dtype=bool)
+    chance, is_right = np.zeros(len(records)), np.zeros(len(records), dtype=bool)
     for source in set(sources):
         rows = sources == source
         gate_weights, category_weights = weights_from(usable & ~rows)
-        said[rows] = gate[rows] @ gate_weights >= 0
+        chance[rows] = sigmoid(gate[rows] @ gate_weights)
         is_right[rows] = right[rows, (category[rows] @ category_weights)[:, :-1].argmax(axis=1)]
+    said = chance >= 0.5
     for name in sorted(set(sets)):
         rows = np.flatnonzero(sets == name)
         print(f"{name:20}", figures([records[row] for row in rows], said[rows], is_right[rows]))
     ordinary = np.array([record.get("stratum") == "random" for record in records]) & ~relevant
     print(f"False alarms: {said[ordinary].sum()} of {ordinary.sum()} irrelevant records drawn at random")
+    for low, high in pairwise((0.5, 0.6, 0.7, 0.75, 0.8, 0.9, 1.0)):
+        band = relevant[(chance > low) & (chance <= high)]
+        print(f"Said {low} to {high}: {band.sum()} of {len(band)} are relevant")
 
     if "--fit" in sys.argv:
         parts = zip(("gate", "categories"), (gate_rows[0], category_rows[0]), weights_from(usable), strict=True)

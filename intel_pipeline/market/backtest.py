@@ -69,7 +69,7 @@ def backtest(
     for one in load_signals(conn, view, enters_pursuits(view, buyer_id), date.min):
         histories[one.buyer_id].append(replace(one, as_of=one.known_from))
     source_days = _source_days(conn)
-    found = defaultdict(list)
+    found: dict[str, list[Trial]] = defaultdict(list)
     for history in histories.values():
         months = (day for day in scored_months(history, source_days) if since <= day <= until)
         name = ", ".join(filter(None, [history[-1].buyer, history[-1].state]))

@@ -43,7 +43,7 @@ from intel_pipeline.store.tables.signals import notice_versions, notices, signal
 from intel_pipeline.store.views import local_day
 
 WRITE_LOCK = "signals"
-SURELY_RELEVANT = 0.8  # Below it a signal is stored, searched and reviewed, but no report rests on it.
+SURELY_RELEVANT = 0.75  # Below it a signal is stored, searched and reviewed, but no report rests on it.
 LONG_CLOSED = timedelta(days=30)
 BATCH_SIGNALS = 1000
 
