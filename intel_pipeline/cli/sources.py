@@ -1,5 +1,6 @@
 """`intel sources`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -99,6 +100,28 @@ def add(
             filter(None, [f"Added {source.slug}.", note, f"`intel sources test {source.slug}` shows what it lists."])
         )
     )
+
+
+@sources.command("import")
+def import_table(
+    file: Annotated[Path, typer.Argument(help="A CSV, XLSX or JSON table: slug, connector, url, buyer, state.")],
+    update: Annotated[bool, typer.Option("--update", help="Change the sources that exist and differ.")] = False,
+) -> None:
+    """Add many sources from a table, with no request. Importing it again adds nothing."""
+    from intel_pipeline.learning.source_table import import_sources
+
+    result = import_sources(home_database(), file, operator(), update)
+    refused = sum(map(len, result.refused.values()))
+    typer.echo(
+        f"Sources: {result.added:,} added, {result.changed:,} changed, {result.unchanged:,} unchanged, "
+        f"{refused:,} refused."
+    )
+    for reason, places in result.refused.items():
+        typer.echo(f"Refused, {', '.join(places)}: {reason}")
+    for note in result.notes:
+        say(note)
+    if refused and not result.added + result.changed + result.unchanged:
+        raise typer.Exit(1)
 
 
 @sources.command("set")

@@ -52,6 +52,12 @@ def add_if_new(conn: Connection, source: Source) -> bool:
     return conn.scalar(statement) is not None
 
 
+def add_valid_sources(conn: Connection, new: list[Source]) -> int:
+    """Adds, in batches, sources that have passed `validate`. Returns how many were new."""
+    statement = insert(sources).on_conflict_do_nothing().returning(sources.c.slug)
+    return len(conn.execute(statement, [_to_row(source) for source in new]).all()) if new else 0
+
+
 def update_source(conn: Connection, slug: str, **changes: Any) -> Source:
     changed = replace(get_source(conn, slug), **changes)
     validate(changed)
