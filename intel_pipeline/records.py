@@ -18,6 +18,7 @@ Route = Literal["competitive", "cooperative", "sole_source"]
 Outcome = Literal["pending", "approved", "deferred", "rejected", "withdrawn"]
 Status = Literal["discussed", "funded", "soliciting", "under_contract", "ended", "dropped"]
 
+BUDGET_LINE = "Budget line"  # The notice type of an agenda item that is a line of a budget or capital plan.
 EARLY_ACTIONS: tuple[Action, ...] = ("discuss", "fund", "solicit")
 PURCHASE_ACTIONS: tuple[Action, ...] = ("award", "renew")
 ROUTINE_INTENTS: tuple[Intent, ...] = ("renewal", "commodity", "sole_source")

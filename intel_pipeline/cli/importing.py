@@ -32,7 +32,7 @@ def import_file(
         str | None,
         _option(
             "NAME",
-            "What the rows are: bid, agenda_item or contract. "
+            "What the rows are: bid, agenda_item or contract; budget for a budget or capital plan as PDF. "
             "For internal signals: discovery_session, failed_match, declined_application, connection_outcome "
             "or support_ticket.",
         ),

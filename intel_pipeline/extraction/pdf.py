@@ -3,9 +3,11 @@
 import re
 import shutil
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.text import plain_letters
@@ -25,6 +27,13 @@ Strokes = dict[int, list[tuple[float, float]]]  # Left and right ends, by height
 
 class UnreadablePdf(ValueError):
     pass
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    height: float
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,34 @@ def is_pdf(head: bytes) -> bool:
 
 
 def read_pdf(data: bytes, first_pages: int = MAX_PAGES) -> PdfText:
+    with _opened(data) as document:
+        return _read(document, min(first_pages, document.page_count))
+
+
+@contextmanager
+def open_words(data: bytes) -> Iterator[tuple[Iterator[list[list[Word]]], date | None]]:
+    """For tables: each page's rows of words with their places, a page at a time, and the file's date. No OCR."""
+    with _opened(data) as document:
+        yield (
+            map(_placed_words, progress(document.pages(), "Reading pages", document.page_count)),
+            _created_on(document),
+        )
+
+
+def _placed_words(page: Any) -> list[list[Word]]:
+    if page.rotation:
+        page.remove_rotation()
+    rows = _rows(page.get_text("words"))
+    return [[Word(plain_letters(word[4]), word[0], word[2], _height(word)) for word in row] for row in rows]
+
+
+def _created_on(document: Any) -> date | None:
+    created = parse_instant((document.metadata.get("creationDate") or "").removeprefix("D:")[:8])
+    return created.date() if created else None
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Any]:
     import pymupdf
 
     pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them to stdout.
@@ -64,14 +101,13 @@ def read_pdf(data: bytes, first_pages: int = MAX_PAGES) -> PdfText:
                 raise UnreadablePdf("the PDF is damaged: it has no pages")
             if document.page_count > MAX_PAGES:
                 raise UnreadablePdf(f"the PDF has {document.page_count:,} pages, and the limit is {MAX_PAGES:,}")
-            return _read(document, min(first_pages, document.page_count))
+            yield document
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
         raise UnreadablePdf(f"the PDF is damaged ({error})") from error
 
 
 def _read(document: Any, count: int) -> PdfText:
-    created = parse_instant((document.metadata.get("creationDate") or "").removeprefix("D:")[:8])
-    result = PdfText(created_on=created.date() if created else None)
+    result = PdfText(created_on=_created_on(document))
     pages, scans = [], 0
     for number, page in enumerate(progress(document.pages(0, count), "Reading pages", count), 1):
         words = page.get_text("words")
@@ -121,7 +157,7 @@ def _is_struck(word: Any, strokes: Strokes) -> bool:
     return bool(covered > 0.6 * (word[2] - word[0]))
 
 
-def _lines(words: list[Any], page: int, strokes: Strokes) -> list[TextLine]:
+def _rows(words: list[Any]) -> list[list[Any]]:
     """By position, because a PDF stores an item's number and its title in any order."""
     rows: list[list[Any]] = []
     for word in sorted(words, key=_middle):
@@ -129,9 +165,12 @@ def _lines(words: list[Any], page: int, strokes: Strokes) -> list[TextLine]:
             rows[-1].append(word)
         else:
             rows.append([word])
+    return [sorted(row, key=lambda word: word[0]) for row in rows]
+
+
+def _lines(words: list[Any], page: int, strokes: Strokes) -> list[TextLine]:
     lines, previous_middle = [], None
-    for row in rows:
-        row.sort(key=lambda word: word[0])
+    for row in _rows(words):
         middle, height = _middle(row[-1]), max(map(_height, row))
         text = plain_letters(" ".join(word[4] for word in row))
         left = plain_letters(" ".join(word[4] for word in row if not _is_struck(word, strokes)))

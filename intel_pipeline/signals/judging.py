@@ -1,15 +1,17 @@
 """Asks the fitted models what a relevant record does, and whether a relevant bid is an opening."""
 
-from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, one_by_one
+from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found, one_by_one, stated
 from intel_pipeline.purchases.action import read_action
 from intel_pipeline.purchases.opening import OPENING_FROM, opening_chance
-from intel_pipeline.records import PURCHASE_ACTIONS, ROUTINE_INTENTS, SURELY_OPENING, SURELY_ROUTINE
+from intel_pipeline.records import BUDGET_LINE, PURCHASE_ACTIONS, ROUTINE_INTENTS, SURELY_OPENING, SURELY_ROUTINE
 
 
 def _derive_action(draft: Draft) -> Found:
     record, kind = draft.record, draft.facts["signal_type"]
     if not draft.relevant or kind not in ("agenda_item", "award"):
         return {}
+    if kind == "agenda_item" and record.notice_type == BUDGET_LINE:
+        return {"action": stated("fund")}
     among = PURCHASE_ACTIONS if kind == "award" or record.vendor else ()
     return {"action": read_action(record.title, record.text, among)}
 

@@ -132,7 +132,8 @@ class Crawl:
             raw_hash = store_body(conn, reply.body)
             fingerprint = self._fingerprint(step, raw_hash)
             earlier = self._last_parsed(conn, step) if self._deduplicate else None
-            if earlier and (earlier.fingerprint != fingerprint or clock.now() - earlier.fetched_at > SEEN_FOR):
+            is_stale = earlier and clock.now() - earlier.fetched_at > SEEN_FOR and not self._connector.slow_to_read
+            if earlier and (earlier.fingerprint != fingerprint or is_stale):
                 earlier = None
             counts = StagedCounts() if earlier else self._stage(conn, step, reply, raw_hash, gaps)
             following = requests_after(self._connector, step.window, reply, gaps)
@@ -146,7 +147,7 @@ class Crawl:
             for gap in gaps:
                 self._checkpoint.note_gap(conn, gap)
             # An empty or partial reply is not shared: whoever asks again wants to see if the source has recovered.
-            if (page_key or following or self._connector.full_file) and not gaps:
+            if (page_key or following or self._connector.full_file or self._connector.slow_to_read) and not gaps:
                 replies.remember(conn, obtained, raw_hash)
             facts = {"records": records, "page_key": page_key, "fingerprint": None if gaps else fingerprint}
             self._log(conn, step, "unchanged" if earlier else "parsed", reply, raw_hash=raw_hash, **facts)

@@ -39,6 +39,7 @@ class Connector(ABC):
     first_lookback_days: ClassVar[int] = 14  # The same for a source's first collection.
     delay_seconds: ClassVar[float] = 0  # Where the service wants a slower pace than the default.
     details_change: ClassVar[bool] = True  # If false, a detail page is read once only.
+    slow_to_read: ClassVar[bool] = False  # If true, an unchanged reply is not parsed again, however old.
     empty_statuses: ClassVar[tuple[int, ...]] = ()  # Error statuses by which the service says "no rows".
     needs_contact: ClassVar[bool] = False  # The service's terms demand an e-mail address in the User-Agent.
     key_settings: ClassVar[tuple[str, ...]] = ()  # The fields of Settings that the service demands.

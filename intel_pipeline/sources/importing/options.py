@@ -17,6 +17,7 @@ KINDS: dict[str, SignalType] = {
     "support_ticket": "complaint",
 }
 RECORD_KINDS: dict[str, SignalType] = {"bid": "rfp", "agenda_item": "agenda_item", "contract": "award"}
+BUDGET = "budget"  # A kind of PDF, and of no table.
 DAY_FIRST = {"dmy": True, "mdy": False}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -39,7 +40,7 @@ class ImportOptions:
     level: str | None = None
 
     def __post_init__(self) -> None:
-        self.kind = _choice("--kind", self.kind, [*RECORD_KINDS, *KINDS])
+        self.kind = _choice("--kind", self.kind, [*RECORD_KINDS, BUDGET, *KINDS])
         self.level = _choice("--level", self.level, list(get_args(Level)))
         self.side = _choice("--side", self.side, list(get_args(Side)))
         self.date_order = _choice("--date-order", self.date_order, list(DAY_FIRST))

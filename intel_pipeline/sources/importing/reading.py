@@ -13,13 +13,14 @@ from intel_pipeline.extraction.procedure import PROCEDURE
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.connectors.base import Connector
+from intel_pipeline.sources.connectors.budget import Budget
 from intel_pipeline.sources.connectors.documents import Documents
 from intel_pipeline.sources.importing.agendas import AgendaReader
 from intel_pipeline.sources.importing.columns import header_test, type_columns
 from intel_pipeline.sources.importing.contracts import ContractReader
 from intel_pipeline.sources.importing.grid import Table, TableRow
 from intel_pipeline.sources.importing.headers import key
-from intel_pipeline.sources.importing.options import RECORD_KINDS, ImportOptions
+from intel_pipeline.sources.importing.options import BUDGET, RECORD_KINDS, ImportOptions
 from intel_pipeline.sources.importing.packed import unpacked
 from intel_pipeline.sources.importing.repeats import part_shared_ids, without_copies
 from intel_pipeline.sources.importing.result import ImportResult, Record
@@ -51,6 +52,8 @@ def format_of(path: Path, options: ImportOptions) -> type[Connector] | None:
 
 
 def _platform(head: bytes, options: ImportOptions) -> type[Connector] | None:
+    if options.kind == BUDGET:
+        return Budget
     if options.describes_table and not is_pdf(head):
         return None
     is_prose_page = re.search(rb"(?i)<html\b", head[:2000]) and not re.search(rb"(?i)<table\b", head)

@@ -11,6 +11,7 @@ from werkzeug import Response
 
 from intel_pipeline import clock
 from intel_pipeline_tests.loopback import socrata, socrata_row
+from intel_pipeline_tests.sources.connectors.budget_services import budget
 from intel_pipeline_tests.sources.connectors.meeting_services import MEETING_SERVICES
 
 TODAY, NOW = clock.today(), clock.day_start(clock.today())
@@ -266,6 +267,7 @@ SERVICES = {
         SIZE,
     ),
     "listing": (listing, "/bids", {"rows": "li", "title": "a"}),
+    "budget": (budget, "/budget", {}),
     "nyscr": (nyscr, "/Ads/Search", {"page_size": 5}),
     "reddit": (reddit, "/r/govtech", SIZE),
     **MEETING_SERVICES,
