@@ -1,5 +1,6 @@
 """`intel sources audit`, `relearn`, `rules` and `rollback`."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -9,6 +10,8 @@ from sqlalchemy import Engine
 from intel_pipeline.cli.common import home_database, operator, parse_day, print_table, say
 from intel_pipeline.errors import UserError
 from intel_pipeline.settings import Settings
+
+MOST_SHOWN = 200
 
 Slug = Annotated[str, typer.Argument(metavar="SLUG")]
 
@@ -21,6 +24,7 @@ def audit(
     ] = True,
 ) -> None:
     """Judge each active source's day on five dimensions."""
+    from intel_pipeline.healing.findings import severity
     from intel_pipeline.healing.queries import health_on, last_day_to_audit
     from intel_pipeline.orchestration import healing, launch
     from intel_pipeline.sources.registry import get_source, list_sources
@@ -47,7 +51,11 @@ def audit(
         findings = judged[0].findings.items()
         print_table(["dimension", "verdict", "detail"], [(name, f.verdict, f.detail) for name, f in findings])
     else:
-        print_table(["source", "verdict", "detail"], [(h.source, h.verdict, h.summary) for h in judged])
+        worst = sorted(judged, key=lambda health: -severity(health.verdict))[:MOST_SHOWN]
+        print_table(["source", "verdict", "detail"], [(h.source, h.verdict, h.summary) for h in worst])
+        if len(judged) > MOST_SHOWN:
+            counts = ", ".join(f"{count:,} {name}" for name, count in Counter(h.verdict for h in judged).most_common())
+            typer.echo(f"The worst {MOST_SHOWN} of {len(judged):,} sources: {counts}. See `intel sources list`.")
     if act:
         launch.run_job(db, healing.respond_job.name)
         for detail in launch.heal(db).values():

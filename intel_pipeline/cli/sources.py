@@ -10,11 +10,13 @@ from intel_pipeline.cli.common import before_each_command, home_database, operat
 from intel_pipeline.cli.healing import COMMANDS, Slug
 from intel_pipeline.days import typed_zone
 from intel_pipeline.errors import UserError
-from intel_pipeline.sources import registry, switch
+from intel_pipeline.sources import overview, registry, switch
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.connectors import is_fetched
 from intel_pipeline.sources.describing import new_source, stated, with_options
 from intel_pipeline.store.database import settings_of
+
+PAGE_SIZE = 200
 
 app = typer.Typer()
 sources = typer.Typer(no_args_is_help=True, help="Add, test, pause and repair sources.")
@@ -46,27 +48,42 @@ def _with_catalogue() -> None:
 
 
 @sources.command("list")
-def list_sources() -> None:
-    """Show every source, with its status and the reason for it."""
+def list_sources(
+    platform: Annotated[str, _option("Only this platform's, as the summary names it.")] = "",
+    page: Annotated[int, typer.Option(min=1, help=f"Of {PAGE_SIZE} sources each.")] = 1,
+    everything: Everything = False,
+) -> None:
+    """Show the sources, failing ones first, with their status and the reason for it."""
     with home_database().connect() as conn:
-        found, stopped = registry.list_sources(conn), switch.why_all_stopped(conn)
+        found, stopped = overview.standings(conn), switch.why_all_stopped(conn)
     if stopped:
         say(f"Note: {stopped}.")
     if not found:
         say("There are no sources yet. Add one with `intel sources add`, or a file with `intel import`.")
         return
+    if not (chosen := overview.narrowed(found, platform)):
+        raise UserError(f"No source is on {platform!r}. The largest are: {', '.join(overview.summarise(found))}.")
+    shown = overview.page_of(chosen, page, len(chosen) if everything else PAGE_SIZE)
     rows = [
         (
-            one.slug,
-            one.connector,
-            one.status,
-            one.health,
-            one.last_success_at and f"{one.last_success_at:%Y-%m-%d %H:%M}",
-            one.status_reason,
+            one.source.slug,
+            one.source.connector,
+            one.source.status,
+            one.source.health,
+            one.source.last_success_at and f"{one.source.last_success_at:%Y-%m-%d %H:%M}",
+            one.source.status_reason or one.last.last_error,
         )
-        for one in found
+        for one in shown.rows
     ]
     print_table(["slug", "connector", "status", "health", "last success", "reason"], rows)
+    if shown.pages > 1:
+        typer.echo()
+        summary = overview.summarise(chosen).items()
+        counts = [(name, count.total(), *(count[one] for one in overview.CONDITIONS)) for name, count in summary]
+        print_table(["platform", "sources", *overview.CONDITIONS], counts)
+        typer.echo(
+            f"\nPage {shown.number} of {shown.pages}, of {shown.total:,} sources. See --page, --platform and --all."
+        )
 
 
 @sources.command()

@@ -49,13 +49,13 @@ Derive = Callable[[Connection, Sequence[Draft]], Iterable[Found]]
 
 @dataclass(frozen=True)
 class Deriver:
-    """Its version covers the code of `derive`, and what `registry` says of all else that it depends on."""
+    """Its version covers the code of `derive`, and what `registry` takes from the registry's version and a source."""
 
     name: str
     derive: Derive
     writes: tuple[str, ...]
     reads: tuple[str, ...] = ()
-    registry: Callable[[Connection, Source], object] = lambda conn, source: source.side
+    registry: Callable[[str, Source], object] = lambda governments, source: source.side
 
 
 def stated(value: Any) -> Fact:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import islice
 
-from sqlalchemy import Connection, Row, Select, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, update
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.markup import HtmlPage
@@ -24,7 +24,7 @@ _MAX_PAGES = 50
 IS_LIST_PAGE = func.coalesce(fetches.c.request["detail"].as_boolean(), False).is_(False)
 
 
-def saved_pages(slug: str) -> Select:
+def saved_pages(slug: str | ColumnElement[str]) -> Select:
     """Newest first, without detail pages."""
     return (
         select(fetches)

@@ -1,9 +1,11 @@
 """What follows an audit: one alert an incident, a relearn for ORANGE, disabling for RED, and the probe back."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
-from sqlalchemy import Connection, Engine, Row, exists, func, select, update
+from sqlalchemy import Connection, Engine, Exists, Row, exists, func, select, update
 
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
@@ -12,15 +14,23 @@ from intel_pipeline.healing.incidents import close_for
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
 from intel_pipeline.notify.alerts import alert
+from intel_pipeline.records import Source
+from intel_pipeline.sources.connectors import declared_by
+from intel_pipeline.sources.outages import MOST_TOLD_APART, NETWORK, announce_outages, covered_by_outages, find_outages
+from intel_pipeline.sources.overview import platform_or_host, platform_path
 from intel_pipeline.sources.registry import get_source, list_sources, set_status
 from intel_pipeline.sources.result import CollectionFailed
 from intel_pipeline.sources.trial import try_source
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
+from intel_pipeline.store.tables.deliveries import notifications
 from intel_pipeline.store.tables.health import incident_sources, incidents
 from intel_pipeline.store.tables.sources import collections, fetches, sources
+from intel_pipeline.text.wording import listed
 
 log = logging.getLogger(__name__)
+
+MOST_NAMED = 15
 
 _member = incident_sources.c
 _RUNBOOK = """It is no longer collected. To bring it back:
@@ -33,7 +43,7 @@ _RUNBOOK = """It is no longer collected. To bring it back:
 def is_response_due(conn: Connection) -> bool:
     unalerted = exists().where(incidents.c.closed_on.is_(None), incidents.c.alerted_at.is_(None))
     must_act = settings_of(conn).self_healing_enabled and _not_acted_on(conn)
-    return bool(conn.scalar(select(unalerted)) or must_act or _misread(conn))
+    return bool(conn.scalar(select(unalerted)) or must_act or _misread(conn) or _recovered(conn))
 
 
 def respond(db: Engine) -> None:
@@ -42,13 +52,14 @@ def respond(db: Engine) -> None:
         with db.begin() as conn:
             request_relearning_of_misread(conn)
             waiting = _not_acted_on(conn) if settings_of(db).self_healing_enabled else []
-        for member in waiting:
-            _act(db, member)
+            by_slug = {source.slug: source for source in list_sources(conn)}
+        _act(db, waiting, by_slug)
+        _alert_of_incidents(db, by_slug)
         with db.connect() as conn:
-            alerted = set(conn.scalars(select(incidents.c.id).where(incidents.c.alerted_at.is_not(None))))
-            unalerted = [incident for incident in list_incidents(conn, only_open=True) if incident.id not in alerted]
-        for incident in unalerted:
-            _alert_of(db, incident)
+            recovered = _recovered(conn)
+        for incident in recovered:
+            title, link = f"Recovered: the sources of {_cause(incident.scope)}", settings_of(db).console_link("/status")
+            alert(db, f"recovered:incident:{incident.id}", title, "They no longer fail together.", link=link)
 
 
 def request_relearning_of_misread(conn: Connection) -> list[str]:
@@ -64,7 +75,11 @@ def _misread(conn: Connection) -> list[str]:
     misread = select(*fetches.c["source", "fetched_at"]).where(
         fetches.c.id.in_(newest), fetches.c.outcome == "wrong_shape"
     )
-    return [slug for slug, at in conn.execute(misread).all() if may_request(conn, slug, at)]
+    found = conn.execute(misread).all()
+    outages = find_outages(conn).values() if found else ()
+    # A platform's fault is no tenant's to learn, and each relearn that failed would be an alert.
+    down = {one.slug for outage in outages for one in outage.failing if not declared_by(one).learns_selectors}
+    return [slug for slug, at in found if slug not in down and may_request(conn, slug, at)]
 
 
 def probe_disabled(db: Engine) -> list[str]:
@@ -112,48 +127,94 @@ def _not_acted_on(conn: Connection) -> list[Row]:
     return list(conn.execute(query.where(_member.closed_on.is_(None), _member.acted_on.is_distinct_from(_member.day))))
 
 
-def _act(db: Engine, member: Row) -> None:
-    slug = member.source
+def _act(db: Engine, waiting: Sequence[Row], by_slug: Mapping[str, Source]) -> None:
+    """Sources that fail together are left as they are."""
     with db.begin() as conn:
-        whole = (collections.c.source == slug) & (collections.c.status == "complete") & (collections.c.records > 0)
-        has_recovered = conn.scalar(select(exists().where(whole, collections.c.day > member.day)))
-        is_alone = member.scope.startswith("source:")
-        is_active = get_source(conn, slug).status == "active"
-        if member.verdict == "RED" and is_alone and is_active and not has_recovered:
-            set_status(conn, slug, "disabled", f"RED on {member.day}. {member.summary}")
-        elif is_active and is_alone and member.verdict == "ORANGE":
-            request_automatically(conn, slug)
-        disable = member.verdict == "RED" and get_source(conn, slug).status == "disabled"
-    if disable:
-        body = f"{member.summary}\n{_RUNBOOK.format(slug=slug, page=_page_link(db, slug, member.fetch_id))}"
-        link = settings_of(db).console_link(f"/sources/{slug}")
-        alert(
-            db, f"disabled:{member.incident_id}:{slug}", f"{slug} is RED and was disabled", body, link=link, email=True
-        )
+        disabled = [one for one in waiting if one.scope.startswith("source:") and _act_on(conn, one)]
+    for platform, places in _told_together([one.source for one in disabled], by_slug):
+        first, slugs = disabled[places[0]], [disabled[place].source for place in places]
+        runbook = _RUNBOOK.format(slug=first.source, page=_page_link(db, first.source, first.fetch_id))
+        title, body = f"{first.source} is RED and was disabled", f"{first.summary}\n{runbook}"
+        if platform:
+            title = f"{len(slugs):,} sources of {platform} are RED and were disabled"
+            body = f"{listed(slugs, MOST_NAMED)}. Take {first.source}: {body}"
+        link = settings_of(db).console_link(platform_path(platform) if platform else f"/sources/{first.source}")
+        alert(db, f"disabled:{first.incident_id}:{first.source}", title, body, link=link, email=True)
     with db.begin() as conn:
-        this_member = (_member.incident_id == member.incident_id) & (_member.source == slug)
-        conn.execute(update(incident_sources).where(this_member).values(acted_on=member.day))
-        if disable:  # The runbook is this incident's one alert.
-            _mark_alerted(conn, member.incident_id)
+        for day in {one.day for one in waiting}:
+            theirs = _member.source.in_([one.source for one in waiting if one.day == day])
+            conn.execute(update(incident_sources).where(theirs, _member.day == day).values(acted_on=day))
+        _mark_alerted(conn, [one.incident_id for one in disabled])  # The runbook is their one alert.
 
 
-def _alert_of(db: Engine, incident: Incident) -> None:
+def _act_on(conn: Connection, member: Row) -> bool:
+    """Whether the source is now disabled for this verdict."""
+    slug, status = member.source, get_source(conn, member.source).status
+    whole = (collections.c.source == slug) & (collections.c.status == "complete") & (collections.c.records > 0)
+    if status == "active" and member.verdict == "ORANGE":
+        request_automatically(conn, slug)
+    elif status == "active" and not conn.scalar(select(exists().where(whole, collections.c.day > member.day))):
+        set_status(conn, slug, "disabled", f"RED on {member.day}. {member.summary}")
+        return True
+    return bool(member.verdict == "RED" and status == "disabled")
+
+
+def _told_together(slugs: Sequence[str], by_slug: Mapping[str, Source]) -> Iterator[tuple[str | None, list[int]]]:
+    """For each alert, the places of its sources in `slugs`, and their platform if there are several."""
+    platforms = defaultdict(list)
+    for place, slug in enumerate(slugs):
+        platforms[platform_or_host(by_slug[slug])].append(place)
+    for platform, places in platforms.items():
+        yield from [(platform, places)] if len(places) > MOST_TOLD_APART else [(None, [place]) for place in places]
+
+
+def _alert_of_incidents(db: Engine, by_slug: Mapping[str, Source]) -> None:
+    announce_outages(db, after_failures=1)
+    with db.connect() as conn:
+        alerted = set(conn.scalars(select(incidents.c.id).where(incidents.c.alerted_at.is_not(None))))
+        unalerted = [incident for incident in list_incidents(conn, only_open=True) if incident.id not in alerted]
+        covered = covered_by_outages(conn, day=min((one.opened_on for one in unalerted), default=None))
+    for incident in unalerted:
+        if incident.is_shared and not covered.issuperset(incident.sources):
+            step = f"check {_cause(incident.scope)}. None is disabled, and each is tried again by itself: "
+            title = f"{len(incident.sources):,} sources are failing together"
+            _alert_of(db, incident, title, f"{step}{listed(incident.sources, MOST_NAMED)}.")
+    alone = [one for one in unalerted if not one.is_shared and one.sources[0] not in covered]
+    for platform, places in _told_together([one.sources[0] for one in alone], by_slug):
+        first, slugs = alone[places[0]], [alone[place].sources[0] for place in places]
+        step = f"run `intel sources test {slugs[0]}`, and `intel sources relearn {slugs[0]}` if the page has changed."
+        if platform:
+            title = f"{len(slugs):,} sources of {platform} are ORANGE or RED"
+            _alert_of(db, first, title, f"{step} They are {listed(slugs, MOST_NAMED)}.", platform_path(platform))
+        else:
+            _alert_of(db, first, f"{slugs[0]} is {first.verdict}", step)
+    with db.begin() as conn:
+        _mark_alerted(conn, [incident.id for incident in unalerted])
+
+
+def _alert_of(db: Engine, incident: Incident, title: str, step: str, path: str | None = None) -> None:
     slug = incident.sources[0]
-    if incident.is_shared:
-        cause = "our own network" if incident.scope == "network" else incident.scope.removeprefix("host:")
-        title = f"{len(incident.sources)} sources are failing together"
-        step = f"check {cause}. None is disabled, and each is tried again by itself: {', '.join(incident.sources)}."
-    else:
-        title = f"{slug} is {incident.verdict}"
-        step = f"run `intel sources test {slug}`, and `intel sources relearn {slug}` if the page has changed."
     body = f"{incident.summary}\nSaved page: {_page_link(db, slug, incident.fetch_id)}\nNext step: {step}"
-    alert(db, f"incident:{incident.id}", title, body, link=settings_of(db).console_link(f"/sources/{slug}"))
-    with db.begin() as conn:
-        _mark_alerted(conn, incident.id)
+    alert(db, f"incident:{incident.id}", title, body, link=settings_of(db).console_link(path or f"/sources/{slug}"))
 
 
-def _mark_alerted(conn: Connection, incident_id: int) -> None:
-    conn.execute(update(incidents).where(incidents.c.id == incident_id).values(alerted_at=func.now()))
+def _recovered(conn: Connection) -> Sequence[Row]:
+    """Shared incidents that had an alert of their own, and whose end is not yet told."""
+
+    def told(prefix: str) -> Exists:
+        return exists().where(notifications.c.key == func.concat(prefix, incidents.c.id))
+
+    is_recent = incidents.c.closed_on >= clock.today() - timedelta(days=7)
+    query = select(incidents).where(is_recent, ~incidents.c.scope.startswith("source:"))
+    return conn.execute(query.where(told("alert:incident:"), ~told("alert:recovered:incident:"))).all()
+
+
+def _cause(scope: str) -> str:
+    return NETWORK if scope == "network" else scope.partition(":")[2]
+
+
+def _mark_alerted(conn: Connection, incident_ids: Sequence[int]) -> None:
+    conn.execute(update(incidents).where(incidents.c.id.in_(incident_ids)).values(alerted_at=func.now()))
 
 
 def _page_link(db: Engine, slug: str, fetch_id: int | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from statistics import fmean, median
 
 import holidays
@@ -22,6 +22,7 @@ class CountFinding(Finding):
     expected: float | None = None  # None until there is a baseline.
 
 
+@lru_cache(maxsize=4096)
 def is_working_day(day: date, country: str | None = None) -> bool:
     # Many offices also close between Christmas and New Year, and on the Friday after a Thursday holiday.
     bridge = day.weekday() == 4 and day - timedelta(days=1) in _holidays(country)

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.settings import Settings
@@ -46,6 +46,17 @@ def _database(settings: Settings) -> Iterator[Check]:
             yield Check("note", "sending", ledger.SUSPENDED)
         if settings.collecting and (reason := why_all_stopped(conn)):
             yield Check("note", "sources", f"{reason.capitalize()}. Run `intel sources resume --all`.")
+        yield from _failing_sources(conn)
+
+
+def _failing_sources(conn: Connection) -> Iterator[Check]:
+    from intel_pipeline.sources.overview import named_or_counted, standings
+    from intel_pipeline.text.wording import counted
+
+    collected = [one for one in standings(conn) if one.condition != "off"]
+    if failing := [one.source for one in collected if one.condition == "failing"]:
+        detail = f"{len(failing):,} of {counted(len(collected), 'source')}: {named_or_counted(failing, 5)}."
+        yield Check("note", "failing", f"{detail} See `intel sources list`.")
 
 
 def _disk(settings: Settings) -> Iterator[Check]:

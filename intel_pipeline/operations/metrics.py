@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, insert, select, text
 
 from intel_pipeline import clock
 from intel_pipeline.llm.costs import spend
+from intel_pipeline.sources.overview import CONDITIONS, standings, summarise
 from intel_pipeline.store.tables.deliveries import deliveries
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.metrics import metric_readings
@@ -26,6 +27,7 @@ DESCRIPTIONS = {
     "source_last_success_timestamp_seconds": "When each source was last read to its end.",
     "source_success_ratio_7d": "Share of the last 7 days' collections that were complete.",
     "source_records_per_run": "Mean records of a complete collection in the last 7 days.",
+    "platform_sources": "Sources by platform and condition: failing, behind, paused, well or off.",
     "queue_depth": "Items that wait at each stage.",
     "queue_oldest_seconds": "Age of the oldest item that waits at each stage.",
     "stage_latency_seconds": "Mean time that a stage took in the last 7 days.",
@@ -39,7 +41,7 @@ DESCRIPTIONS = {
 
 
 def take_reading(conn: Connection, queued_runs: int | None = None) -> list[Sample]:
-    samples = [*_sources(conn), *queues(conn), *_latency(conn), *_confidence(conn), *_llm(conn), *_tables(conn)]
+    samples = [*_platforms(conn), *queues(conn), *_latency(conn), *_confidence(conn), *_llm(conn), *_tables(conn)]
     if queued_runs is not None:
         samples.append(("queue_depth", {"stage": "runs"}, queued_runs))
     conn.execute(insert(metric_readings).values(read_at=clock.now(), samples=samples))
@@ -47,12 +49,11 @@ def take_reading(conn: Connection, queued_runs: int | None = None) -> list[Sampl
 
 
 def for_prometheus(conn: Connection) -> bytes:
-    """The newest reading, or a new one if the daemon has stored none lately."""
+    """The newest reading, or a new one if the daemon has stored none lately. No reading stores each source's series."""
     newest = select(metric_readings.c.samples).where(metric_readings.c.read_at > clock.now() - FRESH_FOR)
+    reading = conn.scalar(newest.order_by(metric_readings.c.read_at.desc()).limit(1)) or take_reading(conn)
     registry, gauges = CollectorRegistry(), {}
-    for name, named, value in conn.scalar(newest.order_by(metric_readings.c.read_at.desc()).limit(1)) or take_reading(
-        conn
-    ):
+    for name, named, value in [*reading, *_sources(conn)]:
         if name not in gauges:
             gauges[name] = Gauge(f"intel_{name}", DESCRIPTIONS[name], list(named), registry=registry)
         (gauges[name].labels(**named) if named else gauges[name]).set(value)
@@ -72,6 +73,11 @@ def queues(conn: Connection) -> Iterator[Sample]:
         count, oldest = conn.execute(select(func.count(), func.min(since)).where(condition)).one()
         yield "queue_depth", {"stage": stage}, count
         yield "queue_oldest_seconds", {"stage": stage}, (clock.now() - oldest).total_seconds() if oldest else 0
+
+
+def _platforms(conn: Connection) -> Iterator[Sample]:
+    for platform, counts in summarise(standings(conn)).items():
+        yield from (("platform_sources", {"platform": platform, "condition": one}, counts[one]) for one in CONDITIONS)
 
 
 def _sources(conn: Connection) -> Iterator[Sample]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection, Row, select, true
+from sqlalchemy import Connection
 
 from intel_pipeline import clock
 from intel_pipeline.healing.queries import Incident, list_incidents
@@ -12,38 +12,31 @@ from intel_pipeline.notify import ledger
 from intel_pipeline.operations.metrics import queues
 from intel_pipeline.operations.watch import open_troubles
 from intel_pipeline.reports.store import list_reports
+from intel_pipeline.sources.overview import Standing, named_or_counted, standings
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.database import settings_of
-from intel_pipeline.store.tables.sources import collections, sources
-from intel_pipeline.text.wording import capitalised, counted, listed
+from intel_pipeline.text.wording import capitalised, counted
 
 
 @dataclass(frozen=True)
 class Night:
     problems: list[str]
-    sources: list[Row]  # Each with its last collection.
+    sources: list[Standing]
     incidents: list[Incident]
     stuck: list[ledger.Delivery]
     waiting: dict[str, float]
 
 
 def last_night(conn: Connection) -> Night:
-    own = select(*collections.c["day", "records", "detail", "run_id"], collections.c.status.label("outcome"))
-    last = own.where(collections.c.source == sources.c.slug).order_by(collections.c.day.desc()).limit(1).lateral()
-    query = select(sources, last).select_from(sources.outerjoin(last, true())).where(sources.c.url != "")
-    rows = conn.execute(
-        query.where(sources.c.status.in_(["active", "paused", "disabled"])).order_by(
-            last.c.outcome == "complete", sources.c.slug
-        )
-    ).all()
+    rows = [one for one in standings(conn) if one.source.url and one.condition != "off"]
     incidents, stuck = list_incidents(conn, only_open=True), ledger.list_deliveries(conn, ledger.STUCK)
     # Before the report's hour, yesterday's is the newest that is owed.
     owed = (clock.now() - timedelta(hours=settings_of(conn).report_hour, minutes=30)).date()
     digests, analysed, stopped = list_reports(conn, "daily", 1), latest_day(conn), why_all_stopped(conn)
-    unwell = [row.slug for row in rows if row.status == "disabled" or (row.status == "active" and _is_behind(row))]
+    unwell = [one.source for one in rows if one.condition in ("failing", "behind")]
     problems = [
         stopped and capitalised(stopped),
-        unwell and f"{counted(len(unwell), 'source')} did not come in whole: {listed(unwell, 8)}",
+        unwell and f"{counted(len(unwell), 'source')} did not come in whole: {named_or_counted(unwell, 8)}",
         incidents and f"{counted(len(incidents), 'incident is', 'incidents are')} open",
         (analysed is None or analysed < owed) and f"There is no analysis for {owed}",
         (not digests or digests[0].day < owed) and f"There is no digest for {owed}",
@@ -52,12 +45,4 @@ def last_night(conn: Connection) -> Night:
         *open_troubles(conn),
     ]
     waiting = {named["stage"]: value for name, named, value in queues(conn) if name == "queue_depth"}
-    return Night([str(problem) for problem in problems if problem], list(rows), incidents, stuck, waiting)
-
-
-def _is_behind(source: Row) -> bool:
-    allowed = timedelta(days=8) if source.frequency == "weekly" else timedelta(hours=30)
-    return (
-        source.outcome in ("failed", "incomplete", "throttled")
-        or clock.now() - (source.last_success_at or source.created_at) > allowed
-    )
+    return Night([str(problem) for problem in problems if problem], rows, incidents, stuck, waiting)

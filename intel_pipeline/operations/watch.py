@@ -1,5 +1,6 @@
 """Troubles that an operator must hear of: each once, and then its recovery."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,13 +12,14 @@ from intel_pipeline.llm import budgets
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.operations.metrics import queues
+from intel_pipeline.sources.outages import MOST_TOLD_APART, covered_by_outages
+from intel_pipeline.sources.overview import standings
 from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.state import get_state, set_state
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.signals import notice_versions
-from intel_pipeline.store.tables.sources import sources
 
 MOST_WAITING = 1000
 WAITING_FOR = timedelta(minutes=15)  # An import that is being worked through is no backlog.
@@ -68,13 +70,28 @@ def announce(db: Engine, troubles: Sequence[Trouble]) -> None:
 def _silent_sources(conn: Connection) -> Iterator[Trouble]:
     if why_all_stopped(conn):
         return
-    for source in conn.execute(select(sources).where(sources.c.status == "active", sources.c.url != "")):
-        allowed = timedelta(days=14) if source.frequency == "weekly" else timedelta(hours=48)
-        if clock.now() - (source.last_success_at or source.created_at) > allowed:
-            detail = f"Last cause: {source.last_error or 'none recorded'}. Run `intel sources test {source.slug}`."
-            yield Trouble(
-                f"silent:{source.slug}", f"{source.slug} has had no success for over {allowed.days} days", detail
-            )
+    told, covered = get_state(conn, _OPEN, {}), covered_by_outages(conn)
+    silent = defaultdict(list)
+    for one in standings(conn):
+        source = one.source
+        allowed = one.usual_gap + timedelta(days=7 if source.frequency == "weekly" else 1)
+        is_silent = clock.now() - (source.last_success_at or one.last.created_at) > allowed
+        if source.status != "active" or not source.url or not is_silent:
+            continue
+        detail = f"Last cause: {one.last.last_error or 'none recorded'}. Run `intel sources test {source.slug}`."
+        title = f"{source.slug} has had no success for over {allowed.days} days"
+        trouble = Trouble(f"silent:{source.slug}", title, detail)
+        # What was told stays as it was told: a trouble that went missing would be announced as recovered.
+        if trouble.key in told:
+            yield trouble
+        elif source.slug not in covered or f"silent-platform:{one.platform}" in told:
+            silent[one.platform].append(trouble)
+    for platform, troubles in silent.items():
+        if len(troubles) > MOST_TOLD_APART or f"silent-platform:{platform}" in told:
+            detail = f"{len(troubles):,} are silent. {troubles[0].title}. {troubles[0].detail}"
+            yield Trouble(f"silent-platform:{platform}", f"Sources of {platform} have had no success for days", detail)
+        else:
+            yield from troubles
 
 
 def _backlog(conn: Connection) -> Iterator[Trouble]:

@@ -10,11 +10,12 @@ from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import ConsolePath, Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
 from intel_pipeline.sources.connectors import is_fetched
+from intel_pipeline.sources.overview import named_or_counted, usual_gaps
 from intel_pipeline.store.tables.facts import facts, versions
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.tables.sources import collections, sources
 from intel_pipeline.store.views import signals_as_of
-from intel_pipeline.text.wording import counted, listed
+from intel_pipeline.text.wording import counted
 
 MOST_NAMED = 15
 WEEK = timedelta(days=7)
@@ -24,34 +25,40 @@ _NOT_ACTIVE = {"paused": "Paused", "disabled": "Disabled"}
 _UNWELL = {"ORANGE": "Stale or changed", "RED": "Answering, but broken"}
 
 
-def missing_sources(context: ReportContext, first_day: date) -> dict[str, list[str]]:
-    """Slugs by the reason that they are missing from `first_day` to the report's day."""
+def missing_sources(context: ReportContext, first_day: date) -> dict[str, list[Row]]:
+    """Sources by the reason that they are missing from `first_day` to the report's day."""
     conn, as_of = context.conn, context.as_of
+    stored = conn.execute(select(sources).order_by(sources.c.priority.desc(), sources.c.slug)).all()
+    gaps = usual_gaps(conn, stored)
+    reach = min(first_day, as_of - max([WEEK, *gaps.values()]))
     attempts: dict[str, dict[date, str]] = defaultdict(dict)
-    recent = collections.c.day.between(min(first_day, as_of - WEEK), as_of) & (collections.c.status != "skipped")
+    recent = collections.c.day.between(reach, as_of) & (collections.c.status != "skipped")
     for slug, day, status in conn.execute(select(*collections.c["source", "day", "status"]).where(recent)):
         attempts[slug][day] = status
     in_period = facts.c.published_on.between(min(first_day, as_of - WEEK), as_of)
     has_news = select(notices.c.source, func.bool_or(in_period)).join_from(versions, notices).group_by(notices.c.source)
     publishing = dict(conn.execute(has_news).all())
     missing = defaultdict(list)
-    for source in conn.execute(select(sources).order_by(sources.c.priority.desc(), sources.c.slug)):
+    for source in stored:
         if _is_collected(source, as_of, bool(attempts[source.slug])):
-            reason = _reason(source, attempts[source.slug], first_day, as_of)
+            reason = _reason(source, attempts[source.slug], first_day, as_of, gaps[source.slug])
         else:
             silent = source.side == "demand" and not publishing.get(source.slug, True)
             reason = "Stored, but nothing dated in these days" if silent else None
         if reason:
-            missing[reason].append(source.slug)
+            missing[reason].append(source)
     return missing
 
 
-def coverage_section(context: ReportContext, missing: dict[str, list[str]]) -> Section:
-    items = [Item([line(strong(f"{reason}:"), " ", listed(slugs, MOST_NAMED))]) for reason, slugs in missing.items()]
+def coverage_section(context: ReportContext, missing: dict[str, list[Row]]) -> Section:
+    items = [
+        Item([line(strong(f"{reason}:"), " ", named_or_counted(found, MOST_NAMED))])
+        for reason, found in missing.items()
+    ]
     return Section("Missing sources", items, intro=_unfinished_work(context))
 
 
-def missing_count(missing: dict[str, list[str]]) -> str | None:
+def missing_count(missing: dict[str, list[Row]]) -> str | None:
     count = sum(map(len, missing.values()))
     return f"{counted(count, 'source is', 'sources are')} missing." if count else None
 
@@ -70,8 +77,8 @@ def _is_collected(source: Row, as_of: date, attempted: bool) -> bool:
     return attempted or source.created_at < day_end(as_of)
 
 
-def _reason(source: Row, attempts: dict[date, str], first_day: date, as_of: date) -> str | None:
-    since = as_of - WEEK if source.frequency == "weekly" else first_day
+def _reason(source: Row, attempts: dict[date, str], first_day: date, as_of: date, usual_gap: timedelta) -> str | None:
+    since = as_of - usual_gap if usual_gap.days > 1 else first_day
     statuses = [status for day, status in sorted(attempts.items()) if day >= min(since, first_day)]
     if source.status in _NOT_ACTIVE and attempts.get(as_of) != "complete":
         return _NOT_ACTIVE[source.status]

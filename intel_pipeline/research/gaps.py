@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Engine, insert, select
 from intel_pipeline import clock
 from intel_pipeline.categorize.stage import label_pending
 from intel_pipeline.errors import UserError
-from intel_pipeline.governments.aliases import resolve_buyer_id
+from intel_pipeline.governments.aliases import former_ids, resolve_buyer_id
 from intel_pipeline.governments.resolve import resolve_owner
 from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.records import Source
@@ -68,16 +68,14 @@ def uncovered(period: DateRange, covered: list[DateRange]) -> list[DateRange]:
 
 def _sources_for(conn: Connection, scope: Scope) -> Iterator[tuple[Source, str]]:
     """A place's own sources; for a topic with no place, those that search. Full files are already read whole."""
+    registry, asked_for = stored_registry(conn), scope.buyer_id and resolve_buyer_id(conn, scope.buyer_id)
+    its_ids = {asked_for, *former_ids(conn, asked_for)} if asked_for else set()
     for source in list_sources(conn, "active"):
         if not is_fetched(source) or source.side == "supply":
             continue
         connector = connector_for(source)
-        owner = resolve_owner(source, stored_registry(conn))
-        is_own = owner and (
-            resolve_buyer_id(conn, owner.id) == resolve_buyer_id(conn, scope.buyer_id)
-            if scope.buyer_id
-            else scope.state and owner.state == scope.state
-        )
+        owner = resolve_owner(source, registry)
+        is_own = owner and (owner.id in its_ids if scope.buyer_id else scope.state and owner.state == scope.state)
         if is_own and connector.shows_past_days() and not connector.full_file:
             yield source, ""
         elif connector.searches_by_keyword and scope.topic and not scope.place:

@@ -122,8 +122,8 @@ def setting_of(record: Record) -> Setting:
     return Setting(source.slug, source.buyer, level, state, "US" if state else country, host)
 
 
-def _depends_on(conn: Connection, source: Source) -> object:
-    return source.side, source.buyer, source.state, source.country, source.level, registry_version(conn)
+def _depends_on(governments: str, source: Source) -> object:
+    return source.side, source.buyer, source.state, source.country, source.level, governments
 
 
 BUYER = Deriver(

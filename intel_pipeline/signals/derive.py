@@ -1,13 +1,14 @@
 """Runs the derivers that are due on a batch of versions, and stores their facts."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, text
 
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact
 from intel_pipeline.facts.fingerprints import code_version, fingerprint
+from intel_pipeline.governments.registry import registry_version
 from intel_pipeline.records import Source
 from intel_pipeline.signals.amounts import AMOUNT
 from intel_pipeline.signals.buyer_facts import BUYER
@@ -36,7 +37,16 @@ _STORE = text(
 
 def current_versions(conn: Connection, source: Source) -> dict[str, str]:
     """Of each deriver, for this source's records."""
-    parts = {one.name: (code_version(one.derive.__module__), one.registry(conn, source)) for one in DERIVERS}
+    return _versions(registry_version(conn), source)
+
+
+def current_bases(conn: Connection, sources: Iterable[Source]) -> set[str]:
+    governments = registry_version(conn)
+    return {basis_of(source, _versions(governments, source)) for source in sources}
+
+
+def _versions(governments: str, source: Source) -> dict[str, str]:
+    parts = {one.name: (code_version(one.derive.__module__), one.registry(governments, source)) for one in DERIVERS}
     parts[MERGING] = (code_version("signals.merge", "signals.matters"), source.side)
     return {name: fingerprint(*part)[:10] for name, part in parts.items()}
 

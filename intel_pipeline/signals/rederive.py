@@ -19,7 +19,7 @@ from intel_pipeline.governments.aliases import Moves, record_moves
 from intel_pipeline.governments.doubts import withdraw_settled
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Action, Intent, Level, Outcome, Route, SignalType, Source, Stage
-from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, basis_of, current_versions, derive
+from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, current_bases, current_versions, derive
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.matters import join_matters
 from intel_pipeline.signals.merge import merge_notices
@@ -74,7 +74,7 @@ def derive_versions(db: Engine, version_ids: Sequence[int]) -> None:
 
 def is_stale(conn: Connection) -> ColumnElement[bool]:
     """Of facts that other code, word lists or registries made, or that miss or outlive a correction."""
-    current = {basis_of(source, current_versions(conn, source)) for source in list_sources(conn)}
+    current = current_bases(conn, list_sources(conn))
     outdated = set(conn.scalars(select(facts.c.basis).distinct())) - current - {None}
     at_odds: set[int] = set()
     if conn.scalar(select(fact_corrections.c.id).limit(1)):

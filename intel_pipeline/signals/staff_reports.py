@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from sqlalchemy import Connection, Engine, Row, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Row, func, insert, or_, select, update
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.pdf import UnreadablePdf, is_pdf, read_pdf
@@ -24,7 +24,7 @@ from intel_pipeline.sources.fetching.failures import TooLarge
 from intel_pipeline.sources.hashing import storable
 from intel_pipeline.sources.messages import Reply, Request, WrongShape
 from intel_pipeline.sources.registry import list_sources
-from intel_pipeline.sources.switch import why_stopped
+from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.attachments import MOST_READ, VERSION_LINKS, as_links, tried, versions_with
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.erasure import load_eraser
@@ -70,7 +70,7 @@ def read_staff_reports(db: Engine, keywords: Sequence[str], spared: Iterable[str
     result, ends = ReportsResult(), time.monotonic() + RUN_SECONDS
     with advisory_lock(db, "staff reports"):
         with db.connect() as conn:
-            councils, known = list(_councils(conn)), load_known_names(conn, spared)
+            councils, known = list(_councils(conn, keywords)), load_known_names(conn, spared)
         for place, council in enumerate(councils):
             # An equal share of the time that is left, so that one council's backlog starves no other.
             now = time.monotonic()
@@ -79,24 +79,31 @@ def read_staff_reports(db: Engine, keywords: Sequence[str], spared: Iterable[str
 
 
 def has_due_attachments(conn: Connection, keywords: Sequence[str]) -> bool:
-    return any(_due(conn, council, keywords) for council in _councils(conn))
+    return any(_due(conn, council, keywords) for council in _councils(conn, keywords))
 
 
-def _councils(conn: Connection) -> Iterator[MeetingConnector]:
+def _councils(conn: Connection, keywords: Sequence[str]) -> Iterator[MeetingConnector]:
+    """Those that have an item worth reading about."""
+    worthy = select(notices.c.source).select_from(notice_versions.join(notices).outerjoin(labels))
+    slugs = set() if why_all_stopped(conn) else set(conn.scalars(worthy.where(_is_worth_reading(keywords)).distinct()))
     for source in list_sources(conn, "active"):
-        if is_fetched(source) and not why_stopped(conn, source):
+        if source.slug in slugs and is_fetched(source):
             connector = connector_for(source)
             if isinstance(connector, MeetingConnector):
                 yield connector
 
 
+def _is_worth_reading(keywords: Sequence[str]) -> ColumnElement[bool]:
+    words = notice_versions.c.words
+    return or_(labels.c.relevant, *(words.op("@@")(func.phraseto_tsquery(ENGLISH, keyword)) for keyword in keywords))
+
+
 def _due(conn: Connection, council: MeetingConnector, keywords: Sequence[str]) -> list[Due]:
     """The newest items' first."""
     version = notice_versions.c
-    watched = (version.words.op("@@")(func.phraseto_tsquery(ENGLISH, keyword)) for keyword in keywords)
     query = select(*version["notice_id", "title", "buyer"], notices.c.native_id, VERSION_LINKS.label("links"))
     query = query.select_from(notice_versions.join(notices).outerjoin(labels))
-    query = query.where(notices.c.source == council.source.slug, or_(labels.c.relevant, *watched))
+    query = query.where(notices.c.source == council.source.slug, _is_worth_reading(keywords))
     wanted: dict[str, tuple[Request, Row, bool]] = {}
     for item in conn.execute(query.order_by(version.id.desc())):
         if item.links is None and (request := council.attachment_list(item.native_id)):

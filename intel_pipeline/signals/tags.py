@@ -9,7 +9,6 @@ from sqlalchemy import Connection, select
 
 from intel_pipeline.facts.deriver import Deriver, Draft, Fact, Found
 from intel_pipeline.governments.places import region_of
-from intel_pipeline.governments.registry import registry_version
 from intel_pipeline.store.tables.signals import buyers
 
 _OPENING = 1500
@@ -71,5 +70,5 @@ TAGS = Deriver(
     _derive,
     ("tags",),
     reads=("buyer_id", "state", "amount_usd", "published_at", "deadline"),
-    registry=lambda conn, source: (source.side, registry_version(conn)),
+    registry=lambda governments, source: (source.side, governments),
 )

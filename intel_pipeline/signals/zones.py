@@ -11,7 +11,6 @@ from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.facts.deriver import ASSUMED, READ, Deriver, Draft, Fact, Found, stated
 from intel_pipeline.facts.record import Record
 from intel_pipeline.governments.places import country_zone, state_zone
-from intel_pipeline.governments.registry import registry_version
 from intel_pipeline.store.tables.signals import buyers
 
 FEDERAL_ZONE = "America/New_York"
@@ -66,5 +65,5 @@ DATES = Deriver(
     _derive,
     writes=("timezone", "published_at", "effective_at", "deadline"),
     reads=("buyer_id", "state", "country", "level", "signal_type"),
-    registry=lambda conn, source: (source.timezone, registry_version(conn)),
+    registry=lambda governments, source: (source.timezone, governments),
 )

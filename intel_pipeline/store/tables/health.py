@@ -17,7 +17,7 @@ source_health = Table(
     Column("audited_at", Instant, nullable=False, server_default=func.now()),
 )
 
-# `scope` is "source:<slug>", "host:<host>" or "network".
+# `scope` is "source:<slug>", "host:<host>", "platform:<name>" or "network".
 incidents = Table(
     "incidents",
     metadata,

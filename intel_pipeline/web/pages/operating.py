@@ -8,6 +8,7 @@ from intel_pipeline.llm import costs
 from intel_pipeline.notify import ledger
 from intel_pipeline.operations.status import last_night
 from intel_pipeline.research.queue import usage
+from intel_pipeline.sources.overview import page_of, summarise
 from intel_pipeline.store.tables.access import change_log
 from intel_pipeline.web.access import Admin, Db
 from intel_pipeline.web.parameters import Day, PageNumber
@@ -17,9 +18,11 @@ router = APIRouter()
 
 
 @router.get("/status")
-def status(request: Request, db: Db) -> Response:
+def status(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        return render(request, "status", night=last_night(conn))
+        night = last_night(conn)
+    shown = {"platforms": summarise(night.sources), "page": page_of(night.sources, page, PAGE_SIZE)}
+    return render(request, "status", night=night, **shown)
 
 
 @router.get("/costs")

@@ -16,7 +16,7 @@ from intel_pipeline.learning import watchlist
 from intel_pipeline.learning.new_sources import add_new_source
 from intel_pipeline.learning.suggestions import latest_suggestions
 from intel_pipeline.signals.normalise import with_buyers_dates
-from intel_pipeline.sources import registry, switch
+from intel_pipeline.sources import overview, registry, switch
 from intel_pipeline.sources.connectors import connector_classes, declared_by
 from intel_pipeline.sources.connectors.listing import KNOWN_IDS
 from intel_pipeline.sources.describing import new_source, stated, with_options
@@ -24,7 +24,8 @@ from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.trial import try_source
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.web.access import Admin, Db
-from intel_pipeline.web.rendering import done, render
+from intel_pipeline.web.parameters import PageNumber, Text
+from intel_pipeline.web.rendering import PAGE_SIZE, done, render
 
 router = APIRouter()
 
@@ -48,17 +49,12 @@ class NewSourceForm(SourceForm):
 
 
 @router.get("/sources")
-def list_sources(request: Request, db: Db) -> Response:
+def list_sources(request: Request, db: Db, platform: Text = "", q: Text = "", page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        found, stopped = registry.list_sources(conn), switch.why_all_stopped(conn)
-    found.sort(
-        key=lambda source: (
-            source.health not in ("ORANGE", "RED"),
-            source.status not in ("paused", "disabled"),
-            source.status != "active",
-        )
-    )
-    return render(request, "sources", sources=found, stopped=stopped, connectors=connector_classes())
+        found, stopped = overview.standings(conn), switch.why_all_stopped(conn)
+    shown = overview.page_of(overview.narrowed(found, platform, q), page, PAGE_SIZE)
+    values = {"platforms": overview.summarise(found), "page": shown, "stopped": stopped}
+    return render(request, "sources", connectors=connector_classes(), **values)
 
 
 @router.post("/sources")

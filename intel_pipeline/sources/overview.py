@@ -1,0 +1,134 @@
+"""All sources at a glance: counted by platform, and a page at a time with the failing ones first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from math import ceil
+from typing import Literal, TypeVar
+from urllib.parse import urlencode, urlsplit
+
+from sqlalchemy import Connection, Row, select, true
+
+from intel_pipeline import clock
+from intel_pipeline.records import Source
+from intel_pipeline.sources.platforms import days_between_visits, platform_loads, platform_of
+from intel_pipeline.sources.registry import list_sources
+from intel_pipeline.store.tables.sources import collections, sources
+from intel_pipeline.text.wording import listed
+
+Condition = Literal["failing", "behind", "paused", "well", "off"]
+CONDITIONS: tuple[Condition, ...] = ("failing", "behind", "paused", "well", "off")
+MOST_PLATFORMS = 12
+OTHERS = "all others"
+
+AnySource = TypeVar("AnySource", Source, Row)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`last` is the source's row with its last collection: `day`, `outcome`, `records`, `detail` and `run_id`."""
+
+    source: Source
+    platform: str
+    condition: Condition
+    usual_gap: timedelta
+    last: Row
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: Sequence[Standing]
+    number: int
+    pages: int
+    total: int
+
+
+def platform_or_host(source: Source | Row) -> str:
+    """What a source shares its fate with."""
+    return platform_of(source) or urlsplit(source.url).netloc.rpartition("@")[2] or "files"
+
+
+def by_platform(found: Iterable[AnySource]) -> dict[str, list[AnySource]]:
+    groups = defaultdict(list)
+    for source in found:
+        groups[platform_or_host(source)].append(source)
+    return dict(groups)
+
+
+def platform_path(platform: str) -> str:
+    return f"/sources?{urlencode({'platform': platform})}"
+
+
+def named_or_counted(found: Sequence[AnySource], most: int) -> str:
+    """Their slugs or, where those are too many to read, how many each platform has."""
+    if len(found) <= most + 1:
+        return listed([one.slug for one in found], most)
+    groups = sorted(by_platform(found).items(), key=lambda pair: -len(pair[1]))
+    parts = [f"{len(group):,} on {name}" if len(group) > 1 else group[0].slug for name, group in groups[:most]]
+    rest = sum(len(group) for _, group in groups[most:])
+    return listed([*parts, f"{rest:,} more"] if rest else parts, most)
+
+
+def standings(conn: Connection) -> list[Standing]:
+    """Every source, in the order of `CONDITIONS`."""
+    found = list_sources(conn)
+    own = select(*collections.c["day", "records", "detail", "run_id"], collections.c.status.label("outcome"))
+    last = own.where(collections.c.source == sources.c.slug).order_by(collections.c.day.desc()).limit(1).lateral()
+    query = select(*sources.c["slug", "failures", "last_error", "created_at"], last)
+    rows = {row.slug: row for row in conn.execute(query.select_from(sources.outerjoin(last, true())))}
+    allowed = usual_gaps(conn, found)
+    placed = []
+    for one in found:
+        gap, row = allowed[one.slug], rows[one.slug]
+        placed.append(Standing(one, platform_or_host(one), _condition(one, row, gap), gap, row))
+    return sorted(placed, key=lambda one: CONDITIONS.index(one.condition))
+
+
+def usual_gaps(conn: Connection, found: Sequence[AnySource]) -> dict[str, timedelta]:
+    """By slug, the longest time between two collections while all goes well."""
+    loads = platform_loads(conn)
+    return {
+        one.slug: timedelta(days=max(7 if one.frequency == "weekly" else 1, days_between_visits(one, loads)))
+        for one in found
+    }
+
+
+def summarise(placed: Iterable[Standing]) -> dict[str, Counter[str]]:
+    """Sources by platform and condition, the most failing first. The smallest platforms share the row `OTHERS`."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for one in placed:
+        counts[one.platform][one.condition] += 1
+    ranked = sorted(counts.items(), key=lambda pair: (-pair[1]["failing"], -pair[1].total(), pair[0]))
+    shared = [pair for pair in ranked if pair[1].total() > 1][:MOST_PLATFORMS]
+    rest = sum((count for name, count in ranked if name not in dict(shared)), Counter[str]())
+    return dict(shared) | ({OTHERS: rest} if rest else {})
+
+
+def narrowed(placed: Iterable[Standing], platform: str = "", words: str = "") -> list[Standing]:
+    platform, wanted = platform.strip().casefold(), words.casefold().split()
+    return [
+        one
+        for one in placed
+        if platform in ("", one.platform.casefold())
+        and all(word in f"{one.source.slug} {one.source.name} {one.source.buyer or ''}".casefold() for word in wanted)
+    ]
+
+
+def page_of(placed: Sequence[Standing], number: int, size: int) -> Page:
+    """A number past the end gives the last page."""
+    pages = max(ceil(len(placed) / size), 1)
+    number = min(number, pages)
+    return Page(placed[(number - 1) * size : number * size], number, pages, len(placed))
+
+
+def _condition(source: Source, last: Row, usual_gap: timedelta) -> Condition:
+    if source.status == "disabled":
+        return "failing"
+    if source.status != "active" or not source.url:
+        return "paused" if source.status == "paused" else "off"
+    if last.failures or last.outcome == "failed" or source.health in ("ORANGE", "RED"):
+        return "failing"
+    leeway = timedelta(hours=6 if usual_gap <= timedelta(days=1) else 24)
+    is_late = clock.now() - (source.last_success_at or last.created_at) > usual_gap + leeway
+    return "behind" if is_late or last.outcome in ("incomplete", "throttled") else "well"
