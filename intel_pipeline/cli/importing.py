@@ -22,7 +22,7 @@ def _option(metavar: str, description: str) -> Any:
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, typer.Argument(help="A CSV, XLSX, JSON, JSONL or PDF file, or a saved reply. May be .gz.")],
+    file: Annotated[Path, typer.Argument(help="A CSV, XLSX, JSON, JSONL or PDF file, or a saved page. May be .gz.")],
     source: Annotated[str, _option("SLUG", "The source it belongs to. Created if new.")],
     pairs: Annotated[
         list[str] | None,
@@ -47,6 +47,7 @@ def import_file(
     decimal: Annotated[str | None, _option("point|comma", "How to read 1.234, if the file cannot tell.")] = None,
     encoding: Annotated[str | None, _option("NAME", "For text that is not Unicode or Windows-1252.")] = None,
     sheet: Annotated[str | None, _option("NAME", "The one sheet of a workbook to read.")] = None,
+    meeting_date: Annotated[str | None, _option("YYYY-MM-DD", "For a saved agenda that gives no date.")] = None,
 ) -> None:
     """Store, normalise and categorise the notices in a file. Importing it again adds nothing."""
     from intel_pipeline.sources.catalogue import install_catalogue
@@ -66,6 +67,7 @@ def import_file(
         decimal=decimal,
         encoding=encoding,
         sheet=sheet,
+        meeting_date=meeting_date,
     )
     db = home_database()
     with db.begin() as conn:

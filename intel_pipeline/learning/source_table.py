@@ -15,7 +15,7 @@ from intel_pipeline.records import Source
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.describing import new_source, stated, with_options
 from intel_pipeline.sources.importing import read_table
-from intel_pipeline.sources.importing.cells import identifier, is_blank, link
+from intel_pipeline.sources.importing.cells import identifier, is_blank, link, plain
 from intel_pipeline.sources.importing.grid import Linked, Table, TableRow
 from intel_pipeline.sources.importing.headers import key
 
@@ -92,7 +92,7 @@ def _typed(row: TableRow, columns: dict[str, str]) -> dict[str, Any]:
     cells = {name: cell for name, header in columns.items() if not is_blank(cell := row.cells.get(header, ""))}
     if missing := [name for name in REQUIRED if name not in cells]:
         raise UserError(f"It has no {' or '.join(missing)}.")
-    typed: dict[str, Any] = {name: " ".join(cell.split()) for name, cell in cells.items()}
+    typed: dict[str, Any] = {name: plain(cell) for name, cell in cells.items()}
     address = cells["url"]
     typed["url"] = address.url if isinstance(address, Linked) else link(address) or str(address)
     typed["slug"] = identifier(typed["slug"]).lower()

@@ -94,10 +94,9 @@ class Socrata(OffsetPaged):
         )
 
     def authorize(self, request: Request) -> Request:
-        token = self.settings.socrata_app_token
-        return (
-            replace(request, headers=request.headers | {"X-App-Token": token.get_secret_value()}) if token else request
-        )
+        shared = self.settings.socrata_app_token
+        token = self.settings.source_token(self.source.slug) or (shared.get_secret_value() if shared else None)
+        return replace(request, headers=request.headers | {"X-App-Token": token}) if token else request
 
     def _query(self, conditions: list[str]) -> Request:
         config = self.source.config

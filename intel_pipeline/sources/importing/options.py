@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass, field
+from datetime import date
 from typing import get_args
 from zoneinfo import ZoneInfo
 
@@ -38,6 +39,7 @@ class ImportOptions:
     encoding: str | None = None
     sheet: str | None = None
     level: str | None = None
+    meeting_date: str | None = None  # For a saved agenda that does not give its own.
 
     def __post_init__(self) -> None:
         self.kind = _choice("--kind", self.kind, [*RECORD_KINDS, BUDGET, *KINDS])
@@ -50,6 +52,10 @@ class ImportOptions:
             if self.side not in (None, side):
                 raise UserError(f"--kind {self.kind} makes {side} signals, so it cannot go with another --side.")
             self.side = side
+        try:
+            self.meeting_date = self.meeting_date and date.fromisoformat(self.meeting_date.strip()).isoformat()
+        except ValueError:
+            raise UserError(f"--meeting-date {self.meeting_date!r} is not a day. Write it as YYYY-MM-DD.") from None
         self.timezone = typed_zone(self.timezone)
         try:
             ZoneInfo(self.timezone or "UTC")

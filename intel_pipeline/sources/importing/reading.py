@@ -25,6 +25,7 @@ from intel_pipeline.sources.importing.packed import unpacked
 from intel_pipeline.sources.importing.repeats import part_shared_ids, without_copies
 from intel_pipeline.sources.importing.result import ImportResult, Record
 from intel_pipeline.sources.importing.rows import TableReader
+from intel_pipeline.sources.importing.saved_pages import MEETING_DATE, SAVED_PAGES, SavedPage
 from intel_pipeline.sources.importing.tables import MAX_TABLE_BYTES, checked_size, read_table
 from intel_pipeline.sources.messages import Reply, Request, WrongShape
 from intel_pipeline.sources.staging import read_notice, read_rows, reason_for
@@ -57,17 +58,22 @@ def _platform(head: bytes, options: ImportOptions) -> type[Connector] | None:
     if options.describes_table and not is_pdf(head):
         return None
     is_prose_page = re.search(rb"(?i)<html\b", head[:2000]) and not re.search(rb"(?i)<table\b", head)
-    recognised = (platform for platform in connector_classes().values() if platform.recognises(head))
+    recognised = (platform for platform in (*SAVED_PAGES, *connector_classes().values()) if platform.recognises(head))
     return next(recognised, Documents if is_prose_page else None)
 
 
 def read_records(
     path: Path, platform: type[Connector] | None, source: Source, options: ImportOptions, result: ImportResult
 ) -> Iterator[Record]:
+    if options.meeting_date:
+        if platform not in SAVED_PAGES:
+            raise UserError("--meeting-date is for an agenda saved from BoardDocs, Hyland or PrimeGov.")
+        source = replace(source, config=source.config | {MEETING_DATE: options.meeting_date})
     if platform:
         result.format = platform.name
         zone = options.timezone or (platform.default_timezone if source.timezone == "UTC" else source.timezone)
-        return without_copies(_platform_records(path, platform(replace(source, timezone=zone)), options.kind), result)
+        connector = platform(replace(source, timezone=zone))
+        return without_copies(_platform_records(path, connector, options.kind, result), result)
     result.format = "table"
     table = read_table(path, header_test(options.mapping), encoding=options.encoding, sheet=options.sheet)
     result.notes += table.notes
@@ -95,12 +101,14 @@ def _parts(table: Table, source: Source, options: ImportOptions) -> list[tuple[t
     return [(reader, Table(table.headers, rows)) for reader, rows in parts.items()]
 
 
-def _platform_records(path: Path, connector: Connector, kind: str | None) -> Iterator[Record]:
+def _platform_records(path: Path, connector: Connector, kind: str | None, result: ImportResult) -> Iterator[Record]:
     checked_size(path, _limit_bytes(connector))
     with path.open("rb") as file:
         try:
             for number, row in enumerate(read_rows(connector, Reply(Request(path.name), file)), 1):
                 record = Record(f"record {number}", row, reason=PROCEDURE)
+                if isinstance(connector, SavedPage) and (note := connector.note_on(row)) and note not in result.notes:
+                    result.notes.append(note)
                 try:
                     record.notice = read_notice(connector, row)
                 except Exception as error:

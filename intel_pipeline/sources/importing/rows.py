@@ -61,12 +61,13 @@ class TableReader:
             self.result.notes.append("If these rows are agenda items, import them with --kind agenda_item.")
 
     def records(self) -> Iterator[Record]:
-        for row in self.table.rows:
-            title = self._title(row)
-            if reason := row.problem or (self._why_no_notice(row, title) if title else "no title or description"):
-                yield Record(row.place, row.cells, reason=reason)
-            else:
-                yield Record(row.place, row.cells, self._notice(row, title))
+        return map(self.record, self.table.rows)
+
+    def record(self, row: TableRow) -> Record:
+        title = self._title(row)
+        if reason := row.problem or (self._why_no_notice(row, title) if title else "no title or description"):
+            return Record(row.place, row.cells, reason=reason)
+        return Record(row.place, row.cells, self._notice(row, title))
 
     def _why_no_notice(self, row: TableRow, title: str) -> str | None:
         return None

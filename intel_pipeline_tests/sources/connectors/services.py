@@ -11,6 +11,7 @@ from werkzeug import Response
 
 from intel_pipeline import clock
 from intel_pipeline_tests.loopback import socrata, socrata_row
+from intel_pipeline_tests.sources.connectors.bid_services import BID_SERVICES
 from intel_pipeline_tests.sources.connectors.budget_services import budget
 from intel_pipeline_tests.sources.connectors.meeting_services import MEETING_SERVICES
 
@@ -271,6 +272,7 @@ SERVICES = {
     "nyscr": (nyscr, "/Ads/Search", {"page_size": 5}),
     "reddit": (reddit, "/r/govtech", SIZE),
     **MEETING_SERVICES,
+    **BID_SERVICES,
     **{
         service.__name__: (service, "/v1/api", SIZE)
         for service in (
