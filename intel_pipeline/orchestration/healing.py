@@ -99,7 +99,7 @@ def last_full_day(now: datetime) -> str:
     return (now - AUDIT_AFTER_MIDNIGHT - timedelta(days=1)).date().isoformat()
 
 
-@dg.sensor(jobs=[audit_job, probe_job], minimum_interval_seconds=120, default_status=RUNNING)
+@dg.sensor(jobs=[audit_job, probe_job], minimum_interval_seconds=300, default_status=RUNNING)
 def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Requests:
     """From 03:30 UTC, audits the last full UTC day and probes the disabled sources."""
     switches, day = database.settings, last_full_day(clock.now())
@@ -114,7 +114,7 @@ def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Re
         context.update_cursor(day)
 
 
-@dg.sensor(jobs=[respond_job, relearn_job], minimum_interval_seconds=30, default_status=RUNNING)
+@dg.sensor(jobs=[respond_job, relearn_job], minimum_interval_seconds=60, default_status=RUNNING)
 def self_healing(context: dg.SensorEvaluationContext, database: Database) -> Requests:
     """Acts on new verdicts and on pages that could not be parsed. A person's request runs whatever the switches say."""
     switches = database.settings

@@ -37,7 +37,7 @@ def research_config(job_id: int) -> dict[str, Any]:
     return {"ops": {answer_requests.name: {"config": {"job_id": job_id}}}}
 
 
-@dg.sensor(job=research_job, minimum_interval_seconds=5, default_status=RUNNING)
+@dg.sensor(job=research_job, minimum_interval_seconds=15, default_status=RUNNING)
 def research_queue(context: dg.SensorEvaluationContext, database: Database) -> Iterator[dg.RunRequest]:
     """Starts waiting requests by priority. People asked for these, so the scheduler's switch does not hold them."""
     alive = {

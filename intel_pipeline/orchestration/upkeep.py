@@ -9,6 +9,7 @@ from dagster._core.remote_origin import RemoteInstigatorOrigin
 from intel_pipeline.clock import now
 from intel_pipeline.operations import metrics, watch
 from intel_pipeline.operations.retention import prune
+from intel_pipeline.orchestration.pruning import prune_runs
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, fail_abandoned_runs
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB
@@ -19,18 +20,20 @@ from intel_pipeline.store.database import settings_of
 
 _FINISHED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE]
 _MONITOR_OVERDUE = timedelta(minutes=15)
+_MONITOR_WHEN_IDLE = timedelta(minutes=30)
 _RENAMED_SENSORS = {"watchman": "monitoring"}
 
 
 @dg.op
 def prune_expired(context: dg.OpExecutionContext, database: Database) -> None:
-    context.add_output_metadata(prune(database.engine()))
+    oldest = now() - timedelta(days=database.settings.run_history_days)
+    context.add_output_metadata(prune(database.engine()) | prune_runs(context.instance, oldest))
     routine = dg.RunsFilter(job_name=monitor_job.name, statuses=_FINISHED, created_before=now() - timedelta(days=1))
     for run_id in context.instance.get_run_ids(routine):
         context.instance.delete_run(run_id)
 
 
-@dg.job(name="prune", description="Deletes raw bodies after 90 days, and expired fingerprints, caches and sessions.")
+@dg.job(name="prune", description="Deletes old runs and raw bodies, and expired fingerprints, caches and sessions.")
 def prune_job() -> None:
     prune_expired()
 
@@ -40,7 +43,7 @@ def nightly_pruning(database: Database) -> dg.RunRequest | dg.SkipReason:
     return dg.RunRequest() if database.settings.scheduling else SCHEDULER_OFF
 
 
-@dg.sensor(minimum_interval_seconds=30, default_status=RUNNING)
+@dg.sensor(minimum_interval_seconds=60, default_status=RUNNING)
 def abandoned_runs(context: dg.SensorEvaluationContext, database: Database) -> dg.SkipReason:
     """Fails runs whose process or machine died. No run could do this: the dead ones hold the queue's slots."""
     return dg.SkipReason(
@@ -84,8 +87,17 @@ def monitoring(context: dg.SensorEvaluationContext, database: Database) -> dg.Ru
         watch.raise_troubles(db, [watch.Trouble("monitor", "The run queue is blocked, or monitoring fails", detail)])
     if latest and not latest[0].dagster_run.is_finished:
         return dg.SkipReason("The last run has not finished.")
+    if latest and not unsuccessful and _is_idle_since(context.instance, latest[0]):
+        return dg.SkipReason("Nothing has run since the last look.")
     names = sorted({*(context.repository_def.job_names if context.repository_def else ())} - {monitor_job.name})
     return dg.RunRequest(run_config={"ops": {measure_and_alert.name: {"config": {"job_names": names}}}})
+
+
+def _is_idle_since(instance: dg.DagsterInstance, look: dg.RunRecord) -> bool:
+    """A look costs a process. With no run since the last, only time can have changed what it would find."""
+    changed = instance.get_run_ids(dg.RunsFilter(updated_after=look.create_timestamp), limit=2)
+    is_recent = now() - look.create_timestamp < _MONITOR_WHEN_IDLE
+    return is_recent and set(changed) <= {look.dagster_run.run_id} and not run_queue(instance)
 
 
 def carry_over_renamed_sensors(instance: dg.DagsterInstance) -> None:

@@ -15,6 +15,12 @@ class ClusterSettings(EnvironmentSettings):
         pattern=r"^[\w.-]+:\d+$",
         description="`host:port` of `intel serve code`. Default: each service loads the code.",
     )
+    run_history_days: int = Field(
+        30,
+        ge=2,
+        le=36_500,
+        description="Days that Dagster's runs and their logs are kept. Partitions stay materialised.",
+    )
     heartbeat_seconds: float = Field(
         30, gt=0, description="How often a run shows that it is alive. After six missed beats it is failed and retried."
     )
