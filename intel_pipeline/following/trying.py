@@ -1,0 +1,109 @@
+"""Tries a platform's tenant, or a government's own page, as a source. Nothing is stored."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy import Engine
+
+from intel_pipeline import clock
+from intel_pipeline.errors import UserError
+from intel_pipeline.extraction import learner
+from intel_pipeline.extraction.fit import says_it_is_empty
+from intel_pipeline.extraction.text import to_line
+from intel_pipeline.following.model import Find, Sample
+from intel_pipeline.following.platforms import Role, Tenant
+from intel_pipeline.following.walk import SUBJECTS, Visited
+from intel_pipeline.governments.places import state_zone
+from intel_pipeline.governments.resolve import Buyer
+from intel_pipeline.records import RawNotice, Source
+from intel_pipeline.signals.normalise import with_buyers_dates
+from intel_pipeline.signals.redact import redact
+from intel_pipeline.sources.client import FetchError
+from intel_pipeline.sources.describing import new_source
+from intel_pipeline.sources.fetching.addresses import require_public, resolve, same_host, site_of
+from intel_pipeline.sources.trial import try_source
+
+SAMPLES = 5
+CURRENT = timedelta(days=120)  # Longer than a council's recess.
+OWN_PAGE = "its own page"
+
+
+def require_allowed_host(url: str, named: str | None) -> None:
+    """Only the website that a person `named` may be a private address."""
+    site = site_of(url)
+    if site and not same_host(url, named or ""):
+        require_public(site.host, resolve(site))
+
+
+def try_tenant(db: Engine, government: Buyer, tenant: Tenant, named: str | None) -> Find:
+    """By the first of its connectors that shows current records. A list of bids may be empty."""
+    role, title = tenant.platform.role, tenant.platform.title
+    finds = []
+    for connector, url in tenant.ways():
+        try:
+            require_allowed_host(url, named)
+            source = _source(government, role, connector, url)
+            notices = try_source(db, source, SAMPLES)
+            if role == "agendas" and not notices:
+                notices = try_source(db, source, SAMPLES, clock.today() - CURRENT)
+        except (UserError, FetchError) as error:
+            finds.append(Find(role, title, url, "failed", str(error).removeprefix(": ")))
+            continue
+        samples = tuple(_sample(with_buyers_dates(notice, source)) for notice in notices)
+        if role == "bids" or any(not one.day or one.day >= clock.today() - CURRENT for one in samples):
+            return Find(role, title, url, "new", "" if samples else "it lists nothing now", source, samples)
+        finds.append(Find(role, title, url, "stale", f"it shows no meeting of the last {CURRENT.days} days"))
+    return min(finds, key=lambda find: find.outcome != "stale")
+
+
+def try_budget(db: Engine, government: Buyer, url: str, named: str | None) -> Find:
+    """A plan with no line about technology is still worth watching for next year's."""
+    source = replace(_source(government, "budget", "budget", url), frequency="weekly")
+    try:
+        require_allowed_host(url, named)
+        notices = try_source(db, source, SAMPLES)
+    except (UserError, FetchError) as error:
+        return Find("budget", OWN_PAGE, url, "failed", str(error).removeprefix(": "))
+    return Find("budget", OWN_PAGE, url, "new", "", source, tuple(map(_sample, notices)))
+
+
+def try_pages(government: Buyer, role: Role, pages: Iterable[Visited]) -> Find | None:
+    """The page with the newest dated list, else one that says that no bids are open."""
+    finds = [find for page in pages if (find := _try_page(government, role, page))]
+    return max(finds, key=lambda find: [one.day for one in find.samples[:1]], default=None)
+
+
+def _try_page(government: Buyer, role: Role, visited: Visited) -> Find | None:
+    learned = learner.learn(visited.page)
+    if learned.rules is None:
+        if role == "bids" and says_it_is_empty(visited.page):
+            source = _source(government, role, "listing", visited.url)
+            return Find(role, OWN_PAGE, visited.url, "new", "it lists nothing now", source)
+        return None
+    dated = sorted(((one.main_date, one.title) for one in learned.records if one.main_date), reverse=True)
+    # Menus and lists of forms have no dates, and a department's news is not about the subject.
+    is_about = SUBJECTS[role].search(visited.title) and role == "agendas"
+    is_about = is_about or any(
+        SUBJECTS[role].search(f"{one.title} {one.text} {one.id} {one.url}") or (role == "bids" and one.deadline)
+        for one in learned.records
+    )
+    if 2 * len(dated) < len(learned.records) or not is_about:
+        return None
+    source = _source(government, role, "listing", visited.url, rules=learned.rules.to_json())
+    samples = tuple(Sample(day, redact(to_line(title))[:200]) for day, title in dated[:SAMPLES])
+    detail = f"its newest record is of {dated[0][0]}" if dated[0][0] < clock.today() - CURRENT else ""
+    return Find(role, OWN_PAGE, visited.url, "new", detail, source, samples)
+
+
+def _source(government: Buyer, role: Role, connector: str, url: str, **config: object) -> Source:
+    is_a_state = government.state and government.country in (None, "US")
+    zone = government.timezone or (state_zone(government.state or "") if is_a_state else None)
+    place = {"state": government.state, "country": government.country, "level": government.level, "timezone": zone}
+    name = f"{government.name} {role}"
+    return new_source("", connector, url, name=name, buyer=government.name, config=config, **place)
+
+
+def _sample(notice: RawNotice) -> Sample:
+    instant = notice.deadline or notice.published_at
+    return Sample(instant.date() if instant else None, redact(to_line(notice.title), notice.contacts)[:200])
