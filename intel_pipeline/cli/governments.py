@@ -9,6 +9,7 @@ import typer
 
 from intel_pipeline.cli.common import home_database, print_table, say
 from intel_pipeline.cli.export import Format, print_records
+from intel_pipeline.cli.following import follow, following
 from intel_pipeline.errors import UserError
 from intel_pipeline.governments.model import Government, Kind
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Engine
 
 app = typer.Typer()
-governments = typer.Typer(no_args_is_help=True, help="The registry of governments that buyers are resolved against.")
+governments = typer.Typer(no_args_is_help=True, help="The registry of governments, and following them by name.")
 app.add_typer(governments, name="governments")
 
 
@@ -72,6 +73,10 @@ def list_registry(
             say("The registry is empty. `intel governments update` or `intel governments import FOLDER` fills it.")
         found = list_governments(conn, code, kind)
     print_records([field.name for field in fields(Government)], map(_record, found), output_format)
+
+
+governments.command()(follow)
+governments.command()(following)
 
 
 def _record(government: Government) -> dict[str, object]:

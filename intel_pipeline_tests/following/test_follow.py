@@ -16,7 +16,7 @@ from intel_pipeline.sources import registry, switch
 from intel_pipeline.sources.fetching import addresses
 from intel_pipeline.store.tables.following import followings
 from intel_pipeline.store.tables.sources import sources
-from intel_pipeline_tests.loopback import Site, collect, register, site, stored  # noqa: F401
+from intel_pipeline_tests.loopback import Site, collect, register, stored
 from intel_pipeline_tests.sources.connectors.budget_services import budget
 from intel_pipeline_tests.sources.connectors.meeting_services import agendacenter, legistar
 from intel_pipeline_tests.ticks import tick

@@ -1,6 +1,6 @@
 from intel_pipeline.following.queue import search_waiting
 from intel_pipeline_tests.following.test_follow import page, serve
-from intel_pipeline_tests.loopback import notice, site, write  # noqa: F401
+from intel_pipeline_tests.loopback import notice, write
 
 SALEM = "/buyers/city-salem-or"
 

@@ -10,6 +10,7 @@ from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.exports.pursuits import PursuitFilter, pursuit_records
 from intel_pipeline.exports.search import Search, find_signals
 from intel_pipeline.exports.signals import SignalFilter
+from intel_pipeline.following import store as following
 from intel_pipeline.governments.aliases import resolve_buyer_id
 from intel_pipeline.governments.model import Kind
 from intel_pipeline.insights.queries import latest_day
@@ -43,8 +44,16 @@ def buyer(request: Request, db: Db, buyer_id: str) -> Response:
             "contracts": first_contracts(conn, ContractFilter(buyer_id=buyer_id)),
             "pursuits": list(pursuit_records(conn, PursuitFilter(buyer=buyer_id), 10)),
             "decisions": buyer_decisions.list_decisions(conn, buyer_id),
+            "following": following.following_of(conn, buyer_id),
         }
     return render(request, "buyer", kinds=get_args(Kind), **values)
+
+
+@router.post("/buyers/{buyer_id}/follow")
+def follow(request: Request, db: Db, user: Admin, buyer_id: str, site: Field = "") -> Response:
+    with db.begin() as conn:
+        following.request(conn, buyer_decisions.find_buyer(conn, buyer_id), user.name, following.typed_website(site))
+    return _done(request, db, buyer_id, "The search runs in the background. Its result will show on this page.")
 
 
 @router.post("/buyers/{buyer_id}/merge")
