@@ -7,6 +7,7 @@ import dagster as dg
 from intel_pipeline.orchestration import (
     analysis,
     delivery,
+    following,
     governments,
     healing,
     improve,
@@ -27,7 +28,7 @@ from intel_pipeline.settings import Settings
 
 _AREAS = (
     *(scheduling, analysis, staff_reports, learning, market, insights, reports),
-    *(healing, vendors, improve, research, governments, upkeep),
+    *(healing, vendors, improve, research, governments, following, upkeep),
 )
 
 

@@ -154,7 +154,9 @@ def test_a_bulk_search_goes_on_where_it_stopped(db, intel, site, platform, loopb
         store_registry(
             conn,
             [
-                Government(f"city-{name.lower()}-or", f"City of {name}", "city", "city", "OR", population=n, website=url)
+                Government(
+                    f"city-{name.lower()}-or", f"City of {name}", "city", "city", "OR", population=n, website=url
+                )
                 for name, n, url in towns
             ],
         )

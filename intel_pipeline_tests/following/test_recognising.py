@@ -26,7 +26,10 @@ def government(name):
     [
         (
             "https://alder.legistar.com/Legislation.aspx",
-            [("legistar", "https://webapi.legistar.com/v1/alder"), ("legistar_site", "https://alder.legistar.com/Calendar.aspx")],
+            [
+                ("legistar", "https://webapi.legistar.com/v1/alder"),
+                ("legistar_site", "https://alder.legistar.com/Calendar.aspx"),
+            ],
         ),
         ("https://alderor.portal.civicclerk.com/event/3", [("civicclerk", "https://alderor.api.civicclerk.com")]),
         ("https://pub-alder.escribemeetings.com/?Year=2026", [("escribe", "https://pub-alder.escribemeetings.com")]),
