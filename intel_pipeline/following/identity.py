@@ -5,7 +5,7 @@ import re
 from intel_pipeline.extraction.markup import text_of
 from intel_pipeline.following.walk import Visited, is_under
 from intel_pipeline.governments.ids import LOCAL, MUNICIPAL
-from intel_pipeline.governments.names import Name, parse_name
+from intel_pipeline.governments.names import Name, is_generic, parse_name
 from intel_pipeline.governments.places import STATES, county_states, place_key, towns_named
 from intel_pipeline.governments.resolve import Buyer
 
@@ -45,8 +45,9 @@ def is_confirmed(government: Buyer, tenant: str, page: Visited | None, domains: 
 
 def _named_in(page: Visited | None) -> list[Name]:
     """The governments that a page's title names."""
-    names = (parse_name(part) for part in _TITLE_PARTS.split(page.title if page else "") if part.strip())
-    return [name for name in names if name.kind or name.names_state]
+    parts = (part.strip().removeprefix("The ") for part in _TITLE_PARTS.split(page.title if page else ""))
+    names = (parse_name(part) for part in parts if part)
+    return [name for name in names if (name.kind or name.names_state) and not is_generic(name.name)]
 
 
 def _is_same(government: Buyer, name: Name) -> bool:
@@ -55,7 +56,9 @@ def _is_same(government: Buyer, name: Name) -> bool:
     if name.kind and _family(name.kind) != _family(government.kind):
         return False
     own, other = _own_name(government), _squeezed(name.name)
-    return other in (own, f"{own}city") if government.kind in LOCAL else own in other or other in own
+    if government.kind in LOCAL:
+        return own.removesuffix("city") == other.removesuffix("city")
+    return own in other or other in own
 
 
 def _family(kind: str) -> str:

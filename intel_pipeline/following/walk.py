@@ -102,12 +102,13 @@ def walk(db: Engine, home: Visited, domains: set[str], silent: Sequence[str] = (
         for url, label in visited.links() if is_under(visited.url, site.domains) else ():
             if tenant := tenant_at(url):
                 site.tenants.setdefault(tenant.key, tenant)
-            elif depth < DEEPEST and (promise := _promise(url, label, is_under(url, site.domains))):
-                if page_key(url) not in seen and host_of(url) not in silent:
-                    seen.add(page_key(url))
-                    # The subjects take turns, so that a long menu of meetings leaves room for bids.
-                    turns[kind := (_subject(url, label), promise, depth)] += 1
-                    heapq.heappush(waiting, (turns[kind] - 3 * promise, depth + 1, len(seen), url, label))
+                continue
+            promise = _promise(url, label, is_under(url, site.domains)) if depth < DEEPEST else 0
+            if promise and page_key(url) not in seen and host_of(url) not in silent:
+                seen.add(page_key(url))
+                # The subjects take turns, so that a long menu of meetings leaves room for bids.
+                turns[kind := (_subject(url, label), promise, depth)] += 1
+                heapq.heappush(waiting, (turns[kind] - 3 * promise, depth + 1, len(seen), url, label))
 
     take(home, 0)
     with PoliteClient(db, source, patient=False) as client:
