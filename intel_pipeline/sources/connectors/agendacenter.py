@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup, Tag
 
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.meeting_pages import saved_list_rows
 from intel_pipeline.sources.connectors.meetings import (
     MeetingConnector,
     agenda_is_due,
@@ -15,17 +16,19 @@ from intel_pipeline.sources.connectors.meetings import (
     pdf_item_rows,
     range_with_minutes,
 )
+from intel_pipeline.sources.connectors.webforms import words
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 # Without a query it is the PDF: `?html=true` and `?packet=true` are other forms of the same agenda.
 FILE_LINK = re.compile(r"(?i)[^?#]*/ViewFile/(?P<kind>Agenda|Minutes)/_(?P<day>\d{8})-(?P<id>\d+)")
-POSTED = re.compile(r"Posted (\w+\.? \d\d?, \d{4}(?: \d\d?:\d\d [AP]M)?)")
+POSTED = re.compile(r"(?:Posted|Amended) (\w+\.? \d\d?, \d{4}(?: \d\d?:\d\d [AP]M)?)")
 
 
 class AgendaCenter(MeetingConnector):
     """Agenda items and minutes from the PDFs of a CivicPlus AgendaCenter."""
 
     name = "agendacenter"
+    tried_on_recorded_replies = True
     delay_seconds = 8  # It blocks eager clients.
 
     @property
@@ -47,14 +50,13 @@ class AgendaCenter(MeetingConnector):
         """A meeting comes once for its agenda and once for its minutes."""
         for row in _meeting_rows(reply):
             names = [link.get_text() for link in row.select("a[href]")]
-            heading = row.find_previous("h2")
             posted = POSTED.search(" ".join(row.get_text().split()))
             links = (FILE_LINK.match(str(link["href"])) for link in row.select("a[href]"))
             for file in {found["kind"].lower(): found for found in links if found}.values():
                 starts_at = f"{file['day'][4:]}-{file['day'][:2]}-{file['day'][2:4]}"
                 yield {
                     "id": file["id"],
-                    "body": heading.get_text().strip("▼► \r\n\t") if heading else None,
+                    "body": _body(row),
                     "starts_at": starts_at,
                     "posted_at": posted[1] if posted else None,
                     "url": urljoin(reply.url or self.base_url, file[0]),
@@ -65,8 +67,21 @@ class AgendaCenter(MeetingConnector):
     def rows(self, reply: Reply) -> Iterable[Row]:
         if meeting := reply.request.context.get("meeting"):
             return pdf_item_rows(pdf_in(reply), meeting)
-        _meeting_rows(reply)
-        return ()
+        meetings = [one for one in self.calendar(reply) if not one["minutes"]]
+        return () if reply.url else saved_list_rows(meetings)
+
+    @classmethod
+    def recognises(cls, head: bytes) -> bool:
+        return bool(re.search(rb'<tr\b[^<>]{0,200}class="catAgendaRow|id="AgendaCenterContent"', head))
+
+
+def _body(row: Tag) -> str | None:
+    """Bodies may be grouped under wider headings. One year's list, which the page loads apart, has no heading."""
+    category = row.find_parent(class_="category")
+    if heading := (category and category.find("h3", recursive=False)) or row.find_previous("h2"):
+        return words(heading).strip("▼► ")
+    year = row.find_previous("a", href=re.compile("changeYear"))
+    return re.sub(r" \d{4}$", "", str(year.get("aria-label", ""))) if year else None
 
 
 def _meeting_rows(reply: Reply) -> list[Tag]:

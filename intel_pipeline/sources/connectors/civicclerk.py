@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from intel_pipeline.extraction.agenda import leading_file_number
+from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.procedure import buys_something
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.meeting_pages import saved_list_rows
 from intel_pipeline.sources.connectors.meetings import (
     MeetingConnector,
     agenda_is_due,
@@ -16,6 +18,7 @@ from intel_pipeline.sources.connectors.meetings import (
     pdf_item_rows,
     range_with_minutes,
 )
+from intel_pipeline.sources.connectors.reading import is_json_with
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 
@@ -23,9 +26,12 @@ class CivicClerk(MeetingConnector):
     """Agenda items from a city's CivicClerk API, or from its PDFs where it lists none."""
 
     name = "civicclerk"
+    tried_on_recorded_replies = True
 
     @property
     def base_url(self) -> str:
+        if tenant := re.match(r"(?i)https?://([\w-]+)\.(?:portal\.|api\.)?civicclerk\.com\b", self.source.url):
+            return f"https://{tenant[1]}.api.civicclerk.com/v1"
         return re.sub(r"(?i)(/v1(/events)?)?$", "", super().base_url) + "/v1"
 
     def first_requests(self, window: Window) -> Iterable[Request]:
@@ -47,25 +53,40 @@ class CivicClerk(MeetingConnector):
 
     def rows(self, reply: Reply) -> Iterable[Row]:
         meeting = reply.request.context.get("meeting")
+        if meeting is None and not reply.url and "items" in reply.json():  # A saved agenda names no meeting.
+            meeting = {}
         if meeting is None:
-            listed(reply, "value")
-            return ()
+            meetings = list(self.calendar(reply))
+            return () if reply.url else saved_list_rows(meetings)
         if "GetMeetingFileStream" in reply.request.url:
             return pdf_item_rows(pdf_in(reply), meeting)
         return self._item_rows(listed(reply, "items"), meeting)
 
     def calendar(self, reply: Reply) -> Iterable[Row]:
-        return map(self._meeting, listed(reply, "value"))
+        saved = {} if reply.url else reply.json()
+        if "items" in saved:
+            return ()
+        return map(self._meeting, [saved] if "eventName" in saved else listed(reply, "value"))
+
+    @classmethod
+    def recognises(cls, head: bytes) -> bool:
+        is_events = is_json_with(head, "eventName", "startDateTime", "agendaId")
+        return is_events or is_json_with(head, "items", "agendaObjectItemName")
 
     def _meeting(self, event: Row) -> Row:
         starts_at = str(event.get("startDateTime")).removesuffix("Z")  # Local, despite the Z.
-        remarks = (event.get(field) for field in ("eventName", "agendaName", "eventNotice", "eventDescription"))
+        remarks = [event.get(field) for field in ("eventName", "agendaName", "eventNotice", "eventDescription")]
+        if "Agenda" not in _files(event):  # Beside an agenda, a notice may be that of the move to this day.
+            remarks.append(_files(event).get("Notice", {}).get("name"))
+        portal = self.base_url.removesuffix("/v1").replace(".api.", ".portal.")
+        name = event.get("eventName") or ""
+        names_one_meeting = not name or any(find_dates(name))
         return {
             "id": event.get("id"),
-            "body": event.get("eventName"),
+            "body": (names_one_meeting and event.get("categoryName")) or name,
             "starts_at": starts_at,
-            "posted_at": str(_files(event).get("Agenda", {}).get("publishOn")).removesuffix("Z"),
-            "url": f"{self.base_url.removesuffix('/v1').replace('.api.', '.portal.')}/event/{event.get('id')}/files",
+            "posted_at": str(_agenda_file(event).get("publishOn")).removesuffix("Z"),
+            "url": f"{portal}/event/{event.get('id')}/files" if portal else None,
             "off": bool(event.get("isDeleted")) or self.is_off(starts_at, None, *remarks),
         }
 
@@ -73,7 +94,7 @@ class CivicClerk(MeetingConnector):
         files, meeting = _files(event), self._meeting(event)
         if meeting["off"]:
             return
-        agenda_file = files.get("Agenda", {}).get("fileId")
+        agenda_file = _agenda_file(event).get("fileId")
         starts_at = self.local(meeting["starts_at"])
         has_items = event.get("agendaId") and event.get("hasAgenda", True)
         if agenda_is_due(window, starts_at) and has_items:
@@ -108,6 +129,10 @@ class CivicClerk(MeetingConnector):
             # The reply's own links are signed anew each time, and expire in a week.
             "attachments": [f"{self.base_url}/Meetings/GetAttachmentFile(fileId={file['id']})" for file in files],
         }
+
+
+def _agenda_file(event: Row) -> Row:
+    return _files(event).get("Agenda") or _files(event).get("Agenda Packet", {})
 
 
 def _files(event: Row) -> dict[str, Row]:

@@ -10,13 +10,18 @@ from intel_pipeline.extraction.procedure import buys_something
 from intel_pipeline.extraction.text import to_line, to_plain_text
 from intel_pipeline.extraction.withdrawal import without_struck
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.meeting_pages import Page, parameter, saved_list_rows
 from intel_pipeline.sources.connectors.meetings import (
     MeetingConnector,
     agenda_is_due,
     listed,
     minutes_are_due,
+    pdf_in,
+    pdf_item_rows,
     range_with_minutes,
 )
+from intel_pipeline.sources.connectors.reading import is_json_with
+from intel_pipeline.sources.connectors.webforms import form_address, posts_to, words
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 
 ITEM_CLASS = re.compile(r"^AgendaItem(\d+)$")
@@ -27,6 +32,11 @@ class Escribe(MeetingConnector):
     """Agenda items and minutes from a city's eScribe site."""
 
     name = "escribe"
+    tried_on_recorded_replies = True
+
+    @property
+    def base_url(self) -> str:
+        return re.sub(r"(?i)/*(?:/\w+\.as[ph]x.*|[?#].*)?$", "", self.source.url)
 
     def first_requests(self, window: Window) -> Iterable[Request]:
         start, end = range_with_minutes(window)
@@ -46,18 +56,44 @@ class Escribe(MeetingConnector):
 
     def rows(self, reply: Reply) -> Iterator[Row]:
         meeting = reply.request.context.get("meeting")
-        if meeting is None:
-            listed(reply, "d")
-            return
-        items = BeautifulSoup(reply.content(), "lxml").find_all(class_=ITEM_CLASS)
+        if meeting is None and not _is_saved_page(reply):
+            meetings = list(self.calendar(reply))
+            yield from () if reply.url else saved_list_rows(meetings)
+        elif meeting and meeting.get("is_pdf"):
+            yield from pdf_item_rows(pdf_in(reply), meeting)
+        else:
+            html = BeautifulSoup(reply.content(), "lxml")
+            page = Page(html, reply.url or urljoin(self.source.url, form_address(html)))
+            yield from self._item_rows(page, meeting or self._stated_meeting(page))
+
+    @classmethod
+    def recognises(cls, head: bytes) -> bool:
+        is_meeting = posts_to(head, "Meeting") and re.search(rb"(?i)Meeting\.aspx\?Id=[0-9a-f-]{36}", head)
+        return bool(is_meeting) or is_json_with(head, "d", "MeetingName", "StartDate")
+
+    def _stated_meeting(self, page: Page) -> Row:
+        start = page.html.select_one(".AgendaMeetingTimeStart time[datetime]")
+        starts_at, address = start and start["datetime"], form_address(page.html)
+        name = words(page.html.title).rsplit(" - ", 1)[0]
+        return {
+            "id": parameter(address, "id"),
+            "body": name,
+            "starts_at": starts_at,
+            "url": page.address(address),
+            "minutes": parameter(address, "agenda") == "PostMinutes",
+            "off": self.is_off(starts_at, None, name, words(page.html.select_one(".AgendaHeaderTitle"))),
+        }
+
+    def _item_rows(self, page: Page, meeting: Row) -> Iterator[Row]:
+        items = page.html.find_all(class_=ITEM_CLASS)
         if not items:
             raise WrongShape("expected a page of agenda items")
-        numbers = [to_line(_own(item, ".AgendaItemCounter")).rstrip(".") for item in items]
+        numbers = [_number(item) for item in items]
         for item, number, next_number in zip(items, numbers, [*numbers[1:], ""], strict=True):
             title, text = _own(item, ".AgendaItemTitle"), to_plain_text(without_struck(_own(item, TEXT_PARTS)))
             has_parts = (number and next_number.startswith(f"{number}.")) or item.find(class_=ITEM_CLASS)
             item_id = next(found[1] for name in item["class"] if (found := ITEM_CLASS.match(name)))
-            links = [urljoin(reply.url, str(link["href"])) for link in _parts(item, ".AgendaItemAttachment a[href]")]
+            links = filter(None, (page.address(link["href"]) for link in _parts(item, ".AgendaItemAttachment a[href]")))
             outcome = " ".join(to_line(str(part)) for part in _parts(item, ".MotionResult")[-1:])
             yield {
                 "id": f"{meeting['id']}-{item_id}",  # Item ids are not known to be unique across meetings.
@@ -69,7 +105,7 @@ class Escribe(MeetingConnector):
             }
 
     def calendar(self, reply: Reply) -> Iterable[Row]:
-        return map(self._meeting, listed(reply, "d"))
+        return () if _is_saved_page(reply) else map(self._meeting, listed(reply, "d"))
 
     def _meeting(self, event: Row) -> Row:
         name, starts_at = event.get("MeetingName"), event.get("StartDate")
@@ -80,7 +116,24 @@ class Escribe(MeetingConnector):
     def _page_request(self, event: Row, view: str) -> Request:
         url = f"{self.base_url}/Meeting.aspx?{urlencode({'Id': event.get('ID'), 'Agenda': view, 'lang': 'English'})}"
         meeting = self._meeting(event) | {"url": url, "minutes": view != "Agenda"}
+        files = [link for link in event.get("MeetingDocumentLink") or [] if link.get("Type") == view]
+        if files and all(link.get("Format") == ".pdf" and link.get("Url") for link in files):  # It has no page.
+            url = urljoin(f"{self.base_url}/", files[0]["Url"])
+            meeting |= {"url": url, "is_pdf": True}
         return Request(url, detail=True, context={"meeting": meeting})
+
+
+def _is_saved_page(reply: Reply) -> bool:
+    return not reply.url and posts_to(reply.content(), "Meeting")
+
+
+def _number(item: Tag) -> str:
+    """Some tenants count an item in full, as "5.1", and others only within the item above, as "a"."""
+    number = to_line(_own(item, ".AgendaItemCounter")).rstrip(".")
+    containers = item.find_parents(class_="AgendaItemContainer", limit=2)
+    above = containers[1].find(class_=ITEM_CLASS) if len(containers) == 2 else None
+    start = _number(above) if above and above is not item and number and "." not in number else ""
+    return f"{start}.{number}" if start and not (number.startswith(start) and number != start) else number
 
 
 def _parts(item: Tag, selector: str) -> list[Tag]:

@@ -9,6 +9,7 @@ import pymupdf
 from werkzeug import Response
 
 from intel_pipeline import clock
+from intel_pipeline_tests.sources.connectors.meeting_page_services import PAGE_SERVICES
 
 TODAY, NOW = clock.today(), clock.day_start(clock.today())
 
@@ -140,6 +141,7 @@ def agendacenter(titles, request):
 
 
 MEETING_SERVICES = {
+    **PAGE_SERVICES,
     "chicago": (chicago, "", {}),
     **{one.__name__: (one, "/v1/api", {}) for one in (legistar, civicclerk, escribe, documents, agendacenter)},
 }
