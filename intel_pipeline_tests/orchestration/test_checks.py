@@ -95,7 +95,8 @@ def test_the_checks_of_a_taxonomy_that_lacks_what_buyers_want(db, tmp_path, monk
 
 def test_more_new_topics_than_a_week_may_propose_fail_their_check(db, monkeypatch):
     monkeypatch.setattr("intel_pipeline.orchestration.learning.PROPOSALS_PER_WEEK", 1)
-    subjects = ["Beehives", "Snow ploughs", "Opera tickets", "Marina berths", "Pension actuaries", "Jail telephones"]
+    subjects = ["Beehive inspection and honey testing software", "Actuarial valuation of pension liabilities"]
+    subjects += ["Inmate video visitation for the county jail", "GPS routing for snow plough trucks"]
     for subject, city in product(subjects, CITIES * 3):
         add_signal(db, subject, buyer=city, published_at=clock.now(), confidence=0.4, embedded=True)
     assert materialize(db, MONDAY, "category_proposals") == {"taxonomy_keeps_up"}
