@@ -34,7 +34,7 @@ def run(
     partitions = _partitions(db, slugs or [], days)
     if partitions:
         _update_governments(db)
-    failed = collect(db, partitions)
+    failed = collect(db, partitions, due=not (slugs or days))
     launch.categorize_waiting(db)
     _read_attachments(db)
     notify_matches(db)
@@ -44,11 +44,11 @@ def run(
         raise typer.Exit(1)
 
 
-def collect(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
+def collect(db: Engine, partitions: Sequence[tuple[str, date]], due: bool = False) -> list[tuple[str, date]]:
     """A line for each partition. A page that cannot be parsed is relearned at once. Returns those that failed."""
     from intel_pipeline.orchestration import launch
 
-    failed = _collect_and_tell(db, partitions)
+    failed = _collect_and_tell(db, partitions, due)
     repaired = launch.heal(db) if failed else {}
     for slug, detail in repaired.items():
         say(f"{slug}: {detail}")
@@ -84,11 +84,11 @@ def _read_attachments(db: Engine) -> None:
         say(str(failure))
 
 
-def _collect_and_tell(db: Engine, partitions: Sequence[tuple[str, date]]) -> list[tuple[str, date]]:
+def _collect_and_tell(db: Engine, partitions: Sequence[tuple[str, date]], due: bool = False) -> list[tuple[str, date]]:
     from intel_pipeline.orchestration import launch
 
     failed = []
-    for done in launch.collect_partitions(db, partitions):
+    for done in launch.collect_partitions(db, partitions, due=due):
         if done.error:
             say(f"{done.slug} {done.day}: failed: {done.error.removeprefix(f'{done.slug}: ')}")
             failed.append((done.slug, done.day))

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from intel_pipeline.extraction.text import plain_letters
 from intel_pipeline.extraction.withdrawal import is_struck_out
 from intel_pipeline.logs import progress
 
+_ONE_AT_A_TIME = threading.Lock()  # MuPDF is not safe on threads.
 MAX_PAGES = 2000
 MAX_SCANNED_PAGES = 50  # Tesseract takes seconds a page.
 OCR_DPI = 200
@@ -94,7 +96,7 @@ def _opened(data: bytes) -> Iterator[Any]:
 
     pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them to stdout.
     try:
-        with pymupdf.open(stream=data, filetype="pdf") as document:
+        with _ONE_AT_A_TIME, pymupdf.open(stream=data, filetype="pdf") as document:
             if document.needs_pass:
                 raise UnreadablePdf("the PDF needs a password")
             if not document.page_count:

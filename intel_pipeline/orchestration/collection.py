@@ -5,12 +5,15 @@ from time import perf_counter
 from typing import Any
 
 import dagster as dg
+from pydantic import Field
 
 from intel_pipeline.logs import log_context
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check, share_check
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule
+from intel_pipeline.orchestration.shared_runs import NOT_ASKED, collect_shared, normalize_shared
+from intel_pipeline.orchestration.sharing import is_shared
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.checkpoint import Checkpoint
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
@@ -18,7 +21,12 @@ from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.listed import listed_names
 
 
-class CollectOptions(dg.Config):
+class ChosenSources(dg.Config):
+    sources: list[str] = Field([], description="For a shared partition: these slugs alone. By default, all of its own.")
+
+
+class CollectOptions(ChosenSources):
+    due: bool = False  # Only the sources whose turn has come, and of a government only what has changed.
     fetch: bool = True  # Off for rows that an import or a re-read has already staged.
     patient: bool = True  # Whether to wait and retry when a service is busy.
 
@@ -46,15 +54,22 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
     def raw_scrapes(
         context: dg.AssetExecutionContext, config: CollectOptions, database: Database, source_config: SourceConfig
     ) -> dg.MaterializeResult:
-        """The pages that one source served for one day, saved as they came, with their records staged."""
+        """The pages that one source or many served for one day, saved as they came, with their records staged."""
         slug, day = source_day(context)
+        if is_shared(slug):
+            return collect_shared(context, database.engine(), config.sources, config.fetch, config.patient, config.due)
         started = perf_counter()
         with log_context(source=slug):
             try:
-                result = CollectResult("skipped", "nothing was asked for: the rows were staged by an import")
+                result = CollectResult("skipped", NOT_ASKED)
                 if config.fetch:
                     result = collect_day(
-                        database.engine(), source_config.get(slug).slug, day, context.run.run_id, config.patient
+                        database.engine(),
+                        source_config.get(slug).slug,
+                        day,
+                        context.run.run_id,
+                        config.patient,
+                        config.due,
                     )
             except CollectionFailed as failure:
                 raise dg.Failure(database.settings.scrub(str(failure)), allow_retries=False) from None
@@ -80,9 +95,13 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         pool="normalize",
         check_specs=checks("normalized_signals", records_usable="At most half of the records were junk."),
     )
-    def normalized_signals(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
+    def normalized_signals(
+        context: dg.AssetExecutionContext, config: ChosenSources, database: Database
+    ) -> dg.MaterializeResult:
         """One row a version of a notice: cleaned, redacted, tagged, and joined to its buyer and its signal."""
         slug, day = source_day(context)
+        if is_shared(slug):
+            return normalize_shared(context, database.engine(), config.sources)
         started = perf_counter()
         with log_context(source=slug):
             result = normalize_staged(database.engine(), slug, day, listed_names(settings_of(database.engine())))
@@ -94,6 +113,6 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
     job = dg.define_asset_job(
         COLLECT_JOB,
         [raw_scrapes, normalized_signals],
-        description="Collects and normalises one source for one day. A failure stays in its own partition.",
+        description="Collects and normalises one source, or many governments, for one day. A failure stops no other.",
     )
     return dg.Definitions(assets=[raw_scrapes, normalized_signals], jobs=[job], schedules=[collection_schedule(job)])

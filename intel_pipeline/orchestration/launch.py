@@ -23,16 +23,17 @@ from intel_pipeline.orchestration.instance import open_instance
 from intel_pipeline.orchestration.partitions import (
     FIRST_ANALYSIS_DAY,
     first_source_day,
-    has_partitions,
     register_sources,
     source_day_key,
 )
 from intel_pipeline.orchestration.runs import fail_abandoned_runs
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collect_config
+from intel_pipeline.orchestration.shared_runs import hearing_outcomes
+from intel_pipeline.orchestration.sharing import PlannedRun, is_shared, plan_runs, wanted_partitions
 from intel_pipeline.records import Source
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.due import unfinished_partitions
-from intel_pipeline.sources.registry import list_sources
+from intel_pipeline.sources.registry import get_source, list_sources
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.registry import install_vendors
 
@@ -63,7 +64,8 @@ def prepare_home(db: Engine) -> list[Source]:
         install_catalogue(conn)
         install_vendors(conn)
         sources = list_sources(conn)
-    register_sources(open_instance(db), (source.slug for source in sources if has_partitions(source)))
+    instance = open_instance(db)
+    register_sources(instance, wanted_partitions(instance, sources, settings_of(db)))
     return sources
 
 
@@ -86,19 +88,45 @@ def run_job(
     return _execute(db, _definitions(db).resolve_job_def(name), partition_key, run_config, tags=tags)
 
 
-def collect_partitions(db: Engine, partitions: Sequence[tuple[str, date]], fetch: bool = True) -> Iterator[Collected]:
-    """Collect and normalise each (source, day) in a run of its own, so that one failure stops no other."""
+def collect_partitions(
+    db: Engine, partitions: Sequence[tuple[str, date]], fetch: bool = True, due: bool = False
+) -> Iterator[Collected]:
+    """Collect and normalise each (source, day). Governments share a run a day, and one failure stops no other.
+
+    `due` says that they are asked in their turn, and so only for what has changed.
+    """
     if not partitions:
         return
-    for _, day in partitions:
+    for day in {day for _, day in partitions}:
         require_partition(day)
     first_source_day(db, at_latest=min(day for _, day in partitions))
-    register_sources(open_instance(db), (slug for slug, _ in partitions))
-    for slug, day in partitions:
+    with db.connect() as conn:
+        known = {source.slug: source for source in list_sources(conn)}
+        wanted = [(known.get(slug) or get_source(conn, slug), day) for slug, day in partitions]
+    for run in plan_runs(open_instance(db), wanted, settings_of(db)):
+        key = source_day_key(run.partition, run.day)
+        if is_shared(run.partition):
+            yield from _collect_shared(db, run, fetch, due)
+            continue
         try:
-            yield Collected(slug, day, run_job(db, COLLECT_JOB, source_day_key(slug, day), collect_config(fetch)))
+            yield Collected(run.partition, run.day, run_job(db, COLLECT_JOB, key, collect_config(fetch, due)))
         except RunFailed as failure:
-            yield Collected(slug, day, {}, str(failure))
+            yield Collected(run.partition, run.day, {}, str(failure))
+
+
+def _collect_shared(db: Engine, run: PlannedRun, fetch: bool, due: bool) -> Iterator[Collected]:
+    slugs, run_error = [source.slug for source in run.sources], None
+    with hearing_outcomes() as outcomes:
+        try:
+            run_job(db, COLLECT_JOB, source_day_key(run.partition, run.day), collect_config(fetch, due, slugs))
+        except RunFailed as failure:
+            is_one_source = any(one.error and str(failure).endswith(one.error) for one in outcomes.values())
+            run_error = None if is_one_source else str(failure)
+    for slug in slugs:
+        outcome = outcomes[slug]
+        error = outcome.error or run_error
+        figures = {"raw_scrapes": vars(outcome.raw), "normalized_signals": vars(outcome.stored)}
+        yield Collected(slug, run.day, {} if error else figures, error)
 
 
 def heal(db: Engine) -> dict[str, str]:

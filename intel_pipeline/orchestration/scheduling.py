@@ -1,30 +1,37 @@
 """When sources are collected: partitions from the registry, and the hourly pass over those that are due."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import dagster as dg
 
 from intel_pipeline import clock
-from intel_pipeline.orchestration.partitions import SOURCES, has_partitions, register_sources, source_day_key
+from intel_pipeline.orchestration.partitions import SOURCES, source_day_key
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
-from intel_pipeline.sources.due import due_partitions, unfinished_partitions
+from intel_pipeline.orchestration.sharing import plan_runs, shared_partition, wanted_partitions
+from intel_pipeline.sources.due import scheduled_partitions, unfinished_partitions
+from intel_pipeline.sources.platforms import is_government
+from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.sources.switch import why_all_stopped
 
 COLLECT_JOB = "collect"
-HOURS_BEFORE_REPORT = 3
 
 
-def collect_config(fetch: bool) -> dict[str, Any]:
-    return {"ops": {"raw_scrapes": {"config": {"fetch": fetch}}}}
+def collect_config(fetch: bool, due: bool = False, slugs: Sequence[str] = ()) -> dict[str, Any]:
+    chosen = {"sources": list(slugs)}
+    return {
+        "ops": {
+            "raw_scrapes": {"config": {"fetch": fetch, "due": due, **chosen}},
+            "normalized_signals": {"config": chosen},
+        }
+    }
 
 
-@dg.sensor(minimum_interval_seconds=30, default_status=RUNNING)
+@dg.sensor(minimum_interval_seconds=120, default_status=RUNNING)
 def source_partitions(context: dg.SensorEvaluationContext, source_config: SourceConfig) -> dg.SensorResult:
-    """Gives each row of the source registry its partition. None is ever deleted or renamed."""
-    slugs = {source.slug for source in source_config.all() if has_partitions(source)}
-    new = sorted(slugs - set(context.instance.get_dynamic_partitions(str(SOURCES.name))))
+    """Gives each row of the source registry a partition, its own or a shared one. None is ever deleted or renamed."""
+    new = wanted_partitions(context.instance, source_config.all(), source_config.settings)
     return dg.SensorResult(dynamic_partitions_requests=[SOURCES.build_add_request(new)] if new else [])
 
 
@@ -33,23 +40,24 @@ def collection_schedule(job: Any) -> dg.ScheduleDefinition:
     def due_sources(
         context: dg.ScheduleEvaluationContext, database: Database
     ) -> Iterator[dg.RunRequest | dg.SkipReason]:
-        """Collects today for each source that is due, and closes yesterday. Daily sources wait for the morning."""
+        """Collects today for each source that is due, and closes yesterday. Daily sources wait for the night."""
         with database.engine().connect() as conn:
             stopped = why_all_stopped(conn)
-            is_morning = clock.now().hour >= database.settings.report_hour - HOURS_BEFORE_REPORT
-            due = due_partitions(conn, clock.now(), slow_sources=is_morning)
-            unfinished = set(unfinished_partitions(conn)) - {(source.slug, day) for source, day in due}
-        if stopped or not database.settings.scheduling:
-            yield dg.SkipReason(stopped) if stopped else SCHEDULER_OFF
-            return
-        register_sources(context.instance, [*(source.slug for source, _ in due), *(slug for slug, _ in unfinished)])
-        under_way = partitions_under_way(context.instance, COLLECT_JOB)
-        for source, day in due:
-            if (key := source_day_key(source.slug, day)) not in under_way:
-                yield dg.RunRequest(str(key), partition_key=key, tags={"dagster/priority": str(source.priority)})
-        for slug, day in sorted(unfinished):
-            if (key := source_day_key(slug, day)) not in under_way:
-                yield dg.RunRequest(str(key), collect_config(fetch=False), partition_key=key)
+            if stopped or not database.settings.scheduling:
+                yield dg.SkipReason(stopped) if stopped else SCHEDULER_OFF
+                return
+            due = scheduled_partitions(conn, clock.now())
+            known = {source.slug: source for source in list_sources(conn)}
+            unfinished = [(known[slug], day) for slug, day in unfinished_partitions(conn) if slug in known]
+        taken = partitions_under_way(context.instance, COLLECT_JOB)
+        for wanted, fetch in ((due, True), (unfinished, False)):
+            for run in plan_runs(context.instance, wanted, database.settings):
+                key = source_day_key(run.partition, run.day)
+                shared = source_day_key(shared_partition(run.sources[0], database.settings), run.day)
+                if key not in taken and not (shared in taken and is_government(run.sources[0])):
+                    taken.add(key)
+                    tags = {"dagster/priority": str(max(source.priority for source in run.sources))}
+                    yield dg.RunRequest(str(key), collect_config(fetch, due=True), tags, partition_key=key)
 
     return due_sources
 

@@ -15,6 +15,7 @@ from intel_pipeline.sources.messages import Request, Window
 from intel_pipeline.store.tables.sources import collections, crawl_steps
 
 MAX_GAPS_KEPT = 20
+MEETINGS = "meetings of step "
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Unread:
 def unread_in(stored: Row) -> dict[int, Unread]:
     """By the id of the step."""
     return {int(id): Unread(**facts) for id, facts in (stored.checkpoint or {}).get("unread", {}).items()}
+
+
+def meetings_in(stored: Row) -> set[date]:
+    pages = (days for name, days in (stored.checkpoint or {}).items() if name.startswith(MEETINGS))
+    return {date.fromisoformat(day) for days in pages for day in days}
 
 
 def options_key(source: Source) -> str:
@@ -134,6 +140,11 @@ class Checkpoint:
         state = conn.execute(select(collections.c.checkpoint).where(self._mine(collections))).scalar_one()
         gaps = list(dict.fromkeys([*state["gaps"], storable(gap)]))[:MAX_GAPS_KEPT]
         self._update(conn, checkpoint=state | {"gaps": gaps})
+
+    def note_meetings(self, conn: Connection, days: Iterable[date], page: int) -> None:
+        """The days of the meetings that one page of a calendar lists."""
+        listed = {f"{MEETINGS}{page}": sorted(day.isoformat() for day in days)}
+        self._update(conn, checkpoint=collections.c.checkpoint.concat(listed))
 
     def drop_steps(self, conn: Connection) -> None:
         conn.execute(delete(crawl_steps).where(self._mine(crawl_steps)))

@@ -33,6 +33,7 @@ from intel_pipeline.sources.fetching.failures import (
 )
 from intel_pipeline.sources.fetching.transport import Transport
 from intel_pipeline.sources.messages import Reply, Request, SlowDown, WrongShape
+from intel_pipeline.sources.platforms import delay_seconds, platform_of
 from intel_pipeline.sources.switch import why_stopped
 from intel_pipeline.store.database import settings_of
 
@@ -204,30 +205,35 @@ class PoliteClient:
                     return reply
                 reply.body.close()
                 wait = retry_after(reply.headers.get("retry-after", ""), wait)
-            until = pace.hold(self._db, site.host, wait)
-            if throttled and last:
-                raise Throttled(site.host, until)
+            paced_as = self._paced_as(site)
+            if throttled or paced_as == site.host:
+                until = pace.hold(self._db, paced_as, wait)
+                if throttled and last:
+                    raise Throttled(site.host, until)
+            else:  # A tenant's fault is its own, so the rest of its platform does not wait.
+                pace.sit_out(site.host, wait, self._run)
             log.info("%s: %s is busy, and is left alone for %.0f seconds", self._source.slug, site.host, wait)
             attempt += 1
 
     def _send(self, request: Request, site: Site, crawl_delay: float = 0) -> Reply:
         own_host = same_host(request.url, self._source.url)
         delay = max(crawl_delay, self._delay_seconds(own_host))
-        pace.wait_for_turn(self._db, site.host, delay, self._patient, self._run)
+        pace.wait_for_turn(self._db, self._paced_as(site), delay, self._patient, self._run)
         self._require_switched_on()  # Again: the source may have been paused during the wait.
         self.requests_sent += 1
         try:
             return self._transport.send(request, site, own_host, self._seconds_left())
         except Unreachable:
-            pace.give_back_turn(self._db, site.host)
+            pace.give_back_turn(self._db, self._paced_as(site))
             raise
 
+    def _paced_as(self, site: Site) -> str:
+        """A platform's tenants take turns as one host."""
+        platform = platform_of(self._source)
+        return f"the platform {platform}" if platform and same_host(site.origin, self._source.url) else site.host
+
     def _delay_seconds(self, own_host: bool) -> float:
-        default = self._settings.host_delay_seconds
-        if not own_host:
-            return default
-        slower = self._connector.delay_seconds if self._connector and default else 0
-        return max(default, slower, self._source.config.get("delay_seconds", 0))
+        return delay_seconds(self._source, self._settings) if own_host else self._settings.host_delay_seconds
 
     def _require_switched_on(self) -> None:
         with self._db.connect() as conn:

@@ -18,6 +18,7 @@ from intel_pipeline.sources.crawl import SEEN_FOR, Crawl
 from intel_pipeline.sources.fetching.failures import OutOfTime
 from intel_pipeline.sources.history import search_history
 from intel_pipeline.sources.messages import WrongShape
+from intel_pipeline.sources.platforms import is_government
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.result import CollectionFailed, CollectResult
 from intel_pipeline.sources.switch import describe_status, why_stopped
@@ -26,12 +27,15 @@ from intel_pipeline.sources.windows import windows_for
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 
-__all__ = ["CollectResult", "CollectionFailed", "collect_day", "try_source"]
+__all__ = ["CollectResult", "CollectionFailed", "collect_day", "note_failed", "try_source"]
 
 GAPS_NAMED = 5
 
 
-def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, patient: bool = True) -> CollectResult:
+def collect_day(
+    db: Engine, slug: str, day: date, run_id: str | None = None, patient: bool = True, changes_only: bool = False
+) -> CollectResult:
+    """With `changes_only`, a government's pages that seem unchanged are left to the weekly sweep."""
     checkpoint = Checkpoint(slug, day)
     with advisory_lock(db, f"collect {slug} {day}"):
         with db.begin() as conn:
@@ -49,7 +53,7 @@ def collect_day(db: Engine, slug: str, day: date, run_id: str | None = None, pat
                 checkpoint.resume(conn, run_id)
             else:
                 _start(conn, source, checkpoint, run_id)
-        result = _crawl(db, source, checkpoint, patient)
+        result = _crawl(db, source, checkpoint, patient, changes_only and is_government(source))
         if day == clock.today() and result.status in ("complete", "incomplete"):
             search_history(db, source, result, patient)
         return result
@@ -107,12 +111,12 @@ def _start(conn: Connection, source: Source, checkpoint: Checkpoint, run_id: str
             raise CollectionFailed(f"{source.slug}: {error}") from None
 
 
-def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool) -> CollectResult:
+def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool, changes_only: bool) -> CollectResult:
     connector = connector_for(source)
     result = CollectResult(keyword_runs_saved=0 if connector.searches_by_keyword else len(source.keywords[1:]))
     max_pages = settings_of(db).max_pages
     with PoliteClient(db, source, patient) as client:
-        crawl = Crawl(db, connector, client, checkpoint, result)
+        crawl = Crawl(db, connector, client, checkpoint, result, changes_only)
         try:
             for step in progress(_steps(db, checkpoint), f"{source.slug} {checkpoint.day}, pages"):
                 if result.pages >= max_pages:
@@ -130,14 +134,14 @@ def _crawl(db: Engine, source: Source, checkpoint: Checkpoint, patient: bool) ->
             with db.begin() as conn:
                 backoff.rest_until(conn, source.slug, throttle.until)
         except (FetchError, WrongShape, UserError) as error:
-            raise _failed(db, checkpoint, error) from None
+            raise note_failed(db, checkpoint, error) from None
         result.requests_sent = client.requests_sent
     with db.connect() as conn:
         stored = checkpoint.stored(conn)
     assert stored is not None
     # Gaps with nothing around them are a failure of the source.
     if result.status == "complete" and (cause := crawl.stalled or (None if stored.records else crawl.first_error)):
-        raise _failed(db, checkpoint, cause)
+        raise note_failed(db, checkpoint, cause)
     with db.begin() as conn:
         _finish(conn, checkpoint, stored, result)
     return result
@@ -168,7 +172,7 @@ def _finish(conn: Connection, checkpoint: Checkpoint, stored: Row, result: Colle
     checkpoint.finish(conn, result.status, result.detail)
 
 
-def _failed(db: Engine, checkpoint: Checkpoint, error: Exception) -> CollectionFailed:
+def note_failed(db: Engine, checkpoint: Checkpoint, error: Exception) -> CollectionFailed:
     cause = settings_of(db).scrub(" ".join(str(error).split()))
     with db.begin() as conn:
         checkpoint.finish(conn, "failed", cause)

@@ -1,12 +1,13 @@
 """One page at a time. A page's rows, the requests it leads to and its place in the checkpoint commit together."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import Connection, Engine, Row, insert, select
+from sqlalchemy import ColumnElement, Connection, Engine, Row, and_, cast, insert, select
+from sqlalchemy.dialects.postgresql import JSONB
 
 from intel_pipeline import clock
 from intel_pipeline.sources import replies
@@ -16,6 +17,7 @@ from intel_pipeline.sources.connectors.base import Connector
 from intel_pipeline.sources.fetching.addresses import same_host
 from intel_pipeline.sources.fetching.failures import Barred, Refused
 from intel_pipeline.sources.hashing import digest, map_strings, storable
+from intel_pipeline.sources.meeting_calendar import SWEEP, may_have_changed, meeting_days, meeting_of
 from intel_pipeline.sources.messages import CutShort, Reply, Request, Window, WrongShape
 from intel_pipeline.sources.raw import store_body
 from intel_pipeline.sources.reshaping import in_known_shape
@@ -42,7 +44,13 @@ class PagingStalled(WrongShape):
 
 class Crawl:
     def __init__(
-        self, db: Engine, connector: Connector, client: PoliteClient, checkpoint: Checkpoint, result: CollectResult
+        self,
+        db: Engine,
+        connector: Connector,
+        client: PoliteClient,
+        checkpoint: Checkpoint,
+        result: CollectResult,
+        changes_only: bool = False,
     ) -> None:
         self._db = db
         self._connector = connector
@@ -50,6 +58,7 @@ class Crawl:
         self._checkpoint = checkpoint
         self._result = result
         self._deduplicate = settings_of(db).page_dedup_enabled
+        self._changes_only = changes_only and self._deduplicate
         self._bad_in_a_row = 0
         self.first_error: Exception | None = None  # Of a list, not of a detail page.
         self.stalled: PagingStalled | None = None
@@ -128,11 +137,12 @@ class Crawl:
 
     def _read(self, step: Step, obtained: replies.Obtained) -> None:
         reply, gaps = obtained.reply, list[str]()
+        seen_for = SWEEP if self._changes_only else SEEN_FOR
         with self._db.begin() as conn:
             raw_hash = store_body(conn, reply.body)
             fingerprint = self._fingerprint(step, raw_hash)
-            earlier = self._last_parsed(conn, step) if self._deduplicate else None
-            is_stale = earlier and clock.now() - earlier.fetched_at > SEEN_FOR and not self._connector.slow_to_read
+            earlier = self._last_parsed(conn, step, self._changes_only) if self._deduplicate else None
+            is_stale = earlier and clock.now() - earlier.fetched_at > seen_for and not self._connector.slow_to_read
             if earlier and (earlier.fingerprint != fingerprint or is_stale):
                 earlier = None
             counts = StagedCounts() if earlier else self._stage(conn, step, reply, raw_hash, gaps)
@@ -142,8 +152,12 @@ class Crawl:
             if page_key and not step.request.detail and self._checkpoint.repeats(conn, step, page_key):
                 raise PagingStalled("the server sent the same page twice, so paging does not advance")
 
-            self._checkpoint.queue(conn, step.window, following, step.chain)
-            self._checkpoint.complete_step(conn, step, records, page_key)
+            known = self._known_agendas(conn, step, following) if self._changes_only else {}
+            changed = [request for request in following if not known or request_key(request) not in known]
+            self._checkpoint.queue(conn, step.window, changed, step.chain)
+            self._checkpoint.complete_step(conn, step, records + sum(known.values()), page_key)
+            if days := meeting_days(self._connector, in_known_shape(self._connector.source, reply)):
+                self._checkpoint.note_meetings(conn, days, step.id)
             for gap in gaps:
                 self._checkpoint.note_gap(conn, gap)
             # An empty or partial reply is not shared: whoever asks again wants to see if the source has recovered.
@@ -152,9 +166,33 @@ class Crawl:
             facts = {"records": records, "page_key": page_key, "fingerprint": None if gaps else fingerprint}
             self._log(conn, step, "unchanged" if earlier else "parsed", reply, raw_hash=raw_hash, **facts)
         self._count(counts)
+        self._result.details_known += len(known)
         self._result.pages_unchanged += earlier is not None
         self._result.requests_shared += obtained.how == "shared"
         self._result.pages_not_modified += obtained.how == "not_modified"
+
+    def _known_agendas(self, conn: Connection, step: Step, following: list[Request]) -> dict[str, int]:
+        """The records of each agenda that need not be fetched again, by its request's key. They are logged as read."""
+        agendas = {request_key(request): request for request in following if meeting_of(request)}
+        if not agendas:
+            return {}
+        was_fetched = fetches.c.raw_hash.is_not(None) | (fetches.c.outcome != "unchanged")
+        query = select(*fetches.c["request_key", "raw_hash", "fingerprint", "records", "fetched_at"]).where(
+            self._recent(), fetches.c.request_key.in_(agendas), was_fetched
+        )
+        known, logged = {}, []
+        for key, last in {row.request_key: row for row in conn.execute(query.order_by(fetches.c.id))}.items():
+            agenda = replace(step, request=agendas[key])
+            was_read = last.fingerprint == self._fingerprint(agenda, last.raw_hash)
+            if was_read and not may_have_changed(agenda.request, last.fetched_at, clock.now()):
+                known[key] = last.records
+                logged.append(self._entry(conn, agenda, "unchanged", records=last.records))
+        if logged:
+            conn.execute(insert(fetches), logged)
+        return known
+
+    def _recent(self) -> ColumnElement[bool]:
+        return (fetches.c.source == self._checkpoint.slug) & (fetches.c.day >= clock.today() - SWEEP)
 
     def _stage(self, conn: Connection, step: Step, reply: Reply, raw_hash: str, gaps: list[str]) -> StagedCounts:
         rows = rows_until_cut(self._connector, step.window, reply, gaps)
@@ -186,9 +224,15 @@ class Crawl:
         cuts_by_date = type(self._connector).in_window is not Connector.in_window and not step.request.detail
         return digest(raw_hash, options_key(self._connector.source), step.window.to_json() if cuts_by_date else None)
 
-    def _last_parsed(self, conn: Connection, step: Step) -> Row | None:
-        """Only the newest counts: a page that changed and changed back is read again."""
+    def _last_parsed(self, conn: Connection, step: Step, any_period: bool = False) -> Row | None:
+        """Only the newest counts: a page that changed and changed back is read again.
+
+        A query names its period, so it is new each day. With `any_period`, the same address and context will do.
+        """
         same = (fetches.c.source == self._checkpoint.slug) & (fetches.c.request_key == request_key(step.request))
+        if any_period and step.request.fields:
+            asked = storable({"url": step.request.url, "context": step.request.context})
+            same = self._recent() & and_(*(fetches.c.request[name] == cast(asked[name], JSONB) for name in asked))
         newest = select(fetches).where(same, fetches.c.outcome == "parsed").order_by(fetches.c.id.desc()).limit(1)
         return conn.execute(newest).first()
 
@@ -199,6 +243,11 @@ class Crawl:
         self._log(conn, step, outcome, reply, raw_hash=raw_hash, error=str(error), records=records)
 
     def _log(self, conn: Connection, step: Step, outcome: str, reply: Reply | None = None, **facts: Any) -> None:
+        conn.execute(insert(fetches), self._entry(conn, step, outcome, reply, **facts))
+
+    def _entry(
+        self, conn: Connection, step: Step, outcome: str, reply: Reply | None = None, **facts: Any
+    ) -> dict[str, Any]:
         values = {
             "url": reply.url if reply else step.request.full_url,
             "request": asdict(step.request),
@@ -209,7 +258,7 @@ class Crawl:
             **facts,
         }
         values = map_strings(values, load_eraser(conn).text)
-        conn.execute(insert(fetches).values(source=self._checkpoint.slug, day=self._checkpoint.day, **storable(values)))
+        return {"source": self._checkpoint.slug, "day": self._checkpoint.day, **storable(values)}
 
 
 def rows_until_cut(connector: Connector, window: Window, reply: Reply, gaps: list[str]) -> Iterator[dict[str, Any]]:

@@ -91,8 +91,8 @@ def _engine(url: URL) -> Engine:
     return create_engine(
         url,
         pool_pre_ping=True,
-        pool_size=4,
-        max_overflow=40,
+        pool_size=34,  # Opened as needed. Collection's threads would otherwise connect anew for each query.
+        max_overflow=10,
         hide_parameters=True,  # They may hold text that is not yet redacted.
         json_serializer=partial(json.dumps, default=str),
         connect_args={"options": "-c timezone=UTC", "connect_timeout": 10},

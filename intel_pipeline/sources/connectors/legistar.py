@@ -108,6 +108,9 @@ class Legistar(OffsetPaged, MeetingConnector):
             elif not reply.url:  # An imported file accounts for every record, though no request can follow.
                 yield record
 
+    def calendar(self, reply: Reply) -> Iterable[Row]:
+        return (_meeting(event) for event in listed(reply) if "EventId" in event)
+
     def agendas(self, reply: Reply) -> Iterator[Agenda]:
         events, item_ids = {}, defaultdict(set)
         if (asked := reply.request.context.get("event")) and self._is_off(asked):  # Its items may now be hidden.
@@ -165,7 +168,7 @@ class Legistar(OffsetPaged, MeetingConnector):
             params={"AgendaNote": 1, "MinutesNote": 1, "Attachments": 1},
             headers=JSON,
             detail=True,
-            context={"event": _event_facts(event)},
+            context={"event": _event_facts(event), "meeting": _meeting(event)},
         )
 
     def _is_off(self, event: Row) -> bool:
@@ -243,6 +246,16 @@ def _items(event: Row) -> list[Row]:
 def _links(files: list[Row]) -> list[str]:
     shown = (file for file in files if file.get("MatterAttachmentShowOnInternetPage", True))
     return [link for file in shown if (link := file.get("MatterAttachmentHyperlink"))]
+
+
+def _meeting(event: Row) -> Row:
+    """By its stamps a later night knows whether the agenda has changed."""
+    stamps = [event.get(stamp) for stamp in EVENT_STAMPS]
+    return {
+        "starts_at": event.get("EventDate"),
+        "posted_at": max(filter(None, stamps), default=None, key=str),
+        "stamps": stamps,
+    }
 
 
 def _event_facts(event: Row) -> Row:

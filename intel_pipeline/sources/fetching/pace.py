@@ -1,11 +1,11 @@
-"""The time between requests to a host. It is kept in the database, so it holds across processes and machines."""
+"""The time between requests to a host or platform. It is in the database, so it holds across machines."""
 
 import time
 from datetime import datetime, timedelta
 
-from sqlalchemy import Engine, func, select, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import Engine, func, select, text, update
 
+from intel_pipeline import clock
 from intel_pipeline.sources.fetching.deadline import Deadline
 from intel_pipeline.sources.fetching.failures import OutOfTime, Throttled
 from intel_pipeline.store.tables.sources import hosts
@@ -13,26 +13,34 @@ from intel_pipeline.store.tables.sources import hosts
 LONGEST_WAIT_SECONDS = 300  # A run that is asked for more ends, and a later one goes on.
 LONGEST_HOLD_SECONDS = 24 * 3600
 
+_TAKE_TURN = text(
+    """INSERT INTO hosts (host, asked_at) VALUES (:host, clock_timestamp())
+    ON CONFLICT (host) DO UPDATE SET asked_at = clock_timestamp()
+    WHERE coalesce(greatest(hosts.asked_at + :delay, hosts.held_until) <= clock_timestamp(), true)"""
+)
+
 
 def wait_for_turn(db: Engine, host: str, delay_seconds: float, patient: bool, run: Deadline) -> None:
     """Return once a request may go. An impatient caller keeps the pace, but does not sit out a hold."""
+    delay = timedelta(seconds=delay_seconds)
     while True:
         with db.begin() as conn:
-            conn.execute(insert(hosts).values(host=host).on_conflict_do_nothing())
-            state = conn.execute(select(hosts).where(hosts.c.host == host).with_for_update()).one()
-            now = conn.execute(select(func.clock_timestamp())).scalar_one()
-            paced = state.asked_at + timedelta(seconds=delay_seconds) if state.asked_at else now
-            held = state.held_until or now
-            turn = max(paced, held)
-            if turn <= now:
-                conn.execute(update(hosts).where(hosts.c.host == host).values(asked_at=now))
+            if conn.execute(_TAKE_TURN, {"host": host, "delay": delay}).rowcount:
                 return
-        seconds = (turn - now).total_seconds()
-        if seconds > LONGEST_WAIT_SECONDS or (held > now and not patient):
+            state = conn.execute(select(hosts, func.clock_timestamp().label("now")).where(hosts.c.host == host)).one()
+        held = state.held_until or state.now
+        turn = max(state.asked_at + delay if state.asked_at else state.now, held, state.now)
+        if held > state.now and not patient:
             raise Throttled(host, turn)
-        if seconds > run.remaining:
-            raise OutOfTime(run.seconds)
-        time.sleep(seconds)
+        sit_out(host, (turn - state.now).total_seconds(), run)
+
+
+def sit_out(host: str, seconds: float, run: Deadline) -> None:
+    if seconds > LONGEST_WAIT_SECONDS:
+        raise Throttled(host, clock.now() + timedelta(seconds=min(seconds, LONGEST_HOLD_SECONDS)))
+    if seconds > run.remaining:
+        raise OutOfTime(run.seconds)
+    time.sleep(seconds)
 
 
 def hold(db: Engine, host: str, seconds: float) -> datetime:
