@@ -103,7 +103,7 @@ def collect_partitions(
     with db.connect() as conn:
         known = {source.slug: source for source in list_sources(conn)}
         wanted = [(known.get(slug) or get_source(conn, slug), day) for slug, day in partitions]
-    for run in plan_runs(open_instance(db), wanted, settings_of(db)):
+    for run in plan_runs(open_instance(db), wanted, known.values(), settings_of(db)):
         key = source_day_key(run.partition, run.day)
         if is_shared(run.partition):
             yield from _collect_shared(db, run, fetch, due)

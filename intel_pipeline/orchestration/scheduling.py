@@ -51,7 +51,7 @@ def collection_schedule(job: Any) -> dg.ScheduleDefinition:
             unfinished = [(known[slug], day) for slug, day in unfinished_partitions(conn) if slug in known]
         taken = partitions_under_way(context.instance, COLLECT_JOB)
         for wanted, fetch in ((due, True), (unfinished, False)):
-            for run in plan_runs(context.instance, wanted, database.settings):
+            for run in plan_runs(context.instance, wanted, known.values(), database.settings):
                 key = source_day_key(run.partition, run.day)
                 shared = source_day_key(shared_partition(run.sources[0], database.settings), run.day)
                 if key not in taken and not (shared in taken and is_government(run.sources[0])):

@@ -70,11 +70,12 @@ def wanted_partitions(instance: dg.DagsterInstance, sources: Iterable[Source], s
 
 
 def plan_runs(
-    instance: dg.DagsterInstance, wanted: Sequence[tuple[Source, date]], settings: Settings
+    instance: dg.DagsterInstance, wanted: Sequence[tuple[Source, date]], registry: Iterable[Source], settings: Settings
 ) -> list[PlannedRun]:
     """The runs that collect these days, with their partitions registered."""
     own = registered(instance)
-    new = missing_partitions({source.slug: source for source, _ in wanted}.values(), own, settings)
+    slugs = {source.slug for source, _ in wanted}
+    new = missing_partitions((one for one in registry if one.slug in slugs or has_partitions(one)), own, settings)
     own.update(new)
     # So few governments that each has a slot lose nothing by running alone.
     are_few = len({source.slug for source, _ in wanted if is_government(source)}) <= POOL_LIMITS["collect"]
