@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -95,7 +96,11 @@ PLATFORMS = (
         "municode",
         "Municode Meetings",
         "agendas",
-        (_hosted(r"municodemeetings\.com"),),
+        (
+            r"(?P<root>https?://[^/]+/PublishPage\b[^#]*?[?&]cid=(?P<tenant>[\w-]+)[^#]*)",
+            _hosted(r"municodemeetings\.com"),
+            _at(r"meetings3\b"),
+        ),
         "municode",
         markup=r"views-field-field-agendas\b",
     ),
@@ -174,6 +179,7 @@ class Tenant:
         return own
 
 
+@lru_cache(maxsize=20_000)  # Each search asks about every source.
 def tenant_at(url: str) -> Tenant | None:
     """By the address's host or path."""
     for platform in PLATFORMS:

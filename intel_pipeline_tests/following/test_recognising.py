@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from intel_pipeline.extraction.markup import parse_page
@@ -37,6 +39,7 @@ def government(name):
         ("https://alder.example/bids.aspx?bidID=4", [("civicplus_bids", "https://alder.example/Bids.aspx")]),
         ("https://alder.granicus.com/ViewPublisher.php?view_id=2", []),
         ("https://go.boarddocs.com/or/alder/Board.nsf/Public", []),
+        ("https://meetings.municode.com/PublishPage/index?cid=ALDER&p=1", [("municode", ANY)]),
         ("https://www.granicus.com/", None),
         ("https://alder.example/Calendar.aspx", None),
         ("https://alder.legistar.com.example.org/", None),
