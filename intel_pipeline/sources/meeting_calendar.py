@@ -32,7 +32,7 @@ def may_have_changed(request: Request, read_at: datetime, now: datetime) -> bool
 
 
 def meeting_days(connector: Connector, reply: Reply) -> set[date]:
-    if not isinstance(connector, MeetingConnector) or reply.request.detail:
+    if not isinstance(connector, MeetingConnector) or reply.request.detail or "meeting" in reply.request.context:
         return set()
     starts = (connector.local(meeting.get("starts_at")) for meeting in connector.calendar(reply))
     return {start.date() for start in starts if start}
