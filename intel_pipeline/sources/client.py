@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Self
-from urllib.parse import quote_plus, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from sqlalchemy import Engine
 
@@ -15,6 +15,7 @@ from intel_pipeline import clock
 from intel_pipeline.extraction.text import to_line
 from intel_pipeline.records import Source
 from intel_pipeline.settings import Settings
+from intel_pipeline.settings.base import any_spelling
 from intel_pipeline.sources.connectors import connector_classes
 from intel_pipeline.sources.fetching import mailbox, pace, robots
 from intel_pipeline.sources.fetching.addresses import Site, require_public, resolve, same_host, site_of
@@ -269,8 +270,7 @@ def _remove_echoed_keys(reply: Reply, keys: list[str]) -> None:
     with reply.body:
         content = reply.content()
     for key in keys:
-        for spelling in (key, quote_plus(key)):
-            content = re.sub(rb"(?<![\w-])%s(?![\w-])" % re.escape(spelling.encode()), b"[secret]", content)
+        content = re.sub(rb"(?<![\w-])%s(?![\w-])" % any_spelling(key).encode(), b"[secret]", content)
     reply.body = io.BytesIO(content)
 
 

@@ -156,7 +156,8 @@ class Legistar(OffsetPaged, MeetingConnector):
         return self._token() is not None
 
     def _token(self) -> str | None:
-        return self.settings.legistar_token(urlsplit(self.base_url).path.rpartition("/")[2])
+        client = urlsplit(self.base_url).path.rpartition("/")[2]
+        return self.settings.source_token(self.source.slug) or self.settings.legistar_token(client)
 
     def _first_page(self, path: str, order: str, tests: list[str]) -> Request:
         params = {"$filter": " or ".join(tests), "$orderby": order, "$top": self.page_size, "$skip": 0}
