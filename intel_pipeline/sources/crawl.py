@@ -203,6 +203,10 @@ class Crawl:
         return counts
 
     def _do_without_detail(self, conn: Connection, step: Step, error: Exception) -> int:
+        if isinstance(error, Barred) and (others := self._connector.instead_of(step.request)):
+            self._checkpoint.queue(conn, step.window, others, step.chain)
+            self._checkpoint.complete_step(conn, step, 0)
+            return 0
         rows = list(self._connector.rows_without_detail(step.request))
         counts = stage_rows(conn, self._connector, rows, self._checkpoint.day, via_keyword=step.window.keyword)
         self._checkpoint.complete_step(conn, step, counts.records)

@@ -81,6 +81,10 @@ class Connector(ABC):
         """What the list said of a record, taken from `request.context`, when its detail page cannot be read."""
         return ()
 
+    def instead_of(self, request: Request) -> list[Request]:
+        """Where else a detail page's records are, for when robots.txt bars that page."""
+        return []
+
     def check_reply(self, reply: Reply) -> None:
         """Sees every reply first, whatever its status. Raises SlowDown, or WrongShape where a retry cannot help."""
         return

@@ -89,7 +89,7 @@ class MeetingPages(MeetingConnector):
             yield Request(url, detail=True, context={"meeting": meeting | {"url": url}})
 
     def instead_of(self, request: Request) -> list[Request]:
-        """The PDF of an agenda whose page gives no items."""
+        """The PDF of an agenda whose page is barred, or gives no items."""
         meeting = request.context["meeting"]
         if not meeting.get("pdf") or request.url == meeting["pdf"]:
             return []

@@ -207,7 +207,7 @@ def test_a_second_page_of_items_withdraws_none_of_the_first(db, site):
     assert list(stages(db).values()) == [None] * 3
 
 
-@pytest.mark.parametrize("rules", [""])
+@pytest.mark.parametrize("rules", ["", "User-agent: *\nDisallow: /adaHtmlDocument"])
 def test_the_pdf_is_read_where_the_page_is_empty_or_barred(db, site, rules):
     def answer(request):
         if request.path == "/agenda.pdf":
