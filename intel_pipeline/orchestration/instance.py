@@ -38,7 +38,8 @@ def open_instance(db: Engine) -> dg.DagsterInstance:
     _write_files(home, url, settings)
     # Dagster creates its tables on first use, and two processes that both try it fail.
     with advisory_lock(db, "dagster storage"):
-        instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides={"compute_logs": _NO_CAPTURE}))
+        overrides = {"compute_logs": _NO_CAPTURE, "storage": {"postgres": {"postgres_url": _address(url)}}}
+        instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides=overrides))
         instance.optimize_for_webserver(statement_timeout=600_000, pool_recycle=60, max_overflow=20)
         configured = instance.event_log_storage.get_concurrency_keys()
         for pool in POOL_LIMITS.keys() - configured:
@@ -46,13 +47,17 @@ def open_instance(db: Engine) -> dg.DagsterInstance:
     return instance
 
 
+def _address(url: URL) -> str | dict[str, str]:
+    """Dagster's UI shows its settings, so a URL with a password goes through the environment."""
+    return url.render_as_string() if url.password is None else {"env": _URL_VARIABLE}
+
+
 def _write_files(home: Path, url: URL, cluster: ClusterSettings) -> None:
     bundled = files(__package__)
     config = yaml.safe_load((bundled / "dagster.yaml").read_text("utf-8"))
-    # Dagster's UI shows this file, so a URL with a password goes through the environment.
-    os.environ[_URL_VARIABLE] = address = url.render_as_string(hide_password=False)
-    if url.password is None:
-        config["storage"]["postgres"]["postgres_url"] = address
+    os.environ[_URL_VARIABLE] = url.render_as_string(hide_password=False)
+    # `open_instance` makes the tables. Else each tick of a sensor and each run would look for them again.
+    config["storage"]["postgres"] = {"postgres_url": _address(url), "should_autocreate_tables": False}
     workspace = yaml.safe_load((bundled / "workspace.yaml").read_text("utf-8"))
     config["concurrency"]["runs"]["max_concurrent_runs"] = cluster.max_runs
     if cluster.broker_url:

@@ -7,15 +7,21 @@ from importlib.metadata import entry_points
 from sqlalchemy import Engine
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.orchestration.idling import DAEMON_LOOPS
 from intel_pipeline.orchestration.instance import LOCATION_NAME, dagster_home, open_instance
 from intel_pipeline.orchestration.upkeep import carry_over_renamed_sensors
 from intel_pipeline.store.database import settings_of
 
 CODE_PORT = 4000
+_PING_LESS = "from intel_pipeline.orchestration import idling; idling.ping_less_often(); "
+_PREPARATION = {
+    "webserver": _PING_LESS,
+    "daemon": f"{_PING_LESS}from intel_pipeline.settings import Settings; idling.quieten_daemon(Settings()); ",
+}
 
 
 def serve(db: Engine, service: str, host: str) -> None:
-    """Replaces this process, so that the service starts with no connection or import of ours."""
+    """Replaces this process, so that the service starts with no connection and few imports of ours."""
     settings, instance = settings_of(db), open_instance(db)
     if service == "daemon":
         carry_over_renamed_sensors(instance)
@@ -42,10 +48,11 @@ def serve(db: Engine, service: str, host: str) -> None:
     # The script itself may not be on PATH.
     start = (
         "from intel_pipeline.garbage import collect_less_often; collect_less_often(); "
+        f"{_PREPARATION.get(service, '')}"
         f"import sys; from {script.module} import {script.attr} as main; sys.argv[0] = {command[0]!r}; sys.exit(main())"
     )
     os.execve(
         sys.executable,
         [sys.executable, "-c", start, *command[1:]],
-        os.environ | {"DAGSTER_HOME": str(dagster_home(settings))},
+        DAEMON_LOOPS | dict(os.environ) | {"DAGSTER_HOME": str(dagster_home(settings))},
     )

@@ -1,12 +1,16 @@
-from datetime import timedelta
+from datetime import date, timedelta
+from types import SimpleNamespace
 
 import dagster as dg
 from dagster._core.storage.partition_status_cache import get_and_update_asset_status_cache_value
+from dagster._daemon.controller import DagsterDaemonController
 
 from intel_pipeline import clock
-from intel_pipeline.orchestration import upkeep
+from intel_pipeline.orchestration import idling, upkeep
 from intel_pipeline.orchestration.instance import open_instance
+from intel_pipeline.orchestration.partitions import first_source_day
 from intel_pipeline.orchestration.pruning import prune_runs
+from intel_pipeline.settings import Settings
 from intel_pipeline_tests.ticks import tick
 
 SITES = dg.MultiPartitionsDefinition(
@@ -57,3 +61,20 @@ def test_an_idle_home_is_monitored_every_half_hour_and_after_any_run(db, monkeyp
         assert tick("monitoring", run=False)
     open_instance(db).add_run(dg.DagsterRun("collect", status=dg.DagsterRunStatus.SUCCESS))
     assert tick("monitoring", run=False)
+
+
+def test_the_daemon_loads_the_code_again_only_when_it_is_stale_or_gone(db, monkeypatch):
+    reloads, answers = [], [True, False]
+    monkeypatch.setattr(DagsterDaemonController, "check_workspace_freshness", lambda *_: reloads.append(1))
+    monkeypatch.setattr(idling, "_code_answers", lambda _: answers.pop(0))
+    idling.quieten_daemon(Settings())
+    daemon = SimpleNamespace(_instance=open_instance(db), _workspace_process_context=None)
+
+    def reloads_after_a_minute():
+        DagsterDaemonController.check_workspace_freshness(daemon, clock.now().timestamp() - 61)
+        return len(reloads)
+
+    assert reloads_after_a_minute() == 0
+    first_source_day(db, at_latest=date(2020, 1, 1))
+    assert reloads_after_a_minute() == 1
+    assert (reloads_after_a_minute(), answers) == (2, [])
