@@ -60,7 +60,7 @@ def hearing_outcomes() -> Iterator[defaultdict[str, Outcome]]:
 def collect_shared(
     context: dg.AssetExecutionContext, db: Engine, slugs: Sequence[str], fetch: bool, patient: bool, due: bool
 ) -> dg.MaterializeResult:
-    """Fails only if every source did."""
+    """A backfill fails if every source did. An hourly run does not: by day it holds only the failing ones."""
     day, started = source_day(context)[1], perf_counter()
     sources = _to_collect(context, db, slugs, due) if fetch else []
     shift = Deadline(SHIFT.total_seconds()) if due and not slugs else None
@@ -78,9 +78,10 @@ def collect_shared(
         sums.update(_counts(result))
         if result.status not in ("complete", "skipped"):
             faults[slug] = f"{slug}: {result.status}: {result.detail}"
-    with db.connect() as conn:
-        # A failed step would hold back the pages that were read before each failure.
-        if sums["failed"] == len(sources) > 0 and not {slug for slug, _ in unfinished_partitions(conn)} & set(faults):
+    if not due and sums["failed"] == len(sources) > 0:
+        with db.connect() as conn:
+            staged = {slug for slug, _ in unfinished_partitions(conn)}
+        if staged.isdisjoint(faults):  # A failed step would hold back the pages that were read before each failure.
             raise dg.Failure(f"Every source failed. {next(iter(faults.values()))}", allow_retries=False)
     figures = {"failed": 0, **sums, "left_for_later": len(sources) - sums["sources"]}
     return dg.MaterializeResult(
