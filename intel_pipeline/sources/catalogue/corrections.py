@@ -13,6 +13,7 @@ from intel_pipeline.store.tables.sources import sources
 
 _APPLIED = "catalogue_corrections"
 _AUSTIN = {"id": "doc_id", "title": "doc_dscr", "vendor": "lgl_nm", "published_at": "efbgn_dt"}
+_UNSUPPORTED = {"connector": "file", "url": "", "status": "unsupported"}
 # A slug, and the values that it was shipped with. Only add to the end: a home remembers how many it has had.
 _SHIPPED: list[tuple[str, dict[str, Any]]] = [
     ("la-ramp", {"timezone": "UTC"}),
@@ -22,6 +23,11 @@ _SHIPPED: list[tuple[str, dict[str, Any]]] = [
     ("estonia", {"config": {"articles": False}}),
     ("usaspending", {"frequency": "daily"}),
     ("grants-gov", {"config": {}}),
+    ("singapore", _UNSUPPORTED | {"frequency": "daily"}),
+    ("bosnia", _UNSUPPORTED),
+    ("malaysia", _UNSUPPORTED),
+    ("croatia", _UNSUPPORTED),
+    ("india-cppp", {"connector": "listing", "config": {"max_pages": 20}}),
 ]
 
 
@@ -33,10 +39,13 @@ def correct_sources(conn: Connection, catalogue: Iterable[Source]) -> None:
     entries = {entry.slug: entry for entry in catalogue}
     for slug, shipped in due:
         stored, entry = find_source(conn, slug), entries[slug]
-        if stored and (stored.connector, urlsplit(stored.url).path) == (entry.connector, urlsplit(entry.url).path):
+        connector, url = shipped.get("connector", entry.connector), shipped.get("url", entry.url)
+        if stored and (stored.connector, urlsplit(stored.url).path) == (connector, urlsplit(url).path):
             values = {
                 name: _corrected(getattr(stored, name), old, getattr(entry, name)) for name, old in shipped.items()
             }
+            if stored.status == shipped.get("status"):
+                values["status_reason"] = entry.status_reason
             if update_source(conn, slug, **values) != stored:
                 conn.execute(update(sources).where(sources.c.slug == slug).values(collected_until=None))
     set_state(conn, _APPLIED, len(_SHIPPED))

@@ -38,49 +38,50 @@
     author_is_buyer: true
     deadline_label: Tähtaeg
 - slug: singapore
-  name: Singapore GeBIZ
-  connector: file
+  name: Singapore GeBIZ awards
+  connector: gebiz
+  url: https://data.gov.sg/api/action/datastore_search
   country: SG
   timezone: Asia/Singapore
   level: international
-  status: unsupported
-  status_reason: Its pages are session-bound forms and its feeds are reported broken. Download its awards from data.gov.sg
-    and use `intel import`.
+  frequency: weekly
 - slug: croatia
   name: Croatia EOJN
   connector: file
   country: HR
   timezone: Europe/Zagreb
   level: international
-  status: unsupported
-  status_reason: No feed that a connector fits is established. Its tenders above the EU thresholds come through
-    `ted`; use `intel import` for the rest.
+  status: blocked
+  status_reason: Its robots.txt bars all but the front page, by a public client's notes of November 2026, and its official
+    API needs a key. Its tenders above the EU thresholds come through `ted`; use `intel import` for the rest.
 - slug: bosnia
   name: Bosnia and Herzegovina e-Nabavke
-  connector: file
+  connector: ejn
+  url: https://open.ejn.gov.ba/ProcurementNotices
   country: BA
   timezone: Europe/Sarajevo
   level: international
-  status: unsupported
-  status_reason: No feed that a connector fits is established. Export its announcements and use `intel import`.
 - slug: india-cppp
   name: India CPPP
-  connector: listing
+  connector: cppp
   url: https://eprocure.gov.in/cppp/latestactivetendersnew/cpppdata
   country: IN
   timezone: Asia/Kolkata
   level: international
-  config:
-    max_pages: 20
 - slug: malaysia
   name: Malaysia MyProcurement
-  connector: file
+  connector: myprocurement
+  url: https://myprocurement.treasury.gov.my/procurements/fetch
   country: MY
   timezone: Asia/Kuala_Lumpur
   level: international
-  status: unsupported
-  status_reason: No public list that a connector fits is established. Try a `listing` source with render=true, or
-    use `intel import`.
+- slug: japan-kkj
+  name: Japan public demand portal (kkj.go.jp)
+  connector: kkj
+  url: https://www.kkj.go.jp/api/
+  country: JP
+  timezone: Asia/Tokyo
+  level: international
 - slug: japan-jetro
   name: Japan JETRO
   connector: listing

@@ -14,6 +14,7 @@ from intel_pipeline_tests.loopback import socrata, socrata_row
 from intel_pipeline_tests.sources.connectors.bid_services import BID_SERVICES
 from intel_pipeline_tests.sources.connectors.budget_services import budget
 from intel_pipeline_tests.sources.connectors.meeting_services import MEETING_SERVICES
+from intel_pipeline_tests.sources.connectors.national_services import NATIONAL_SERVICES
 
 TODAY, NOW = clock.today(), clock.day_start(clock.today())
 SIZE = {"page_size": 2}
@@ -272,7 +273,11 @@ SERVICES = {
     "nyscr": (nyscr, "/Ads/Search", {"page_size": 5}),
     "reddit": (reddit, "/r/govtech", SIZE),
     **MEETING_SERVICES,
+<<<<<<< HEAD
     **BID_SERVICES,
+=======
+    **NATIONAL_SERVICES,
+>>>>>>> 998e46e (sources: Read the portals of Bosnia, Singapore, Malaysia, India and Japan)
     **{
         service.__name__: (service, "/v1/api", SIZE)
         for service in (
