@@ -273,11 +273,8 @@ SERVICES = {
     "nyscr": (nyscr, "/Ads/Search", {"page_size": 5}),
     "reddit": (reddit, "/r/govtech", SIZE),
     **MEETING_SERVICES,
-<<<<<<< HEAD
     **BID_SERVICES,
-=======
     **NATIONAL_SERVICES,
->>>>>>> 998e46e (sources: Read the portals of Bosnia, Singapore, Malaysia, India and Japan)
     **{
         service.__name__: (service, "/v1/api", SIZE)
         for service in (
