@@ -19,6 +19,7 @@ from intel_pipeline.store.tables.sources import sources
 from intel_pipeline_tests.loopback import Site, collect, register, stored
 from intel_pipeline_tests.sources.connectors.budget_services import budget
 from intel_pipeline_tests.sources.connectors.meeting_services import agendacenter, legistar
+from intel_pipeline_tests.sources.connectors.services import SERVICES
 from intel_pipeline_tests.ticks import tick
 
 ITEM = "Approve an agreement for permitting software"
@@ -102,6 +103,23 @@ def test_following_finds_shows_and_adds_agendas_bids_and_the_budget_once(db, int
     assert slugs(db) == added
     listed = json.loads(intel("governments", "following").stdout)
     assert (listed["status"], set(listed["sources"])) == ("watched", set(added))
+
+
+@pytest.mark.parametrize(
+    ("connector", "link"),
+    [
+        ("legistar_site", "/MeetingDetail.aspx?ID=1&GUID=A"),
+        ("iqm2", "/Citizens/Default.aspx"),
+        ("novusagenda", "/AgendaPublic/meetingsgeneral.aspx"),
+        ("municode", "/meetings3"),
+        ("civicplus_bids", "/bids.aspx"),
+    ],
+)
+def test_a_platform_on_the_governments_own_domain_is_added_with_its_connector(db, intel, site, connector, link):
+    home, service = page("City of Salem", Here=link), SERVICES[connector][0]
+    site.answer = lambda request: home if request.path == "/" else service([ITEM], request)
+    assert ITEM in follow(intel, site, "--yes").output
+    assert list(slugs(db).values()) == [connector]
 
 
 def test_a_source_added_by_hand_is_not_added_again(db, intel, site):
