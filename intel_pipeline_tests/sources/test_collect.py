@@ -45,7 +45,10 @@ def test_identical_calls_share_a_reply_and_keywords_that_change_nothing_cost_not
     register(db, "twin", "socrata", site.url, config=bids.config, keywords=("permits", "311", "gis"))
     collect(db, "bids")
     result = collect(db, "twin")
-    assert (len(site.requests), result.requests_shared, result.keyword_runs_saved, result.records) == (3, 3, 2, 5)
+    searches = [request.args["$q"] for request in site.requests if "$q" in request.args]
+    assert sorted(searches) == ["311", "gis", "permits"], "each new keyword searches the history once"
+    pages = len(site.requests) - len(searches)
+    assert (pages, result.requests_shared, result.keyword_runs_saved, result.records) == (3, 3, 2, 5)
 
 
 def test_an_unchanged_page_is_asked_for_conditionally_and_not_parsed_again(db, site):
