@@ -104,7 +104,7 @@ def _item(cell: Tag, link: Tag | None) -> Row:
     number = MATTER_NUMBER.match(title)
     is_matter = link and "legifile" in str(link["href"]).lower()
     is_label = words(cell.find("strong")) == title or len(title.split()) < HEADING_WORDS
-    facts = {
+    facts: Row = {
         "item_number": words(cell.find_previous_sibling(class_="Num")).rstrip("."),
         "matter_id": parameter(link["href"], "id") if link and is_matter else None,
         "matter_file": number and number[1],
