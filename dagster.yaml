@@ -21,6 +21,11 @@ run_retries:
   max_retries: 2
   retry_on_asset_or_op_failure: false
 
+# No asset has an automation condition, so the daemon needs no loop for them.
+auto_materialize:
+  enabled: false
+  use_sensors: false
+
 retention:
   schedule:
     purge_after_days: 90

@@ -68,7 +68,7 @@ class Watch:
             if time.monotonic() - began > LONGEST_WAIT_SECONDS:
                 sys.exit(f"Gave up waiting for {what}: {self.home.runs()}")
             self._sample()
-            time.sleep(0.5)
+            time.sleep(0.3)
         print(f"{what} after {time.monotonic() - began:.0f} s", file=sys.stderr, flush=True)
 
     def _sample(self):
@@ -85,13 +85,17 @@ class Watch:
 
     @property
     def cost_of_one(self):
-        return round(self.cpu_seconds / self.asked, 4)
+        return round(self.cpu_seconds / self.asked, 4) if self.asked else None  # Too few to sample.
 
 
-def kill(home, *services):
-    for process in [process for name, found in home.processes().items() if name in services for process in found]:
+def restart_daemon(home, missed=None):
+    """Kills it with its code server and its runs. It comes back having missed a tick of that schedule."""
+    for process in home.processes()["daemon"]:
         with suppress(psutil.Error):
             process.kill()
+    if missed:
+        home.python(STEPS, "miss_tick", missed)
+    home.intel("up")
 
 
 def has_ended(home, job):
@@ -100,8 +104,11 @@ def has_ended(home, job):
 
 
 def start_collection(home, governments):
-    home.python(STEPS, "miss_tick", "due_sources")
+    """`intel up` waits for the UI, by when a small night would be over. So the UI is up before the tick is missed."""
+    home.env["INTEL_SCHEDULER_ENABLED"] = "false"
     home.intel("up")
+    del home.env["INTEL_SCHEDULER_ENABLED"]
+    restart_daemon(home, missed="due_sources")
     return Watch(home, governments)
 
 
@@ -145,17 +152,14 @@ def whole_night(count):
     with home_at_dusk(count) as (home, governments):
         watch = start_collection(home, governments)
         watch.until("halfway", lambda: len({number for number, _ in governments.requests}) >= count / 2)
-        kill(home, "daemon", "webserver", "console")
-        home.intel("up")
+        restart_daemon(home)
         watch.until("collected", lambda: has_ended(home, "collect"))
         found = outcome(home, governments)
         report(governments=count, cpu_seconds_each=watch.cost_of_one, **found, **at_the_real_pace(governments))
         unlabelled = "SELECT FROM notice_versions WHERE id NOT IN (SELECT version_id FROM labels) LIMIT 1"
         watch.until("analysed", lambda: has_ended(home, "analysis") and not home.sql(unlabelled) and not home.is_busy())
         report(peak_gb_before_the_digest=round(watch.peak_gb, 2))
-        kill(home, "daemon")
-        home.python(STEPS, "miss_tick", "daily_digest_schedule")
-        home.intel("up")
+        restart_daemon(home, missed="daily_digest_schedule")
         watch.until("digest built", lambda: has_ended(home, "build_daily_digest"))
         digests = home.sql(f"SELECT title FROM reports WHERE kind = 'daily' AND day = '{clock.today()}'")
         report(digest=[title for (title,) in digests], peak_gb=round(watch.peak_gb, 2))
