@@ -1,5 +1,6 @@
 """Writes the reference pages from the code: `make docs`."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from inspect import getdoc
 from pathlib import Path
@@ -40,6 +41,20 @@ def settings_page() -> Iterator[str]:
         yield table(["Variable", "Default", "Meaning"], rows)
 
 
+def listed_governments() -> Iterator[str]:
+    counts = json.loads(Path(__file__).with_name("directory_platforms.json").read_text(encoding="utf-8"))
+    yield "## Governments that the directories list"
+    yield (
+        f"Of the {counts['governments']:,} governments in the [directories](governments.md#directories), "
+        f"{counts['collectable']:,} are listed on a platform that we can collect, and {counts['only_elsewhere']:,} "
+        "only on platforms that we cannot. None was tried live. A listing is only a lead: many are old, a tenant's "
+        f"robots.txt may say no, and {counts['only_by_guess']:,} of the former rest on a directory's guess or "
+        "detection alone. An ArcGIS portal counts only if its address is a table of bids or contracts. "
+        "`benchmarks/directory_platforms.py` counts them, each government once a row."
+    )
+    yield table(["Platform", "Here", "Governments"], [(*row[:2], f"{row[2]:,}") for row in counts["platforms"]])
+
+
 def catalogue_page() -> Iterator[str]:
     yield "# Connectors and bundled sources"
     yield (
@@ -53,6 +68,7 @@ def catalogue_page() -> Iterator[str]:
         for name, cls in connector_classes().items()
     ]
     yield table(["Connector", "Tried on", "Collects"], connectors)
+    yield from listed_governments()
     for group, sources in catalogue_groups().items():
         yield f"## {GROUP_TITLES.get(group, group.capitalize())}"
         rows = [(f"`{one.slug}`", one.name, one.connector, one.status, one.status_reason or "") for one in sources]

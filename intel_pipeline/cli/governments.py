@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 import typer
 
 from intel_pipeline.cli.common import home_database, print_table, say
+from intel_pipeline.cli.coverage import coverage
 from intel_pipeline.cli.export import Format, print_records
 from intel_pipeline.cli.following import follow, following
 from intel_pipeline.errors import UserError
@@ -77,6 +78,7 @@ def list_registry(
 
 governments.command()(follow)
 governments.command()(following)
+governments.command()(coverage)
 
 
 def _record(government: Government) -> dict[str, object]:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from sqlalchemy import Row, func, select
 
 from intel_pipeline.clock import day_end
+from intel_pipeline.coverage.reading import percent, read_coverage
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import ConsolePath, Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
@@ -67,7 +68,17 @@ def footer(context: ReportContext, report_url: str) -> list[Line]:
     example = "Ranked for the example company profile: write your own profile.yaml. " * context.profile.is_example
     counted_from = f"Days left count from {short_date(context.as_of, context.as_of)}. "
     status = Span("Source status", ConsolePath("/status"))
-    return [line(example, counted_from, Span("Full report", report_url), " · ", status)]
+    links = (Span("Full report", report_url), " · ", status, " · ", Span("Coverage", ConsolePath("/coverage")))
+    return [line(example, counted_from, _whom_we_watch(context), *links)]
+
+
+def _whom_we_watch(context: ReportContext) -> str:
+    whole = read_coverage(context.conn).whole
+    if not whole.watched:
+        return "Buyers are counted only in portals and imported files: no government's own site is watched. "
+    people = f", home to {percent(whole.share)} of the people" if whole.people else ""
+    watched = counted(whole.watched, "government")
+    return f"Buyers are counted among the {watched} that we watch{people}, and in portals and imported files. "
 
 
 def _is_collected(source: Row, as_of: date, attempted: bool) -> bool:

@@ -55,7 +55,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
     ).split()
     paths += (
         "/fetches/1 /watchlist /status /costs /deliveries /reports /research /research/1 /notifications "
-        "/follow-ups /account /changes"
+        "/coverage /follow-ups /account /changes"
     ).split()
     paths += [
         f"/signals/{hostile['id']}",

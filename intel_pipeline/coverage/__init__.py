@@ -1,0 +1,1 @@
+"""Which governments we watch, how many people they serve, and why the others are not watched."""
