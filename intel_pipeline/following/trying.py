@@ -10,6 +10,7 @@ from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction import learner
 from intel_pipeline.extraction.fit import says_it_is_empty
+from intel_pipeline.extraction.learner.vocabulary import MEETING, PROCUREMENT
 from intel_pipeline.extraction.text import to_line
 from intel_pipeline.following.model import Find, Sample
 from intel_pipeline.following.platforms import Role, Tenant
@@ -83,9 +84,9 @@ def _try_page(government: Buyer, role: Role, visited: Visited) -> Find | None:
         return None
     dated = sorted(((one.main_date, one.title) for one in learned.records if one.main_date), reverse=True)
     # Menus and lists of forms have no dates, and a department's news is not about the subject.
-    is_about = SUBJECTS[role].search(visited.title) and role == "agendas"
-    is_about = is_about or any(
-        SUBJECTS[role].search(f"{one.title} {one.text} {one.id} {one.url}") or (role == "bids" and one.deadline)
+    words = MEETING if role == "agendas" else PROCUREMENT
+    is_about = (role == "agendas" and SUBJECTS[role].search(visited.title)) or any(
+        words.search(f"{one.title} {one.text} {one.id} {one.url}") or (role == "bids" and one.deadline)
         for one in learned.records
     )
     if 2 * len(dated) < len(learned.records) or not is_about:

@@ -103,6 +103,7 @@ def test_following_finds_shows_and_adds_agendas_bids_and_the_budget_once(db, int
     assert slugs(db) == added
     listed = json.loads(intel("governments", "following").stdout)
     assert (listed["status"], set(listed["sources"])) == ("watched", set(added))
+    assert f"{SALEM},City of Salem,OR,watched" in intel("governments", "following", "--format", "csv").stdout
 
 
 @pytest.mark.parametrize(
