@@ -73,7 +73,7 @@ def write_daily(context: ReportContext) -> Report:
         facts={
             "new": len(new_ours) + len(new_theirs),
             "leads": [bid.id for bid in top + others],
-            "missing": [slug for slugs in missing.values() for slug in slugs],
+            "missing": [source.slug for found in missing.values() for source in found],
             "replaces": context.history.refused,
         },
         passed_over={bid.id: PASSED_OVER for bid in live if _published_since(bid, first_day - LATE_ARRIVAL)},
