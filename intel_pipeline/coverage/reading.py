@@ -124,7 +124,7 @@ def percent(share: float | None) -> str:
 
 def _owners(conn: Connection, searches: Sequence[Row]) -> Iterator[tuple[Body, Standing | None]]:
     """A portal that carries many buyers' notices is no government's own."""
-    followed = {}
+    followed: dict[str, Body] = {}
     for search in searches:
         body = Body(search.government_id, search.name, "other", search.state)
         followed |= dict.fromkeys(search.sources, body)

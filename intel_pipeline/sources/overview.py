@@ -65,7 +65,9 @@ def named_or_counted(found: Sequence[AnySource], most: int) -> str:
     if len(found) <= most + 1:
         return listed([one.slug for one in found], most)
     groups = sorted(by_platform(found).items(), key=lambda pair: -len(pair[1]))
-    parts = [f"{len(group):,} on {name}" if len(group) > 1 else group[0].slug for name, group in groups[:most]]
+    parts: list[str] = [
+        f"{len(group):,} on {name}" if len(group) > 1 else group[0].slug for name, group in groups[:most]
+    ]
     rest = sum(len(group) for _, group in groups[most:])
     return listed([*parts, f"{rest:,} more"] if rest else parts, most)
 
