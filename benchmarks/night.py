@@ -100,7 +100,7 @@ def restart_daemon(home, missed=None):
 
 def has_ended(home, job):
     statuses = [run.status for run in home.runs() if run.job == job]
-    return "SUCCESS" in statuses and set(statuses) <= {"SUCCESS", "FAILURE"}
+    return statuses[-1:] == ["SUCCESS"] and set(statuses) <= {"SUCCESS", "FAILURE"}
 
 
 def start_collection(home, governments):
@@ -143,7 +143,7 @@ def at_the_real_pace(governments):
 def collection_alone(count):
     with home_at_dusk(count) as (home, governments):
         watch = start_collection(home, governments)
-        watch.until("collected", lambda: has_ended(home, "collect"))
+        watch.until("collected", lambda: governments.requests and has_ended(home, "collect"))
         report(governments=count, cpu_seconds_each=watch.cost_of_one, **outcome(home, governments))
         return watch.cost_of_one
 
@@ -153,7 +153,7 @@ def whole_night(count):
         watch = start_collection(home, governments)
         watch.until("halfway", lambda: len({number for number, _ in governments.requests}) >= count / 2)
         restart_daemon(home)
-        watch.until("collected", lambda: has_ended(home, "collect"))
+        watch.until("collected", lambda: governments.requests and has_ended(home, "collect"))
         found = outcome(home, governments)
         report(governments=count, cpu_seconds_each=watch.cost_of_one, **found, **at_the_real_pace(governments))
         unlabelled = "SELECT FROM notice_versions WHERE id NOT IN (SELECT version_id FROM labels) LIMIT 1"
