@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, Engine, cast, func, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
@@ -57,6 +58,8 @@ class _Searcher:
             self.lost = store.lost_sources(conn, earlier.sources if earlier else [])
         self.named = website or (earlier.website if earlier else None)
         self.found = Search(government, self.named or government.website)
+        # A small town's website may be some pages of its county's.
+        self.may_be_a_guest = bool(urlsplit(self.found.website or "").path.strip("/"))
         self.domains = set(listed.domains if listed else ())
         self.known = {key_of(source): source for source in known if source.status != "needs_credentials"}
         # A site that a person paused, or that says no, is not asked through another address either.
@@ -138,6 +141,9 @@ class _Searcher:
                 return refused("not_its", evidence)
             if not identity.is_confirmed(self.government, tenant.name, page, self.domains, is_linked):
                 return refused("unconfirmed", "nothing shows that it is this government's; `intel sources add` adds it")
+        elif self.may_be_a_guest or tenant.name not in host_of(tenant.url):  # The host may serve others too.
+            if evidence := identity.other_owner(self.government, tenant.name, self._read(tenant.url)):
+                return refused("not_its", evidence)
         if known:
             return self._as_known(platform.role, platform.title, known)
         # One tenant may answer at the government's domain and at the platform's.
@@ -176,7 +182,8 @@ class _Searcher:
 
     def _consider_budget(self, site: Website) -> None:
         links = [link for page in site.pages if is_under(page.url, self.domains) for link in page.links()]
-        if url := budget_link((label, url) for url, label in links if is_under(url, self.domains)):
+        url = budget_link((label, url) for url, label in links if is_under(url, self.domains))
+        if url and not (self.may_be_a_guest and identity.other_owner(self.government, host_of(url), self._read(url))):
             key = key_of(Source("", "budget", url))
             if key not in self.known:
                 self.found.finds.append(try_budget(self.db, self.government, url, self.named))
@@ -187,9 +194,9 @@ class _Searcher:
         """A platform's page is for its connector, or for nobody."""
         if tenant_at(page.url) or tenant_shown_by(page.markup, page.url):
             return False
-        if is_under(page.url, self.domains):
-            return True
         host = host_of(page.url)
+        if is_under(page.url, self.domains):
+            return not (self.may_be_a_guest and identity.other_owner(self.government, host, page))
         if identity.other_owner(self.government, host, page):
             return False
         return identity.is_confirmed(self.government, host, page, set(), is_linked=True)

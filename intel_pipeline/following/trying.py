@@ -20,7 +20,7 @@ from intel_pipeline.governments.resolve import Buyer
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.signals.normalise import with_buyers_dates
 from intel_pipeline.signals.redact import redact
-from intel_pipeline.sources.client import FetchError
+from intel_pipeline.sources.client import Barred, FetchError
 from intel_pipeline.sources.describing import new_source
 from intel_pipeline.sources.fetching.addresses import require_public, resolve, same_host, site_of
 from intel_pipeline.sources.trial import try_source
@@ -34,7 +34,12 @@ def require_allowed_host(url: str, named: str | None) -> None:
     """Only the website that a person `named` may be a private address."""
     site = site_of(url)
     if site and not same_host(url, named or ""):
-        require_public(site.host, resolve(site))
+        try:
+            require_public(site.host, resolve(site))
+        except Barred:
+            raise Barred(
+                f"{site.host} is a private address, which is asked only if --website or `intel sources add` names it"
+            ) from None
 
 
 def try_tenant(db: Engine, government: Buyer, tenant: Tenant, named: str | None) -> Find:

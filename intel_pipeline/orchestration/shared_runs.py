@@ -11,7 +11,6 @@ from typing import Any
 
 import dagster as dg
 from sqlalchemy import Engine
-from sqlalchemy.exc import OperationalError
 
 from intel_pipeline import clock
 from intel_pipeline.logs import log_context, progress
@@ -28,6 +27,7 @@ from intel_pipeline.sources.platforms import SHIFT
 from intel_pipeline.sources.registry import get_source, list_sources
 from intel_pipeline.sources.together import collect_together
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.outage import is_outage
 from intel_pipeline.vendors.listed import listed_names
 
 log = logging.getLogger(__name__)
@@ -109,9 +109,9 @@ def normalize_shared(context: dg.AssetExecutionContext, db: Engine, slugs: Seque
         try:
             with log_context(source=slug):
                 outcomes[slug].stored = result = normalize_staged(db, slug, day, spared)
-        except OperationalError:
-            raise
         except Exception as error:
+            if is_outage(error):
+                raise
             log.exception("%s could not be stored", slug)
             faults.append(f"{slug}: its records could not be stored ({type(error).__name__})")
             outcomes[slug].error = faults[-1]

@@ -219,7 +219,7 @@ class PoliteClient:
     def _send(self, request: Request, site: Site, crawl_delay: float = 0) -> Reply:
         own_host = same_host(request.url, self._source.url)
         delay = max(crawl_delay, self._delay_seconds(own_host))
-        pace.wait_for_turn(self._db, self._paced_as(site), delay, self._patient, self._run)
+        self._wait_for_turn(site, delay)
         self._require_switched_on()  # Again: the source may have been paused during the wait.
         self.requests_sent += 1
         try:
@@ -227,6 +227,20 @@ class PoliteClient:
         except Unreachable:
             pace.give_back_turn(self._db, self._paced_as(site))
             raise
+
+    def _wait_for_turn(self, site: Site, delay: float) -> None:
+        """Tenants that are slower than their platform keep that pace among themselves.
+
+        Counted from the platform's last request, their turn would not come while any other tenant is being read.
+        """
+        paced_as = self._paced_as(site)
+        usual = delay if paced_as == site.host else delay_seconds(replace(self._source, config={}), self._settings)
+        turns = [(paced_as, usual)]
+        if delay > usual:
+            slower = f"{paced_as}, at {delay:g} seconds"
+            turns = [(slower, delay), *turns, (slower, 0)]  # The last notes when the request really leaves.
+        for name, seconds in turns:
+            pace.wait_for_turn(self._db, name, seconds, self._patient, self._run)
 
     def _paced_as(self, site: Site) -> str:
         """A platform's tenants take turns as one host."""

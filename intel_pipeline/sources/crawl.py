@@ -31,6 +31,7 @@ from intel_pipeline.store.tables.sources import fetches
 
 SEEN_FOR = timedelta(hours=24)
 GONE = (404, 410)
+LONGEST_FORM_LOGGED = 4000  # Characters.
 # This many malformed rows and no good one mean that the format has changed.
 ROWS_THAT_CONDEMN_A_PAGE = 5
 # A query is given up after this many bad pages in a row, and a run after this many bad lists.
@@ -163,7 +164,9 @@ class Crawl:
             # An empty or partial reply is not shared: whoever asks again wants to see if the source has recovered.
             if (page_key or following or self._connector.full_file or self._connector.slow_to_read) and not gaps:
                 replies.remember(conn, obtained, raw_hash)
-            facts = {"records": records, "page_key": page_key, "fingerprint": None if gaps else fingerprint}
+            # An agenda that goes on in another page or a PDF is never taken as known: that part may yet fail.
+            is_whole = not gaps and not (following and meeting_of(step.request))
+            facts = {"records": records, "page_key": page_key, "fingerprint": fingerprint if is_whole else None}
             self._log(conn, step, "unchanged" if earlier else "parsed", reply, raw_hash=raw_hash, **facts)
         self._count(counts)
         self._result.details_known += len(known)
@@ -254,7 +257,7 @@ class Crawl:
     ) -> dict[str, Any]:
         values = {
             "url": reply.url if reply else step.request.full_url,
-            "request": asdict(step.request),
+            "request": asdict(_without_long_form(step.request)),
             "request_key": request_key(step.request),
             "period": step.window.to_json(),
             "outcome": outcome,
@@ -288,6 +291,11 @@ def requests_after(connector: Connector, window: Window, reply: Reply, gaps: lis
     except Exception as error:
         raise WrongShape(f"the reply does not say how to go on ({reason_for(error)})") from error
     return following
+
+
+def _without_long_form(request: Request) -> Request:
+    """An ASP.NET postback holds up to 400 KB of view state, and a saved page is read again without it."""
+    return replace(request, data=None) if len(request.data or "") > LONGEST_FORM_LOGGED else request
 
 
 def _is_client_error(error: Exception) -> bool:

@@ -12,7 +12,6 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from sqlalchemy import Engine
-from sqlalchemy.exc import OperationalError
 
 from intel_pipeline.logs import log_context
 from intel_pipeline.records import Source
@@ -20,6 +19,7 @@ from intel_pipeline.sources.checkpoint import Checkpoint
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day, note_failed
 from intel_pipeline.sources.fetching.deadline import Deadline
 from intel_pipeline.sources.platforms import platform_of
+from intel_pipeline.store.outage import is_outage
 
 log = logging.getLogger(__name__)
 
@@ -102,8 +102,8 @@ def _collect(
             return collect_day(db, slug, day, run_id, patient, changes_only)
         except CollectionFailed as failure:
             return failure
-        except OperationalError:  # The database is out, which is no fault of this source.
-            raise
         except Exception as error:
+            if is_outage(error):  # No fault of this source.
+                raise
             log.exception("%s could not be collected", slug)
             return note_failed(db, Checkpoint(slug, day), error)

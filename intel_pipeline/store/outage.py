@@ -1,7 +1,14 @@
 """Recognises a database that went away, however many libraries have wrapped the error."""
 
 import psycopg2
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+_OF_ONE_TRANSACTION = ("40", "54")  # SQLSTATE classes: a deadlock, and a value past one of the server's limits.
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the database would fail any other work too."""
+    return isinstance(error, OperationalError) and str(getattr(error.orig, "pgcode", ""))[:2] not in _OF_ONE_TRANSACTION
 
 
 def explain_outage(error: BaseException) -> str | None:

@@ -17,8 +17,8 @@ from intel_pipeline.sources.fetching import addresses
 from intel_pipeline.store.tables.following import followings
 from intel_pipeline.store.tables.sources import sources
 from intel_pipeline_tests.loopback import Site, collect, register, stored
-from intel_pipeline_tests.sources.connectors.budget_services import budget
-from intel_pipeline_tests.sources.connectors.meeting_services import agendacenter, legistar
+from intel_pipeline_tests.sources.connectors.budget_services import YEAR, budget
+from intel_pipeline_tests.sources.connectors.meeting_services import agendacenter, civicclerk, escribe, legistar
 from intel_pipeline_tests.sources.connectors.services import SERVICES
 from intel_pipeline_tests.ticks import tick
 
@@ -121,6 +121,35 @@ def test_a_platform_on_the_governments_own_domain_is_added_with_its_connector(db
     site.answer = lambda request: home if request.path == "/" else service([ITEM], request)
     assert ITEM in follow(intel, site, "--yes").output
     assert list(slugs(db).values()) == [connector]
+
+
+@pytest.mark.parametrize(
+    ("service", "link"),
+    [(civicclerk, "/v1/Events"), (escribe, "/MeetingsCalendarView.aspx"), (legistar, "/v1/salem/events")],
+)
+def test_a_linked_api_is_followed_and_collected(db, intel, site, service, link):
+    home = page("City of Salem", Agendas=link)
+    site.answer = lambda request: home if request.path in ("/", "/v1/salem") else service([ITEM], request)
+    follow(intel, site, "--yes")
+    collect(db, f"{SALEM}-agendas")
+    assert [(one["title"], one["buyer_id"]) for one in stored(db)] == [(ITEM, SALEM)]
+
+
+@pytest.mark.parametrize(("title", "added"), [("Marion County, OR", 0), ("City of Salem, OR", 3)])
+def test_a_town_whose_pages_are_on_its_countys_site_does_not_get_the_countys_sources(db, intel, site, title, added):
+    home = page("City of Salem", Agendas="/AgendaCenter", Bids="/open", Budget="/budget")
+    bids = bids_page().replace("<title>", f"<title>{title} | ")
+    plans = page(title, **{f"FY_{YEAR}_Adopted_Budget": f"/DocumentCenter/View/{YEAR}"})
+    serve(site, {"/towns/salem": home, "/AgendaCenter": page(title), "/open": bids, "/budget": plans})
+    intel("governments", "follow", "Salem, OR", "--website", f"{site.url}/towns/salem", "--yes")
+    assert len(slugs(db)) == added
+
+
+def test_a_neighbours_tenant_on_the_same_host_is_not_added(db, intel, site):
+    serve(
+        site, {"/": page("City of Salem", Agendas="/v1/marioncounty/events"), "/v1/marioncounty": ""}, meetings=legistar
+    )
+    assert "another government's" in follow(intel, site, "--yes").output and not slugs(db)
 
 
 def test_a_source_added_by_hand_is_not_added_again(db, intel, site):

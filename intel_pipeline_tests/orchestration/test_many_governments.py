@@ -4,15 +4,16 @@ from collections import Counter
 from datetime import date, timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 from werkzeug import Response
 
 from intel_pipeline import clock
-from intel_pipeline.orchestration import launch
+from intel_pipeline.orchestration import launch, shared_runs
 from intel_pipeline.orchestration.instance import open_instance
 from intel_pipeline.orchestration.sharing import ALL, missing_partitions, registered
 from intel_pipeline.records import Source
 from intel_pipeline.settings import Settings
+from intel_pipeline.sources import together
 from intel_pipeline.sources.collect import collect_day
 from intel_pipeline.sources.due import due_partitions
 from intel_pipeline.sources.meeting_calendar import may_have_changed, next_visit
@@ -23,6 +24,7 @@ from intel_pipeline.sources.together import collect_together
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline.store.tables.sources import collections, fetches, latest_replies, sources, staged_notices
 from intel_pipeline_tests.loopback import Site, count, register
+from intel_pipeline_tests.sources.connectors.meeting_page_services import legistar_site
 from intel_pipeline_tests.ticks import evaluate, tick
 
 TODAY, DAY = clock.today(), timedelta(days=1)
@@ -115,6 +117,53 @@ def test_tenants_share_a_pace_that_holds_up_no_other_host(db, site, monkeypatch)
     times = sorted(seen.at for seen in site.requests + others[0].requests)
     assert len(times) == 12 and times[-1] - times[0] > 1
     assert ended.index("zone") < 4
+
+
+def test_a_tenant_with_a_crawl_delay_gets_its_turns_while_the_platform_is_busy(db, site, monkeypatch):
+    monkeypatch.setenv("INTEL_HOST_DELAY_SECONDS", "0.02")
+    slow = Site()
+    slow.robots = Response("User-agent: *\nCrawl-delay: 0.4")
+    try:
+        Councils(db, slow, 1, prefix="hamlet"), Councils(db, site, 25)
+        with db.connect() as conn:
+            list(collect_together(db, list_sources(conn), TODAY))
+    finally:
+        slow.close()
+    assert slow.requests[0].at < site.requests[-1].at and slow.requests[2].at - slow.requests[0].at > 0.6
+
+
+@pytest.mark.parametrize(("module", "step"), [(together, "collect_day"), (shared_runs, "normalize_staged")])
+def test_a_value_that_the_database_refuses_fails_only_its_government(db, site, monkeypatch, module, step):
+    councils, real = Councils(db, site, 6), getattr(module, step)
+
+    def refusing(db, slug, *more):
+        if slug == "town-00":
+            with db.begin() as conn:
+                conn.exec_driver_sql("DO $$ BEGIN RAISE program_limit_exceeded; END $$")
+        return real(db, slug, *more)
+
+    monkeypatch.setattr(module, step, refusing)
+    done = launch.collect_partitions(db, [(slug, TODAY) for slug in councils.slugs])
+    assert ([one.slug for one in done if one.error], count(db, notice_versions)) == (["town-00"], 5)
+
+
+def test_the_rest_of_an_agenda_is_asked_for_again_and_its_view_state_is_not_logged(db, site):
+    titles, down = [f"Purchase of road salt for depot {number}" for number in range(3)], ["/MeetingDetail.aspx"]
+
+    def answer(request):
+        if request.method == "POST" and request.path in down:
+            return Response("", 503)
+        padding = f'<input type="hidden" name="__EVENTVALIDATION" value="{"x" * 100_000}"></form>'
+        return legistar_site(titles, request).replace("</form>", padding)
+
+    site.answer = answer
+    register(db, "town", "legistar_site", site.url)
+    assert collect_day(db, "town", TODAY, changes_only=True).status == "incomplete"
+    down.clear()
+    again = collect_day(db, "town", TODAY, changes_only=True)
+    assert (again.status, again.records) == ("complete", 3)
+    with db.connect() as conn:
+        assert max(len(str(request)) for request in conn.scalars(select(fetches.c.request))) < 2000
 
 
 def test_an_unchanged_page_is_not_staged_again(db, site):
