@@ -1,0 +1,1 @@
+"""Reads a plain question, and answers it from what is stored."""
