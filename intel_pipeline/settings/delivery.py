@@ -25,6 +25,12 @@ class DeliverySettings(EnvironmentSettings):
         None, description="A Slack bot token with `chat:write` and `files:write`. It is preferred to the webhook."
     )
     slack_channel: str | None = Field(None, description="The channel that the bot posts to, by id or name.")
+    slack_app_token: SecretStr | None = Field(
+        None, description="An app-level token with `connections:write`: `/intel` and buttons work by Socket Mode."
+    )
+    slack_signing_secret: SecretStr | None = Field(
+        None, description="The app's signing secret: `/intel` and buttons work at the console's `/slack/events`."
+    )
     slack_api_url: WebAddress = Field("https://slack.com/api/", description="Address of Slack's Web API.")
     linear_api_key: SecretStr | None = Field(
         None, description="A personal Linear key, or `Bearer ` and an OAuth token."
@@ -57,6 +63,10 @@ class DeliverySettings(EnvironmentSettings):
     @property
     def has_slack_bot(self) -> bool:
         return bool(self.slack_bot_token and self.slack_channel)
+
+    @property
+    def hears_slack(self) -> bool:
+        return bool(self.slack_app_token or self.slack_signing_secret)
 
     @property
     def has_linear(self) -> bool:

@@ -84,7 +84,19 @@ def slack_refusal(message):
     return "msg_blocks_too_long" if len(json.dumps(blocks)) >= 10_000 else None
 
 
+def are_valid_buttons(buttons):
+    return 0 < len({button["action_id"] for button in buttons}) == len(buttons) <= 25 and all(
+        button["text"]["type"] == "plain_text"
+        and 0 < len(button["text"]["text"]) <= 75
+        and len(button["action_id"]) <= 255
+        and 0 < len(button["value"]) <= 2000
+        for button in buttons
+    )
+
+
 def is_valid_block(block):
+    if block["type"] == "actions":
+        return are_valid_buttons(block["elements"])
     texts = block["elements"] if block["type"] == "context" else [block["text"]]
     limit, kinds = (150, ["plain_text"]) if block["type"] == "header" else (3000, ["plain_text", "mrkdwn"])
     return 0 < len(texts) <= 10 and all(
