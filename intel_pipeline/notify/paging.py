@@ -24,7 +24,8 @@ def into_messages(blocks: list[Block]) -> list[list[Block]]:
     parts: list[list[Block]] = [[]]
     for block in blocks[: len(blocks) - len(footer)]:
         if not _fit([*parts[-1], block, *(footer if len(parts) == 1 else [])]):
-            parts.append([])
+            # Buttons stay under what they act on.
+            parts.append([parts[-1].pop()] if block["type"] == "actions" else [])
         parts[-1].append(block)
     first, *rest = parts
     return [
