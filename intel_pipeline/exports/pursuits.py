@@ -29,6 +29,7 @@ class PursuitFilter:
     incumbent: str | None = None
     decides_from: date | None = None
     decides_until: date | None = None
+    buyer_id: str | None = None
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
         if self.category:
@@ -39,6 +40,8 @@ class PursuitFilter:
             yield buyers.c.state == (state_code(self.state) or self.state.upper())
         if self.buyer:
             yield (buyers.c.id == current_id(self.buyer)) | buyers.c.name.icontains(self.buyer, autoescape=True)
+        if self.buyer_id:
+            yield pursuits.c.buyer_id == current_id(self.buyer_id)
         if self.status:
             yield pursuits.c.status == self.status.lower()
         if self.incumbent:
