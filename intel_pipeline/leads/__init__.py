@@ -1,0 +1,1 @@
+"""Whom each startup should call: finding, ranking, storing and marking its leads."""
