@@ -15,20 +15,25 @@ app.add_typer(users, name="users")
 app.add_typer(tokens, name="tokens")
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
-Role = Annotated[accounts.Role, typer.Option(case_sensitive=False)]
+Role = Annotated[
+    accounts.Role | None, typer.Option(case_sensitive=False, help="Default: viewer, or founder with --startup.")
+]
+Startup = Annotated[str | None, typer.Option(metavar="NAME", help="The one startup that a founder sees.")]
 
 
 @users.command()
 def add(
     name: Name,
-    role: Role = "viewer",
+    role: Role = None,
     password_stdin: Annotated[
         bool, typer.Option("--password-stdin", help="Read a password from standard input.")
     ] = False,
+    startup: Startup = None,
 ) -> None:
     """Add a user, and print a one-time sign-in link. They choose a password in the console."""
+    role = _role(role, startup)
     with home_database().begin() as conn:
-        name = accounts.add_user(conn, name, role)
+        name = accounts.add_user(conn, name, role, startup)
         if password_stdin:
             accounts.set_password(conn, name, sys.stdin.readline().rstrip("\r\n"))
         accounts.log_change(conn, operator(), f"added the {role} {name}")
@@ -58,14 +63,15 @@ def remove(name: Name) -> None:
 def list_accounts() -> None:
     """Show users and tokens."""
     with home_database().connect() as conn:
-        print_table(["kind", "name", "role"], accounts.list_accounts(conn))
+        print_table(["kind", "name", "role", "startup"], accounts.list_accounts(conn))
 
 
 @tokens.command()
-def create(name: Name, role: Role = "viewer") -> None:
+def create(name: Name, role: Role = None, startup: Startup = None) -> None:
     """Print a new bearer token. Only its hash is stored, so it cannot be shown again."""
+    role = _role(role, startup)
     with home_database().begin() as conn:
-        token = accounts.create_token(conn, name, role)
+        token = accounts.create_token(conn, name, role, startup)
         accounts.log_change(conn, operator(), f"created the {role} token {name}")
     typer.echo(token)
 
@@ -77,3 +83,7 @@ def revoke(name: Name) -> None:
         accounts.revoke_token(conn, name)
         accounts.log_change(conn, operator(), f"revoked the token {name}")
     typer.echo(f"Revoked {name}.")
+
+
+def _role(role: accounts.Role | None, startup: str | None) -> accounts.Role:
+    return role or ("founder" if startup else "viewer")

@@ -31,6 +31,12 @@ def signals_as_of(day: date) -> Subquery:
     return _readings(stage=stage).where(known_on(readings, day)).subquery("signal")
 
 
+def visible_signals(sees_internal: bool, day: date = date.max) -> Subquery:
+    """All signals for our own staff. Anyone else gets public records: what governments themselves published."""
+    signal = signals_as_of(day)
+    return signal if sees_internal else select(signal).where(signal.c.side == "demand").subquery("signal")
+
+
 def signal_history() -> Subquery:
     """Every reading of every signal. A register's row counts from its snapshot, which may show an end moved since."""
     snapshot = case((readings.c.signal_type == "award", local_day(notice_versions.c.stamped_at)))

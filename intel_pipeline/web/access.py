@@ -3,20 +3,25 @@
 import hashlib
 import hmac
 from collections.abc import Awaitable, Callable
-from typing import Annotated
+from typing import Annotated, TypeVar
 from urllib.parse import quote
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.routing import iter_route_contexts
 from sqlalchemy import Engine
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException as StarletteHTTPException
+from starlette.routing import Match
 
+from intel_pipeline.errors import NotFound
 from intel_pipeline.web.accounts import Caller, caller_for, log_change
 
 SESSION_COOKIE = "intel_session"
 PUBLIC_PATHS = ("/sign-in", "/sign-in/link", "/openapi.json", "/healthz", "/robots.txt")
 MAX_BODY_BYTES = 5_000_000
 _READS = ("GET", "HEAD")
+_OPEN_TO_FOUNDERS = "is_open_to_founders"
 _HEADERS = {
     "X-Robots-Tag": "noindex, nofollow",
     "X-Content-Type-Options": "nosniff",
@@ -25,14 +30,18 @@ _HEADERS = {
     "frame-ancestors 'none'; base-uri 'none'",
 }
 
+Endpoint = TypeVar("Endpoint")
+
 
 async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
-    """Everything is refused to strangers unless it is listed as public, so a new route is closed from the start."""
+    """A new route is closed: to strangers until it is listed as public, to founders until it is opened to them."""
     path, db = request.scope["path"], database(request)
     is_public = path in PUBLIC_PATHS or path.startswith("/static/")
     request.state.caller = caller = None if is_public else await run_in_threadpool(_identify, request)
     if not (is_public or caller):
         response = _refusal(request)
+    elif caller and not caller.sees_internal and not _is_open_to_founders(request):
+        response = await run_in_threadpool(_founder_refusal, request)
     elif "transfer-encoding" in request.headers or int(request.headers.get("content-length") or 0) > MAX_BODY_BYTES:
         response = JSONResponse({"detail": f"Send a Content-Length of at most {MAX_BODY_BYTES:,} bytes."}, 413)
     else:
@@ -41,6 +50,18 @@ async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response
         await run_in_threadpool(_record, db, caller, f"{request.method} {path} {getattr(request.state, 'change', '')}")
     response.headers.update(_HEADERS | ({} if path.startswith("/static/") else {"Cache-Control": "no-store"}))
     return response
+
+
+def open_to_founders(endpoint: Endpoint) -> Endpoint:
+    """Declares that a route's function, or a mounted app, shows a founder only public records and their own startup."""
+    setattr(endpoint, _OPEN_TO_FOUNDERS, True)
+    return endpoint
+
+
+def require_startup(caller: Caller, startup_id: str) -> None:
+    """Another's startup is refused like one that does not exist, which keeps the portfolio's names from a founder."""
+    if not caller.sees_startup(startup_id):
+        raise NotFound("There is no such startup.")
 
 
 def database(request: Request) -> Engine:
@@ -95,6 +116,20 @@ def _refusal(request: Request) -> Response:
         wanted = f"{quote(path)}?{request.url.query}".removesuffix("?")
         return RedirectResponse(f"/sign-in?next={quote(wanted, safe='/')}", 303)
     return JSONResponse({"detail": "Sign in, or send a bearer token."}, 401, {"WWW-Authenticate": "Bearer"})
+
+
+def _is_open_to_founders(request: Request) -> bool:
+    for route in iter_route_contexts(request.app.routes):
+        match, found = route.matches(dict(request.scope))
+        if match == Match.FULL:
+            return getattr(found.get("endpoint"), _OPEN_TO_FOUNDERS, False)
+    return False
+
+
+def _founder_refusal(request: Request) -> Response:
+    """The app's own handler words it, as a page or as JSON."""
+    refusal = HTTPException(403, "This is not open to founders.")
+    return request.app.exception_handlers[StarletteHTTPException](request, refusal)
 
 
 def _record(db: Engine, caller: Caller, action: str) -> None:

@@ -18,8 +18,10 @@ from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.access import change_log, credentials, saved_searches, sign_in_attempts, users
+from intel_pipeline.store.tables.vendors import vendors
+from intel_pipeline.vendors.startups import get_startup
 
-Role = Literal["viewer", "admin"]
+Role = Literal["viewer", "admin", "founder"]
 
 SESSION_LIFE = timedelta(days=14)
 LINK_LIFE = timedelta(days=1)
@@ -39,15 +41,25 @@ class TooManyAttempts(UserError):
 class Caller:
     name: str
     role: Role
+    startup_id: str | None = None  # A founder's.
+
+    @property
+    def sees_internal(self) -> bool:
+        """Whether internal signals, every startup and what is derived from them may be shown."""
+        return self.role in ("viewer", "admin")
+
+    def sees_startup(self, startup_id: str) -> bool:
+        return self.sees_internal or startup_id == self.startup_id
 
     @property
     def is_admin(self) -> bool:
         return self.role == "admin"
 
 
-def add_user(conn: Connection, name: str, role: Role) -> str:
-    name = _unused_name(conn, name)
-    conn.execute(insert(users).values(name=name, role=role))
+def add_user(conn: Connection, name: str, role: Role, startup: str | None = None) -> str:
+    startup_id = _startup_of(conn, role, startup)
+    name = _unused_name(conn, name, startup_id)
+    conn.execute(insert(users).values(name=name, role=role, startup_id=startup_id))
     return name
 
 
@@ -89,8 +101,9 @@ def first_sign_in_link(conn: Connection) -> str | None:
     return sign_in_link(conn, FIRST_USER)
 
 
-def create_token(conn: Connection, name: str, role: Role) -> str:
-    return _issue(conn, "token", _unused_name(conn, name, among_users=False), None, role)
+def create_token(conn: Connection, name: str, role: Role, startup: str | None = None) -> str:
+    startup_id = _startup_of(conn, role, startup)
+    return _issue(conn, "token", _unused_name(conn, name, startup_id, among_users=False), None, role, startup_id)
 
 
 def revoke_token(conn: Connection, name: str) -> None:
@@ -101,17 +114,25 @@ def revoke_token(conn: Connection, name: str) -> None:
 
 
 def list_accounts(conn: Connection) -> list[Row]:
-    tokens = select(*credentials.c["kind", "name", "role"]).where(credentials.c.kind == "token")
-    return list(conn.execute(select(literal("user"), users.c.name, users.c.role).union_all(tokens).order_by("name")))
+    tokens = select(*credentials.c["kind", "name", "role", "startup_id"]).where(credentials.c.kind == "token")
+    people = select(literal("user").label("kind"), *users.c["name", "role", "startup_id"])
+    return list(conn.execute(people.union_all(tokens).order_by("name")))
 
 
 def caller_for(conn: Connection, kind: Literal["session", "token"], secret: str) -> Caller | None:
     is_live = or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > clock.now())
-    query = select(credentials.c.name, func.coalesce(credentials.c.role, users.c.role)).outerjoin(
-        users, users.c.name == credentials.c.name
+    holder = credentials if kind == "token" else users
+    query = select(*holder.c["name", "role", "startup_id"]).select_from(
+        credentials.outerjoin(users, users.c.name == credentials.c.name)
     )
     row = conn.execute(query.where(credentials.c.hash == _hash(secret), credentials.c.kind == kind, is_live)).first()
-    return Caller(*row) if row and row[1] else None
+    return _caller(conn, row)
+
+
+def user_caller(conn: Connection, name: str) -> Caller | None:
+    """For a front door that has proved by itself which user is asking."""
+    query = select(*users.c["name", "role", "startup_id"]).where(users.c.name == name.strip().lower())
+    return _caller(conn, conn.execute(query).first())
 
 
 def sign_in(db: Engine, name: str, password: str, address: str) -> str | None:
@@ -151,17 +172,46 @@ def log_change(conn: Connection, actor: str, action: str) -> None:
     conn.execute(insert(change_log).values(actor=actor, action=action[:500]))
 
 
+def _caller(conn: Connection, row: Row | None) -> Caller | None:
+    """A founder is nobody once the startup has left the portfolio."""
+    if row is None or not row.role:
+        return None
+    if row.role == "founder" and not conn.scalar(select(vendors.c.portfolio).where(vendors.c.id == row.startup_id)):
+        return None
+    return Caller(*row)
+
+
+def _startup_of(conn: Connection, role: Role, startup: str | None) -> str | None:
+    if role == "founder" and not startup:
+        raise UserError("A founder belongs to one startup. Name it with --startup.")
+    if startup and role != "founder":
+        raise UserError(f"Only a founder is tied to a startup: the role {role} sees them all.")
+    return get_startup(conn, startup).id if startup else None
+
+
 def _start_session(conn: Connection, name: str) -> str:
     conn.execute(update(users).where(users.c.name == name).values(signed_in_at=func.now()))
     log_change(conn, name, "signed in")
     return _issue(conn, "session", name, SESSION_LIFE)
 
 
-def _issue(conn: Connection, kind: str, name: str, life: timedelta | None, role: Role | None = None) -> str:
+def _issue(
+    conn: Connection,
+    kind: str,
+    name: str,
+    life: timedelta | None,
+    role: Role | None = None,
+    startup_id: str | None = None,
+) -> str:
     secret = f"intel_{secrets.token_urlsafe(32)}"
     conn.execute(
         insert(credentials).values(
-            hash=_hash(secret), kind=kind, name=name, role=role, expires_at=life and clock.now() + life
+            hash=_hash(secret),
+            kind=kind,
+            name=name,
+            role=role,
+            startup_id=startup_id,
+            expires_at=life and clock.now() + life,
         )
     )
     return secret
@@ -173,13 +223,16 @@ def _known_user(conn: Connection, name: str) -> str:
     raise NotFound(f"There is no user {name!r}. `intel users list` shows them.")
 
 
-def _unused_name(conn: Connection, name: str, among_users: bool = True) -> str:
+def _unused_name(conn: Connection, name: str, startup_id: str | None, among_users: bool = True) -> str:
     """A token may have a user's name: it then shares that user's notifications and caps."""
     name, kind = name.strip().lower(), "user" if among_users else "token"
     if not _NAME.fullmatch(name):
         raise UserError("A name has up to 100 letters, digits and the signs . @ + - _")
-    if any(row[:2] == (kind, name) for row in list_accounts(conn)):
-        raise UserError(f"There is a {kind} {name!r} already.")
+    for namesake in (row for row in list_accounts(conn) if row.name == name):
+        if namesake.kind == kind:
+            raise UserError(f"There is a {kind} {name!r} already.")
+        if namesake.startup_id != startup_id:
+            raise UserError(f"The {namesake.kind} {name!r} may see other things than this {kind}. Choose another name.")
     return name
 
 

@@ -1,6 +1,6 @@
 """Who may use the console and the API, and what they changed."""
 
-from sqlalchemy import BigInteger, Column, Table, Text, func
+from sqlalchemy import BigInteger, Column, ForeignKey, Table, Text, func
 from sqlalchemy.dialects.postgresql import JSONB
 
 from intel_pipeline.store.tables.base import Instant, metadata
@@ -10,12 +10,13 @@ users = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("role", Text, nullable=False),
+    Column("startup_id", Text, ForeignKey("vendors.id")),  # A founder's.
     Column("password_hash", Text),
     Column("signed_in_at", Instant),
     Column("created_at", Instant, nullable=False, server_default=func.now()),
 )
 
-# `kind` is session, link or token. A token has a role of its own; the others have their user's.
+# `kind` is session, link or token. A token has a role and startup of its own; the others have their user's.
 credentials = Table(
     "credentials",
     metadata,
@@ -23,6 +24,7 @@ credentials = Table(
     Column("kind", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("role", Text),
+    Column("startup_id", Text, ForeignKey("vendors.id")),
     Column("expires_at", Instant),
     Column("created_at", Instant, nullable=False, server_default=func.now()),
 )

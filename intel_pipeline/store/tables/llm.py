@@ -16,6 +16,7 @@ llm_calls = Table(
     Column("source", Text),
     Column("keyword", Text),
     Column("requester", Text),
+    Column("startup_id", Text),
     Column("provider", Text),
     Column("model", Text),
     Column("outcome", Text, nullable=False),

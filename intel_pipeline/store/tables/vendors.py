@@ -23,6 +23,24 @@ vendors = Table(
     Column("added_at", Instant, nullable=False, server_default=func.now()),
 )
 
+# A portfolio vendor with no row here is a startup all the same, with no more than its name and what it sells.
+startups = Table(
+    "startups",
+    metadata,
+    Column("id", Text, ForeignKey("vendors.id"), primary_key=True),
+    Column("does_not_sell", Text, nullable=False, server_default=""),
+    Column("territory", Words, nullable=False, server_default="{}"),
+    Column("kinds", Words, nullable=False, server_default="{}"),
+    Column("population_min", Integer),
+    Column("population_max", Integer),
+    Column("deal_min_usd", Money),
+    Column("deal_max_usd", Money),
+    Column("rivals", Words, nullable=False, server_default="{}"),
+    Column("customers", Words, nullable=False, server_default="{}"),
+    Column("cooperatives", Words, nullable=False, server_default="{}"),
+    Column("founder_email", Text),
+)
+
 vendor_changes = Table(
     "vendor_changes",
     metadata,
