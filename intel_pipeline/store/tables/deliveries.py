@@ -10,7 +10,7 @@ deliveries = Table(
     "deliveries",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("channel", Text, nullable=False),  # slack, slack_chart, linear or email
+    Column("channel", Text, nullable=False),  # slack, slack_chart, linear, email or webhook
     Column("key", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("payload", JSONB, nullable=False),
