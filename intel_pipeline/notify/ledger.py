@@ -20,7 +20,7 @@ from intel_pipeline.store.tables.deliveries import deliveries
 
 log = logging.getLogger(__name__)
 
-Channel = Literal["slack", "slack_chart", "linear", "email"]
+Channel = Literal["slack", "slack_chart", "linear", "email", "webhook"]
 Status = Literal["pending", "sending", "sent", "failed", "unknown", "superseded"]
 
 UNSENT = ("pending", "failed")

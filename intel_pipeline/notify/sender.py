@@ -18,6 +18,7 @@ from intel_pipeline.notify.outcomes import OutcomeUnknown, Payload, Receipt, Rej
 from intel_pipeline.settings.delivery import DeliverySettings
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.deliveries import deliveries
+from intel_pipeline.store.tables.outlets import webhooks
 
 log = logging.getLogger(__name__)
 
@@ -105,6 +106,9 @@ def _transmit(
     payload = row.payload
     if row.after_id:
         payload = {**payload, "after": conn.scalar(select(deliveries.c.receipt).where(deliveries.c.id == row.after_id))}
+    if row.channel == "webhook":  # Read now, so that the ledger holds no secret and a removed address gets nothing.
+        its_own = select(webhooks).where(webhooks.c.startup_id == payload["startup_id"])
+        payload = {**payload, "webhook": conn.execute(its_own).first()}
     transport = _transport(row.channel)
     try:
         receipt = finish_within(settings.send_timeout_seconds, lambda: transport(settings, payload))
@@ -124,11 +128,12 @@ def _transmit(
 
 
 def _transport(channel: str) -> Callable[[DeliverySettings, Payload], Receipt]:
-    from intel_pipeline.notify import linear, mail, slack
+    from intel_pipeline.notify import linear, mail, slack, webhook
 
     return {
         "slack": slack.post_message,
         "slack_chart": slack.upload_chart,
         "linear": linear.create_issue,
         "email": mail.send_mail,
+        "webhook": webhook.post_event,
     }[channel]

@@ -26,6 +26,10 @@ def section_blocks(section: Section) -> list[Block]:
     return [mrkdwn.section(text) for text, _ in _chunks(section)]
 
 
+def item_block(item: Item, marker: str) -> Block:
+    return mrkdwn.section(_item(item, marker))
+
+
 def _chunks(section: Section) -> Iterator[tuple[str, int]]:
     """The section's text, split between items, with the number of items in each part."""
     text = "\n".join(filter(None, [f"*{mrkdwn.escape(section.heading.upper())}*", _line(section.intro)]))
