@@ -1,57 +1,78 @@
-"""Searches signals by words or by meaning. The console, the API, saved searches and research all use it."""
+"""Searches signals by words, by meaning, or by both. The console, the API, saved searches and answers all use it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
+from functools import lru_cache
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import TypeAdapter
-from sqlalchemy import CompoundSelect, Connection, Select, Subquery, func, select, union
+from sqlalchemy import ColumnElement, Connection, Select, Subquery, case, func, select
 
 from intel_pipeline.categorize import embedder
 from intel_pipeline.exports.signals import SignalFilter, is_ahead, select_signals, signal_record
-from intel_pipeline.store.attachments import versions_with
+from intel_pipeline.exports.words import holds_words, is_exact, title_holds_words
 from intel_pipeline.store.database import settings_of
-from intel_pipeline.store.tables.attachments import attachments
 from intel_pipeline.store.tables.labels import embeddings
-from intel_pipeline.store.tables.signals import ENGLISH, notice_versions
-from intel_pipeline.store.views import current_signals
+from intel_pipeline.store.views import signals_as_of
+
+Mode = Literal["words", "meaning", "both"]
+
+# In cosine distance. Beside matches by words, only what is close in meaning is worth adding.
+FARTHEST = {"meaning": 0.6, "both": 0.5}
 
 
 @dataclass(frozen=True)
 class Search:
     words: str = ""
-    mode: Literal["words", "meaning"] = "words"
+    mode: Mode = "words"
     wanted: SignalFilter = field(default_factory=SignalFilter)
-    farthest: float = 0.6  # In cosine distance, for a search by meaning.
+    farthest: float | None = None  # In place of the mode's own distance.
+    day: date | None = None  # Signals as they stood then.
+
+    def signals(self) -> Subquery:
+        return signals_as_of(self.day or date.max)
 
     def matching(self, conn: Connection, signal: Subquery, query: Select) -> Select:
-        """`query`, which selects from `signal`, narrowed and put in order: nearest or newest first."""
+        """`query`, which selects from `signal`, narrowed and put in order.
+
+        By words the newest come first, and by meaning the nearest. By both: the newest with the words in their title,
+        the newest with the words elsewhere, then the nearest of the rest.
+        """
         query = query.where(*self.wanted.conditions(signal))
-        if self.words and self.mode == "meaning":
-            model = settings_of(conn).embedding_model
-            distance = embeddings.c.vector.cosine_distance(embedder.embed(model, [self.words.lower()])[0])
-            same_text = (embeddings.c.text_hash == signal.c.text_hash) & (embeddings.c.model == model)
-            return query.join(embeddings, same_text).where(distance < self.farthest).order_by(distance, signal.c.id)
-        if self.words:
-            words = func.websearch_to_tsquery(ENGLISH, self.words)
-            in_record = select(notice_versions.c.id).where(notice_versions.c.words.op("@@")(words))
-            holding: CompoundSelect = union(in_record, *versions_with(attachments.c.words.op("@@")(words)).selects)
-            query = query.where(signal.c.version_id.in_(holding) | signal.c.text_version_id.in_(holding))
-        return query.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
+        newest = (signal.c.published_at.desc().nulls_last(), signal.c.id)
+        if not self.words:
+            return query.order_by(*newest)
+        holds = holds_words(signal, self.words)
+        if not self._reads_meaning:
+            return query.where(holds).order_by(*newest)
+        model = settings_of(conn).embedding_model
+        distance = embeddings.c.vector.cosine_distance(_vector(model, self.words.lower()))
+        is_near: ColumnElement[bool] = distance < (self.farthest or FARTHEST[self.mode])
+        same_text = (embeddings.c.text_hash == signal.c.text_hash) & (embeddings.c.model == model)
+        if self.mode == "meaning":
+            return query.join(embeddings, same_text).where(is_near).order_by(distance, signal.c.id)
+        rank = case((title_holds_words(signal, self.words), -2), (holds, -1), else_=distance)
+        return query.outerjoin(embeddings, same_text).where(holds | is_near).order_by(rank, is_ahead(signal), *newest)
 
     def in_parts(self, conn: Connection, signal: Subquery, query: Select) -> list[Select]:
         """The matches, with those dated in the future last. One ordering of both could not use the date's index."""
         query = self.matching(conn, signal, query)
-        if self.words and self.mode == "meaning":
+        if self._reads_meaning:
             return [query]
         return [query.where(~is_ahead(signal)), query.where(is_ahead(signal))]
+
+    @property
+    def _reads_meaning(self) -> bool:
+        return bool(self.words) and (self.mode == "meaning" or (self.mode == "both" and not is_exact(self.words)))
 
 
 SEARCH_AS_JSON = TypeAdapter(Search)
 
 
 def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) -> list[dict[str, Any]]:
-    signal = current_signals()
+    signal = search.signals()
     # Ids first, so that the wide columns are read for one page alone.
     ids: list[str] = []
     for part in search.in_parts(conn, signal, select(signal.c.id)):
@@ -59,13 +80,28 @@ def find_signals(conn: Connection, search: Search, limit: int, offset: int = 0) 
         if len(ids) == limit:
             break
         if offset:
-            offset = 0 if ids else offset - conn.execute(select(func.count()).select_from(part.subquery())).scalar_one()
+            offset = 0 if ids else offset - _count(conn, part)
     found = {row.id: signal_record(row) for row in conn.execute(select_signals(signal).where(signal.c.id.in_(ids)))}
     return [found[id] for id in ids if id in found]
 
 
+def count_signals(conn: Connection, search: Search) -> int:
+    signal = search.signals()
+    return _count(conn, search.matching(conn, signal, select(signal.c.id)))
+
+
 def all_matching(conn: Connection, search: Search) -> Iterator[dict[str, Any]]:
     """Every match, streamed."""
-    signal = current_signals()
+    signal = search.signals()
     for part in search.in_parts(conn, signal, select_signals(signal)):
         yield from map(signal_record, conn.execute(part.execution_options(yield_per=1000)))
+
+
+def _count(conn: Connection, query: Select) -> int:
+    return conn.execute(select(func.count()).select_from(query.order_by(None).subquery())).scalar_one()
+
+
+@lru_cache(maxsize=256)
+def _vector(model: str, words: str) -> np.ndarray:
+    vector: np.ndarray = embedder.embed(model, [words])[0]
+    return vector

@@ -13,6 +13,7 @@ from intel_pipeline.days import in_zone, today_in
 from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.signals.stage import stage_on
+from intel_pipeline.store.full_text import has_part
 from intel_pipeline.store.tables.pursuits import pursuit_signals
 from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.views import current_signals, local_day
@@ -42,6 +43,8 @@ class SignalFilter:
     min_amount: Decimal | None = None
     max_amount: Decimal | None = None
     buyer_id: str | None = None
+    public_only: bool = False  # What governments themselves published.
+    pursuit_id: str | None = None
 
     def conditions(self, signal: Subquery) -> Iterator[ColumnElement[bool]]:
         if self.category:
@@ -49,12 +52,17 @@ class SignalFilter:
         if self.state:
             yield signal.c.state == (state_code(self.state) or self.state.upper())
         if self.buyer:
-            is_named = (buyers.c.id == current_id(self.buyer)) | buyers.c.name.icontains(self.buyer, autoescape=True)
+            is_named = (buyers.c.id == current_id(self.buyer)) | has_part(buyers.c.name, self.buyer)
             yield signal.c.buyer_id.in_(select(buyers.c.id).where(is_named)) | signal.c.buyer.icontains(
                 self.buyer, autoescape=True
             )
         if self.buyer_id:
             yield signal.c.buyer_id == current_id(self.buyer_id)
+        if self.public_only:
+            yield signal.c.side == "demand"
+        if self.pursuit_id:
+            of_pursuit = select(pursuit_signals.c.signal_id).where(pursuit_signals.c.pursuit_id == self.pursuit_id)
+            yield signal.c.id.in_(of_pursuit)
         if self.source:
             yield exists().where(notices.c.signal_id == signal.c.id, notices.c.source == self.source)
         if self.signal_type:

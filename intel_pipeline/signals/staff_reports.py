@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from sqlalchemy import ColumnElement, Connection, Engine, Row, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Row, insert, or_, select, update
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.pdf import UnreadablePdf, is_pdf, read_pdf
@@ -28,11 +28,12 @@ from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.attachments import MOST_READ, VERSION_LINKS, as_links, tried, versions_with
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.erasure import load_eraser
+from intel_pipeline.store.full_text import typed_phrase
 from intel_pipeline.store.locks import advisory_lock, lock_transaction
 from intel_pipeline.store.readings import WRITE_LOCK
 from intel_pipeline.store.tables.attachments import attachments
 from intel_pipeline.store.tables.labels import labels
-from intel_pipeline.store.tables.signals import ENGLISH, notice_versions, notices
+from intel_pipeline.store.tables.signals import notice_versions, notices
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +96,7 @@ def _councils(conn: Connection, keywords: Sequence[str]) -> Iterator[MeetingConn
 
 def _is_worth_reading(keywords: Sequence[str]) -> ColumnElement[bool]:
     words = notice_versions.c.words
-    return or_(labels.c.relevant, *(words.op("@@")(func.phraseto_tsquery(ENGLISH, keyword)) for keyword in keywords))
+    return or_(labels.c.relevant, *(words.op("@@")(typed_phrase(keyword)) for keyword in keywords))
 
 
 def _due(conn: Connection, council: MeetingConnector, keywords: Sequence[str]) -> list[Due]:

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
 from intel_pipeline.errors import NotFound
 from intel_pipeline.governments.aliases import IS_NAMED, current_id
 from intel_pipeline.governments.places import state_code
+from intel_pipeline.store.full_text import has_part
 from intel_pipeline.store.tables.contracts import contracts
 from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.governments import governments
@@ -18,6 +19,15 @@ MOST_LISTED = 50
 
 
 def buyer_rows(conn: Connection, typed: str, limit: int, offset: int) -> list[Row]:
+    query = select(buyers).where(_is_meant(typed)).order_by(buyers.c.name, buyers.c.id)
+    return list(conn.execute(query.limit(limit).offset(offset)))
+
+
+def count_buyers(conn: Connection, typed: str) -> int:
+    return conn.execute(select(func.count()).select_from(buyers).where(_is_meant(typed))).scalar_one()
+
+
+def _is_meant(typed: str) -> ColumnElement[bool]:
     """By id, or by the words of a name in any order, with or without a state after them."""
     words = typed.replace(",", " ").split()
     readings = [_has_words(words), buyers.c.id == current_id(typed.strip())]
@@ -25,9 +35,8 @@ def buyer_rows(conn: Connection, typed: str, limit: int, offset: int) -> list[Ro
         if state := state_code(" ".join(words[-length:])):
             readings.append(_has_words(words[:-length]) & (buyers.c.state == state))
             if "," in typed and len(words) > length:  # The "OR" of "Salem, OR" is no part of "North Salem".
-                readings[0] = buyers.c.name.icontains(typed.strip(), autoescape=True)
-    query = select(buyers).where(IS_NAMED, or_(*readings))
-    return list(conn.execute(query.order_by(buyers.c.name, buyers.c.id).limit(limit).offset(offset)))
+                readings[0] = has_part(buyers.c.name, typed.strip())
+    return and_(IS_NAMED, or_(*readings))
 
 
 def profile(conn: Connection, buyer_id: str) -> dict[str, Any]:
@@ -67,7 +76,7 @@ def _vendors(conn: Connection, buyer_id: str) -> list[Row]:
 
 
 def _has_words(words: list[str]) -> ColumnElement[bool]:
-    return and_(*(buyers.c.name.icontains(word, autoescape=True) for word in words or [""]))
+    return and_(*(has_part(buyers.c.name, word) for word in words or [""]))
 
 
 def _parent(conn: Connection, parent_id: str) -> dict[str, str | None] | None:

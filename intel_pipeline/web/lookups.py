@@ -8,6 +8,7 @@ from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from intel_pipeline.days import in_zone
 from intel_pipeline.exports.signals import select_signals, signal_record
+from intel_pipeline.governments.places import state_code
 from intel_pipeline.insights.queries import dismissed_ids
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id
 from intel_pipeline.store.attachments import attachments_of
@@ -66,7 +67,7 @@ def insight_rows(
         query = query.where(insights.c.type == kind)
     if category:
         query = query.where(insights.c.categories.contains([category.lower()]))
-    for field, value in (("state", state.strip().upper()), ("buyer_id", buyer_id)):
+    for field, value in (("state", state_code(state) or state.strip().upper()), ("buyer_id", buyer_id)):
         if value:
             cites = literal(f"$.evidence[*] ? (@.{field} == $value)").cast(JSONPATH)
             query = query.where(func.jsonb_path_exists(insights.c.details, cites, literal({"value": value}, JSONB)))

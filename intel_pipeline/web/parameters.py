@@ -1,15 +1,20 @@
 """Query parameters that the console and the API share. A form sends an empty string for what was left blank."""
 
+import re
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from inspect import signature
+from typing import Annotated, Any
 
 from fastapi import Depends, Query
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, ValidationError, validate_call
 
+from intel_pipeline.errors import UserError
 from intel_pipeline.exports.contracts import ContractFilter
-from intel_pipeline.exports.search import Search
+from intel_pipeline.exports.search import Mode, Search
 from intel_pipeline.exports.signals import SignalFilter
+from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.records import Route
 
 
@@ -18,7 +23,16 @@ def _blank_is_none(value: Any) -> Any:
 
 
 def _typed_amount(value: Any) -> Any:
-    return _blank_is_none(value.replace("$", "").replace(",", "").strip()) if isinstance(value, str) else value
+    """As in "$100,000", "100k" or "1.5 million"."""
+    if not isinstance(value, str):
+        return value
+    figure = value.replace("$", "").replace(",", "").strip()
+    if re.fullmatch(r"[-+\d.]*", figure):
+        return _blank_is_none(figure)
+    money = parse_money(value)
+    if money is None or money.max_usd:
+        raise ValueError("write one amount, such as 100000 or 100k")
+    return money.usd
 
 
 Blank = BeforeValidator(_blank_is_none)
@@ -30,7 +44,7 @@ PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 
 def signal_search(
     q: Annotated[str, Query(max_length=300, description="Words, with quotes, `or` and `-` as in a web search.")] = "",
-    mode: Literal["words", "meaning"] = "words",
+    mode: Mode = "words",
     category: Text = "",
     state: Text = "",
     buyer: Text = "",
@@ -46,6 +60,15 @@ def signal_search(
         category, state.strip(), buyer.strip(), source, type, relevant, since, until, min_amount, max_amount
     )
     return Search(q.strip(), mode, wanted)
+
+
+def search_in_form(fields: Mapping[str, Any]) -> Search:
+    """The search that a posted form holds. Its other fields are left out."""
+    names = signature(signal_search).parameters
+    try:
+        return validate_call(signal_search)(**{name: fields[name] for name in names if name in fields})
+    except ValidationError as error:
+        raise UserError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from error
 
 
 def wanted_contracts(

@@ -111,8 +111,11 @@ def test_search_export_correction_and_a_saved_search(db, page):
         header, cells = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
     assert (row["text"], cells[header.index("text")]) == ("'=SUM(1,1)", "=SUM(1,1)")
 
+    click(page, "Signals")
+    page.get_by_role("searchbox").fill("311")  # Typed, and saved without a search.
     page.get_by_label("Name for this search").fill("Service requests")
     click(page, "Save and notify me", "button")
+    expect(page.get_by_role("searchbox")).to_have_value("311")
     click(page, "311 Service Request Software")
     page.get_by_label("Correct it to").select_option("not-relevant")
     click(page, "Save correction", "button")

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import BigInteger, Column, Computed, ForeignKey, Index, Integer, Table, Text
 from sqlalchemy.dialects.postgresql import TSVECTOR
 
+from intel_pipeline.store.full_text import stored_words
 from intel_pipeline.store.tables.base import Instant, Words, metadata
 
 
@@ -27,7 +28,7 @@ attachments = Table(
     Column("text", Text),
     Column("links", Words),
     Column("notice_id", BigInteger, ForeignKey("notices.id", ondelete="CASCADE"), index=True),
-    Column("words", TSVECTOR, Computed("to_tsvector('english', text)", persisted=True)),
+    Column("words", TSVECTOR, Computed(stored_words("text"), persisted=True)),
     Index(None, "url", postgresql_using="hash"),
     Index(None, "words", postgresql_using="gin"),
 )

@@ -14,13 +14,13 @@ from sqlalchemy import (
     UniqueConstraint,
     func,
     literal_column,
-    text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, TSVECTOR
 
+from intel_pipeline.store.full_text import stored_words
 from intel_pipeline.store.tables.base import Instant, Words, metadata
 
-ENGLISH = text("'english'")  # The configuration of `notice_versions.words`.
+_WORDS = f"setweight({stored_words('title')}, 'A') || {stored_words('left(text, 4000)')}"
 
 buyers = Table(
     "buyers",
@@ -91,7 +91,7 @@ notice_versions = Table(
     Column("language", Text),
     Column("extra", JSONB, nullable=False, server_default="{}"),
     Column("stated", JSONB, nullable=False, server_default="{}"),  # The other fields of `facts.record.Record`.
-    Column("words", TSVECTOR, Computed("to_tsvector('english', title || ' ' || left(text, 4000))", persisted=True)),
+    Column("words", TSVECTOR, Computed(_WORDS, persisted=True)),
     Index(None, "notice_id"),
     Index(None, "words", postgresql_using="gin"),
 )

@@ -30,7 +30,8 @@ Field = Annotated[str, Form(max_length=300)]
 def buyers(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         rows = buyer_lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
-    return render(request, "buyers", **one_page(rows, page))
+        total = buyer_lookups.count_buyers(conn, q)
+    return render(request, "buyers", total=total, **one_page(rows, page))
 
 
 @router.get("/buyers/{buyer_id}")

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy
-from intel_pipeline.exports.search import Search, all_matching, find_signals
+from intel_pipeline.exports.search import SEARCH_AS_JSON, Mode, Search, all_matching, count_signals, find_signals
 from intel_pipeline.exports.signals import SIGNAL_COLUMNS
 from intel_pipeline.learning.corrections import correct
 from intel_pipeline.research import saved
@@ -17,7 +17,7 @@ from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db, User
 from intel_pipeline.web.downloads import spreadsheet
 from intel_pipeline.web.pages.pursuits import pursuit_of_signal
-from intel_pipeline.web.parameters import PageNumber, SignalSearch
+from intel_pipeline.web.parameters import PageNumber, SignalSearch, search_in_form
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
 router = APIRouter()
@@ -25,20 +25,36 @@ router = APIRouter()
 NOT_RELEVANT = "not-relevant"
 
 
-def _relevant_unless_told(search: SignalSearch, everything: bool = False) -> Search:
+def _as_on_the_page(search: SignalSearch, mode: Mode = "both", everything: bool = False) -> Search:
+    """Unless it is told otherwise, the console searches relevant signals, by words and meaning."""
     is_settled = everything or search.wanted.relevant is not None
-    return search if is_settled else replace(search, wanted=replace(search.wanted, relevant=True))
+    return replace(search, mode=mode, wanted=search.wanted if is_settled else replace(search.wanted, relevant=True))
 
 
-ConsoleSearch = Annotated[Search, Depends(_relevant_unless_told)]
+async def _as_typed(request: Request) -> Search:
+    """What stands in the search form, whether or not it was searched for yet."""
+    fields = {"mode": "both", **request.query_params, **await request.form()}
+    search = search_in_form(fields)
+    return _as_on_the_page(search, search.mode, str(fields.get("everything")).lower() == "true")
+
+
+ConsoleSearch = Annotated[Search, Depends(_as_on_the_page)]
+TypedSearch = Annotated[Search, Depends(_as_typed)]
 
 
 @router.get("/signals")
 def search_signals(request: Request, db: Db, user: User, search: ConsoleSearch, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         rows = find_signals(conn, search, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
-        searches = [(one.id, one.name, _address(one.search)) for one in saved.searches_of(conn, user.name)]
-        return render(request, "signals", taxonomy=load_taxonomy(conn), searches=searches, **one_page(rows, page))
+        total = len(rows) if page == 1 and len(rows) <= PAGE_SIZE else count_signals(conn, search)
+        is_narrowed = not total and search.wanted.relevant
+        unfiltered = replace(search, wanted=replace(search.wanted, relevant=None))
+        values = {
+            "total": total,
+            "not_relevant": count_signals(conn, unfiltered) if is_narrowed else 0,
+            "searches": [(one.id, one.name, _address(one.search)) for one in saved.searches_of(conn, user.name)],
+        }
+        return render(request, "signals", taxonomy=load_taxonomy(conn), **values, **one_page(rows, page))
 
 
 @router.get("/signals/export.{kind}")
@@ -83,11 +99,12 @@ def part_signal(request: Request, db: Db, user: Admin, signal_id: str) -> Respon
 
 @router.post("/searches")
 def save_search(
-    request: Request, db: Db, user: User, search: ConsoleSearch, name: Annotated[str, Form(min_length=1)]
+    request: Request, db: Db, user: User, search: TypedSearch, name: Annotated[str, Form()] = ""
 ) -> Response:
     with db.begin() as conn:
         saved.save_search(conn, user.name, name, search)
-    return done(request, f"/signals?{request.url.query}", "Saved. New matches will be in your notifications.")
+    address = _address(SEARCH_AS_JSON.dump_python(search, mode="json"))
+    return done(request, address, "Saved. New matches will be in your notifications.")
 
 
 @router.post("/searches/{search_id}/delete")
