@@ -8,7 +8,9 @@ from intel_pipeline.cli.common import home_database, operator, print_table, say
 from intel_pipeline.errors import UserError
 
 app = typer.Typer()
-group = typer.Typer(no_args_is_help=True, help="See what was sent to Slack, Linear and e-mail, and send again.")
+group = typer.Typer(
+    no_args_is_help=True, help="See what was sent to Slack, Linear, e-mail and webhooks, and send again."
+)
 app.add_typer(group, name="deliveries")
 
 

@@ -14,6 +14,7 @@ from intel_pipeline.orchestration import (
     insights,
     learning,
     market,
+    outlets,
     reports,
     research,
     scheduling,
@@ -37,6 +38,7 @@ def build_definitions(settings: Settings, first_source_day: date, **resources: o
     return dg.Definitions.merge(
         collection_definitions(source_days(first_source_day)),
         delivery.delivery_definitions(settings.report_hour),
+        outlets.outlet_definitions(settings.report_hour),
         *(area.defs for area in _AREAS),
         # One process a run loads the models once. More cores and machines come from running several runs.
         dg.Definitions(resources=resources_for(settings) | resources, executor=dg.in_process_executor),

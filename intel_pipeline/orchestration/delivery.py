@@ -35,7 +35,7 @@ class DeliverOptions(dg.Config):
 def send(context: dg.OpExecutionContext, config: DeliverOptions, database: Database) -> None:
     db, as_of = database.engine(), date.fromisoformat(config.as_of)
     if config.wait:
-        _wait_for_collection(context.instance)
+        wait_for_collection(context.instance)
     done = []
     if config.kind != WAITING:
         kind = cast(Kind, config.kind)
@@ -72,7 +72,7 @@ def reported_day(kind: Kind, day: date) -> date:
     return day if kind == "daily" else (week_start(day) if kind == "weekly" else day.replace(day=1)) - timedelta(days=1)
 
 
-def _wait_for_collection(instance: dg.DagsterInstance) -> None:
+def wait_for_collection(instance: dg.DagsterInstance) -> None:
     give_up_at, quiet_looks = now() + LONGEST_WAIT, 1
     while now() < give_up_at:
         is_busy = any(
