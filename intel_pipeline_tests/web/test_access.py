@@ -8,6 +8,7 @@ from intel_pipeline.web import api, pages
 from intel_pipeline.web.access import PUBLIC_PATHS
 
 VIEWERS_MAY = {
+    "/startups/{startup_id}/leads/{lead_id}/mark",
     *(
         "/api/v1/research",
         "/api/v1/signals/{signal_id}/correction",
