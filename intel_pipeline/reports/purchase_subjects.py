@@ -4,7 +4,7 @@ import re
 
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.demand import Signal
-from intel_pipeline.insights.needs.motions import names_a_system, purpose_of
+from intel_pipeline.insights.needs.motions import is_work, names_a_system, purpose_of
 from intel_pipeline.insights.needs.subjects import plain_subject
 from intel_pipeline.market.model import Contract
 from intel_pipeline.market.shares import is_state_or_local
@@ -12,15 +12,6 @@ from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.vendors.identity import is_reseller
 
 _FEWEST_WORDS, _MOST_WORDS = 2, 9
-_WORK = re.compile(
-    r"\b(?:consult\w+|professional|migration|completion|study|assessment|training|staff augmentation|enhancements?"
-    r"|configuration|implementation (?:support|services)|upgrades?)\b",
-    re.IGNORECASE,
-)
-_PRODUCT = re.compile(
-    r"\b(?:licen[cs]\w+|subscriptions?|maintenance|hosting|use of|purchase (?:of|an?))\b", re.IGNORECASE
-)
-_ONCE = re.compile(r"\bone[- ]time\b", re.IGNORECASE)
 _NO_NAME = re.compile(
     r"^(?:for|to|of|in|with|and|the)\b|,.*,|, \w+ing$|\b(?:contract|agreement|project|funds?)$", re.IGNORECASE
 )
@@ -51,14 +42,9 @@ def subject_of(context: ReportContext, purchase: Signal) -> str | None:
     if need:
         if context.is_general([need.category]) and need.category not in context.profile.target_categories:
             return None
-        return f"services for {need.name}" if _is_work(purchase) else need.name
+        return f"services for {need.name}" if is_work(purchase) else need.name
     is_plain = _FEWEST_WORDS <= len(name.split()) <= _MOST_WORDS and not _NO_NAME.search(name)
     return name if is_plain and names_a_system(name) else None
-
-
-def comes_up_again(purchase: Signal) -> bool:
-    """A project or a single order ends with nothing to renew."""
-    return not (_is_work(purchase) or _ONCE.search(f"{purchase.title} {purchase.text}"))
 
 
 def contracts_for(context: ReportContext, need: str) -> list[Contract]:
@@ -77,9 +63,4 @@ def contracts_for(context: ReportContext, need: str) -> list[Contract]:
 
 def _buys(context: ReportContext, purchase: Signal, slug: str) -> bool:
     need = stated_need(context, purchase)
-    return need is not None and (need.slug, need.category) == (slug, purchase.category) and not _is_work(purchase)
-
-
-def _is_work(purchase: Signal) -> bool:
-    purpose = purpose_of(purchase)
-    return bool(_WORK.search(purpose)) and not _PRODUCT.search(purpose)
+    return need is not None and (need.slug, need.category) == (slug, purchase.category) and not is_work(purchase)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import recent_demand
 from intel_pipeline.insights.holdings import purchases_of
-from intel_pipeline.insights.needs.motions import names_a_system, operative_clause, purpose_of
+from intel_pipeline.insights.needs.motions import comes_up_again, names_a_system, operative_clause, purpose_of
 from intel_pipeline.insights.wording import wanting
 from intel_pipeline.market.model import Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
@@ -17,7 +17,7 @@ from intel_pipeline.reports.citations import buyer_name, insight_url, quote, sig
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Line, Section, Span, badge, joined, line, strong
-from intel_pipeline.reports.purchase_subjects import comes_up_again, subject_of
+from intel_pipeline.reports.purchase_subjects import subject_of
 from intel_pipeline.reports.pursuit_facts import decision_words, need_of, peers_fact, price_of, vendors_of
 from intel_pipeline.reports.wording import month, short_date
 from intel_pipeline.text.wording import listed, shortened

@@ -1,9 +1,10 @@
-"""How reports spell dates, amounts and stages."""
+"""How reports spell dates and stages."""
 
 from datetime import date
-from decimal import Decimal
 
 from intel_pipeline.text.wording import capitalised, counted
+from intel_pipeline.text.wording import dollars as dollars
+from intel_pipeline.text.wording import long_date as long_date
 
 STAGE_NAMES = {
     "rfi": "RFI",
@@ -24,10 +25,6 @@ def short_date(day: date, as_of: date) -> str:
     return f"{day.day} {day:%b}" + ("" if day.year == as_of.year else f" {day.year}")
 
 
-def long_date(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
-
-
 def month(day: date) -> str:
     return f"{day:%B %Y}"
 
@@ -46,12 +43,3 @@ def time_left(deadline: date | None, as_of: date) -> str:
     if days < 0:
         return f"was due {short_date(deadline, as_of)}"
     return f"due {short_date(deadline, as_of)}, {counted(days, 'day')} left" if days else "due today"
-
-
-def dollars(amount: float | Decimal | None, is_ceiling: bool = False) -> str | None:
-    if not amount:
-        return None
-    size = float(amount)
-    unit, name = next(((unit, name) for unit, name in ((1e9, "B"), (1e6, "M")) if size >= unit), (1, ""))
-    text = f"${size / unit:,.1f}{name}" if name else f"${size:,.0f}"
-    return f"ceiling of {text}" if is_ceiling else text

@@ -1,6 +1,8 @@
-"""Counts, lists and cut text, spelt for a reader."""
+"""Counts, lists, dates, sums and cut text, spelt for a reader."""
 
 from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -19,3 +21,16 @@ def shortened(text: str, limit: int) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def dollars(amount: float | Decimal | None, is_ceiling: bool = False) -> str | None:
+    if not amount:
+        return None
+    size = float(amount)
+    unit, name = next(((unit, name) for unit, name in ((1e9, "B"), (1e6, "M")) if size >= unit), (1, ""))
+    text = f"${size / unit:,.1f}{name}" if name else f"${size:,.0f}"
+    return f"ceiling of {text}" if is_ceiling else text

@@ -29,6 +29,15 @@ _ACQUIRES = re.compile(
 _NAMES_A_BODY = re.compile(
     r"\s+(?:(?!for |to )\w+ ){0,3}(?:office|program|committee|commission|board|task force|fund)\b", re.IGNORECASE
 )
+_WORK = re.compile(
+    r"\b(?:consult\w+|professional|migration|completion|study|assessment|training|staff augmentation|enhancements?"
+    r"|configuration|implementation (?:support|services)|upgrades?)\b",
+    re.IGNORECASE,
+)
+_PRODUCT = re.compile(
+    r"\b(?:licen[cs]\w+|subscriptions?|maintenance|hosting|use of|purchase (?:of|an?))\b", re.IGNORECASE
+)
+_ONCE = re.compile(r"\bone[- ]time\b", re.IGNORECASE)
 
 
 def operative_clause(title: str) -> str:
@@ -74,3 +83,14 @@ def is_only_policy(signal: Signal) -> bool:
         return False
     title = signal.title[:_TITLE_CHARACTERS]
     return bool(_APPEAL.search(title)) or (bool(_LAW.search(title) or not signal.needs) and not proposed_system(title))
+
+
+def comes_up_again(purchase: Signal) -> bool:
+    """A project or a single order ends with nothing to renew."""
+    return not (is_work(purchase) or _ONCE.search(f"{purchase.title} {purchase.text}"))
+
+
+def is_work(purchase: Signal) -> bool:
+    """It buys people's work on a system, and not the system."""
+    purpose = purpose_of(purchase)
+    return bool(_WORK.search(purpose)) and not _PRODUCT.search(purpose)
