@@ -28,7 +28,7 @@ def test_every_link_setting_and_command_in_the_docs_exists():
         text = page.read_text("utf-8")
         links = re.findall(r"\]\((?!http)([^)#]+)", text)
         assert [link for link in links if not (page.parent / link).exists()] == [], page
-        assert set(re.findall(r"INTEL_[A-Z_]+[A-Z]", text)) <= variables, page
+        assert set(re.findall(r"INTEL_[A-Z_]+(?:<[A-Z]+>|[A-Z])", text)) <= variables, page
         assert set(re.findall(r"(?:`|^)intel ([a-z]+)", text, re.MULTILINE)) <= commands, page
 
 

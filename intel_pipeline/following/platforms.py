@@ -17,6 +17,15 @@ _NO_LEAVE = "it refuses plain clients, or its terms give no leave"
 
 
 @dataclass(frozen=True)
+class Api:
+    """A better way to read the tenants that a platform hosts under its own domain."""
+
+    domain: str
+    connector: str
+    url: str  # With `{tenant}`.
+
+
+@dataclass(frozen=True)
 class Platform:
     name: str
     title: str
@@ -26,6 +35,7 @@ class Platform:
     path: str = ""  # What follows the root in a source's address.
     markup: str | None = None  # A pattern that only its own pages hold.
     barred: str | None = None  # Why it may not be collected.
+    api: Api | None = None
 
     @property
     def way_in(self) -> str:
@@ -67,6 +77,7 @@ PLATFORMS = (
         "legistar_site",
         "/Calendar.aspx",
         r"ContentPlaceHolder1_grid(?:Calendar|UpcomingMeetings)",
+        api=Api(".legistar.com", "legistar", "https://webapi.legistar.com/v1/{tenant}"),
     ),
     Platform(
         "civicclerk",
@@ -74,6 +85,7 @@ PLATFORMS = (
         "agendas",
         (_hosted(r"(?:portal\.|api\.)?civicclerk\.com"), _at(r"v1/Events\b")),
         "civicclerk",
+        api=Api(".civicclerk.com", "civicclerk", "https://{tenant}.api.civicclerk.com"),
     ),
     Platform(
         "escribe",
@@ -171,12 +183,13 @@ class Tenant:
 
     def ways(self) -> list[tuple[str, str]]:
         """The connectors that may read it, each with its address, best first."""
-        own = [(self.platform.connector, self.url)] if self.platform.connector else []
-        if self.platform.connector == "legistar_site" and host_of(self.url).endswith(".legistar.com"):
-            return [("legistar", f"https://webapi.legistar.com/v1/{self.name}"), *own]
-        if self.platform.name == "civicclerk" and host_of(self.url).endswith(".civicclerk.com"):
-            return [("civicclerk", f"https://{self.name}.api.civicclerk.com")]
-        return own
+        api, own = self.platform.api, self.platform.connector
+        ways = (
+            {api.connector: api.url.format(tenant=self.name)} if api and host_of(self.url).endswith(api.domain) else {}
+        )
+        if own:
+            ways.setdefault(own, self.url)
+        return list(ways.items())
 
 
 @lru_cache(maxsize=20_000)  # Each search asks about every source.
@@ -204,9 +217,9 @@ def key_of(source: Source) -> tuple[str, str]:
     """Equal for two sources that read one tenant or page, however their addresses are spelt."""
     tenant = tenant_at(source.url)
     platform = next((one for one in PLATFORMS if one.connector == source.connector), None)
-    if tenant and (platform is None or platform.name == tenant.platform.name):
-        return tenant.key
-    return (platform.name, host_of(source.url)) if platform else ("page", page_key(source.url))
+    if platform is None:
+        return tenant.key if tenant else ("page", page_key(source.url))
+    return tenant.key if tenant and tenant.key == (platform.name, tenant.name) else (platform.name, host_of(source.url))
 
 
 def host_of(url: str) -> str:

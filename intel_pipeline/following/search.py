@@ -142,7 +142,8 @@ class _Searcher:
             if not identity.is_confirmed(self.government, tenant.name, page, self.domains, is_linked):
                 return refused("unconfirmed", "nothing shows that it is this government's; `intel sources add` adds it")
         elif self.may_be_a_guest or tenant.name not in host_of(tenant.url):  # The host may serve others too.
-            if evidence := identity.other_owner(self.government, tenant.name, self._read(tenant.url)):
+            evidence = identity.other_owner(self.government, tenant.name, self._read(tenant.url))
+            if evidence:
                 return refused("not_its", evidence)
         if known:
             return self._as_known(platform.role, platform.title, known)

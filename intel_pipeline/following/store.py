@@ -18,7 +18,7 @@ from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.learning import watchlist
 from intel_pipeline.signals.buyer_decisions import find_buyer
 from intel_pipeline.sources import registry
-from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors import connector_classes, connector_for
 from intel_pipeline.sources.fetching.addresses import site_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.following import followings
@@ -184,5 +184,6 @@ def _is_lost() -> ColumnElement[bool]:
     since = clock.now() - SILENT_AFTER
     is_its = (notices.c.source == sources.c.slug) & (notice_versions.c.notice_id == notices.c.id)
     has_news = exists().where(is_its, notice_versions.c.observed_at > since)
-    is_watched = (sources.c.status == "active") & (sources.c.connector != "budget")  # A budget changes once a year.
+    yearly = [name for name, connector in connector_classes().items() if connector.changes_yearly]
+    is_watched = (sources.c.status == "active") & sources.c.connector.not_in(yearly)
     return _is_dead() | (is_watched & (sources.c.created_at < since) & ~has_news)

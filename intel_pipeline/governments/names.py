@@ -32,6 +32,7 @@ _AS_KIND: dict[str, Kind] = {
 }
 _COUNTY_WORDS = {"LA": "Parish", "AK": "Borough"}
 _STATE_NAMES = "|".join(sorted(STATES.values(), key=len, reverse=True))
+_STATE_CODES = "|".join(STATES)
 _BREAK = re.compile(r" ?(?:[,;:|()–—]|--| - | / ) ?")
 _TURNED_ROUND = re.compile(rf"(?i)^([^,(]+?)(?:, ?| \(| (?=\w+ of$))({_KINDS})(?: of\)?|\)|$)(?=$|[ ,])")
 _KIND_FIRST = re.compile(
@@ -44,7 +45,9 @@ _KIND_LAST = re.compile(
 _CITY_COUNTY = re.compile(r"(?i)(?:metro(?:politan)?|unified|consolidated) government of (.+?)(?: and | & |-).+ county")
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:n/?a|tb[ad]|none|null|unknown|various|multiple|not (?:applicable|specified))\W*")
 _TOWN_LAST = re.compile(r"(?i)^(?P<name>.+?) (?P<kind>city|town|village)(?P<rest>$| .*)")
-_WHOLE_STATE = re.compile(rf"(?i)^(?:the )?(?:(?:state|commonwealth) of ({_STATE_NAMES})|({_STATE_NAMES}) state)$")
+_WHOLE_STATE = re.compile(
+    rf"(?i)^(?:the )?(?:(?:state|commonwealth) of ({_STATE_NAMES}|{_STATE_CODES})|({_STATE_NAMES}) state)$"
+)
 _LED_BY_STATE = re.compile(rf"(?i)^(?:the )?(?:(?:state|commonwealth) of )?({_STATE_NAMES})\b[ ,:/–—-]+(?=\w)")
 _ENDS_IN_STATE = re.compile(rf"(?i)^(.+?) ({_STATE_NAMES}|[a-z]\.?[a-z]\.?)$")
 _FEDERAL = re.compile(r"(?i)^(?:the )?(?:u\.?s\.? |united states )|\bof (?:the )?(?:army|navy|air force|defense)\b")

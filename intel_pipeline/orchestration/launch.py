@@ -120,8 +120,7 @@ def _collect_shared(db: Engine, run: PlannedRun, fetch: bool, due: bool) -> Iter
         try:
             run_job(db, COLLECT_JOB, source_day_key(run.partition, run.day), collect_config(fetch, due, slugs))
         except RunFailed as failure:
-            is_one_source = any(one.error and str(failure).endswith(one.error) for one in outcomes.values())
-            run_error = None if is_one_source else str(failure)
+            run_error = None if any(one.failed_the_run for one in outcomes.values()) else str(failure)
     for slug in slugs:
         outcome = outcomes[slug]
         error = outcome.error or run_error

@@ -42,6 +42,7 @@ class Outcome:
     raw: CollectResult = field(default_factory=lambda: CollectResult("skipped", NOT_ASKED))
     stored: WriteResult = field(default_factory=WriteResult)
     error: str | None = None
+    failed_the_run: bool = False  # The run's failure is this source's error, and says nothing of the others.
 
 
 _heard: ContextVar[defaultdict[str, Outcome]] = ContextVar("heard")
@@ -82,7 +83,9 @@ def collect_shared(
         with db.connect() as conn:
             staged = {slug for slug, _ in unfinished_partitions(conn)}
         if staged.isdisjoint(faults):  # A failed step would hold back the pages that were read before each failure.
-            raise dg.Failure(f"Every source failed. {next(iter(faults.values()))}", allow_retries=False)
+            first = next(iter(faults))
+            outcomes[first].failed_the_run = True
+            raise dg.Failure(f"Every source failed. {faults[first]}", allow_retries=False)
     figures = {"failed": 0, **sums, "left_for_later": len(sources) - sums["sources"]}
     return dg.MaterializeResult(
         metadata=counts_and_preview(figures | {"preview": [{"fault": fault} for fault in faults.values()]}, started),
@@ -114,7 +117,7 @@ def normalize_shared(context: dg.AssetExecutionContext, db: Engine, slugs: Seque
                 raise
             log.exception("%s could not be stored", slug)
             faults.append(f"{slug}: its records could not be stored ({type(error).__name__})")
-            outcomes[slug].error = faults[-1]
+            outcomes[slug].error, outcomes[slug].failed_the_run = faults[-1], True
         else:
             sums.update(_counts(result))
             preview = preview or result.preview

@@ -34,6 +34,7 @@ class Connector(ABC):
     searches_by_keyword: ClassVar[bool] = False
     only_shows_now: ClassVar[bool] = False
     full_file: ClassVar[bool] = False
+    changes_yearly: ClassVar[bool] = False  # So months with nothing new do not mean that it has moved.
     tried_on_recorded_replies: ClassVar[bool] = False
     lookback_days: ClassVar[int] = 0  # Earlier days that are read again, for late amendments.
     first_lookback_days: ClassVar[int] = 14  # The same for a source's first collection.

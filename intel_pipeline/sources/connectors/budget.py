@@ -46,6 +46,7 @@ class Budget(Connector):
     serves_one_buyer = True
     only_shows_now = True
     slow_to_read = True
+    changes_yearly = True
 
     def first_requests(self, window: Window) -> Iterable[Request]:
         return [Request(self.source.url)]
