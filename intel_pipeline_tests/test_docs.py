@@ -23,12 +23,14 @@ def test_every_link_setting_and_command_in_the_docs_exists():
         for name, field in cls.model_fields.items()
         for variable in variable_names(name, field)
     }
+    families = tuple(variable.partition("<")[0] for variable in variables if "<" in variable)
     commands = set(typer.main.get_command(app).list_commands(None))
     for page in PAGES:
         text = page.read_text("utf-8")
         links = re.findall(r"\]\((?!http)([^)#]+)", text)
         assert [link for link in links if not (page.parent / link).exists()] == [], page
-        assert set(re.findall(r"INTEL_[A-Z_]+(?:<[A-Z]+>|[A-Z])", text)) <= variables, page
+        named = set(re.findall(r"INTEL_[A-Z_]+[A-Z]", text)) - variables
+        assert [name for name in named if not f"{name}_".startswith(families)] == [], page
         assert set(re.findall(r"(?:`|^)intel ([a-z]+)", text, re.MULTILINE)) <= commands, page
 
 

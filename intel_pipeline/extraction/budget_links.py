@@ -73,8 +73,8 @@ def _plan_links(links: Iterable[tuple[str, str]], page_kind: str | None = None) 
         is_other = _ABOUT_A_PLAN.search(words) or _OTHER_FILE.search(name) or (kind == "finance" and is_file)
         is_headline = not is_file and len(text.split()) > (4 if kind == "finance" else 6 + 6 * bool(year))
         is_front_page = parts.path in ("", "/") and not parts.query and not _BUDGET.search(parts.netloc)
-        is_other = is_other or is_headline or is_front_page or _MEETING_FILE.search(parts.path)
-        if kind and parts.scheme in ("http", "https") and not is_other:
+        is_no_plan = is_other or is_headline or is_front_page or _MEETING_FILE.search(parts.path)
+        if kind and parts.scheme in ("http", "https") and not is_no_plan:
             standing = (not _PART.search(words), bool(_ADOPTED.search(words)) - bool(_DRAFT.search(words)))
             found.append(PlanLink(url.partition("#")[0], kind, year, is_file, standing))
     return found

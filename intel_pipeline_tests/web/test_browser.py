@@ -134,7 +134,7 @@ def test_an_operators_morning(db, page, site, slack):
     site.always(LISTINGS["table"](bids()))
     click(page, "Sources")
     page.get_by_text("Add a source").click()
-    page.get_by_label("Slug").fill("county")
+    page.get_by_label("Slug", exact=True).fill("county")
     page.get_by_label("URL").fill(site.url)
     click(page, "Add", "button")
     click(page, "Test", "button")

@@ -58,7 +58,8 @@ def _platform(head: bytes, options: ImportOptions) -> type[Connector] | None:
     if options.describes_table and not is_pdf(head):
         return None
     is_prose_page = re.search(rb"(?i)<html\b", head[:2000]) and not re.search(rb"(?i)<table\b", head)
-    recognised = (platform for platform in (*SAVED_PAGES, *connector_classes().values()) if platform.recognises(head))
+    platforms: list[type[Connector]] = [*SAVED_PAGES, *connector_classes().values()]
+    recognised = (platform for platform in platforms if platform.recognises(head))
     return next(recognised, Documents if is_prose_page else None)
 
 
