@@ -19,7 +19,7 @@ HEADERS = ("calls", "failed", "cached", "avoided", "capped", "tokens in", "token
 @app.command("costs")
 def costs(
     by: Annotated[
-        Literal["day", "module", "source", "keyword", "requester", "model"],
+        Literal["day", "module", "source", "keyword", "requester", "startup", "model"],
         typer.Option(case_sensitive=False, help="What each row is."),
     ] = "module",
     first: Annotated[

@@ -13,7 +13,7 @@ from intel_pipeline.llm import budgets
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.llm import llm_budgets, llm_calls
 
-Grouping = Literal["day", "module", "source", "keyword", "requester", "model"]
+Grouping = Literal["day", "module", "source", "keyword", "requester", "startup", "model"]
 GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
 
 RECENT_CALLS = 200
@@ -21,7 +21,7 @@ RECENT_CALLS = 200
 
 @dataclass(frozen=True)
 class Spend:
-    key: str | None  # None for calls with no source, keyword or requester.
+    key: str | None  # None for calls with no source, keyword, requester or startup.
     calls: int  # Sent to a provider.
     failed: int  # Of those, the ones that gave no valid answer.
     cached: int
@@ -49,7 +49,7 @@ def spend(
 ) -> list[Spend]:
     """Totals over UTC days, both ends included: days in order, anything else dearest first."""
     day = func.to_char(func.timezone("UTC", llm_calls.c.called_at), "YYYY-MM-DD")
-    key = (day if by == "day" else llm_calls.c[by]).label("key")
+    key = (day if by == "day" else llm_calls.c["startup_id" if by == "startup" else by]).label("key")
     cost = func.sum(llm_calls.c.cost_usd)
     query = select(
         key,

@@ -18,6 +18,7 @@ from intel_pipeline.llm.routes import Price, Route, how_to_price, price_of, rout
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.settings.llm import LLMSettings
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.founders import startups_by_founder
 from intel_pipeline.store.tables.llm import llm_calls
 
 logger = logging.getLogger(__name__)
@@ -188,6 +189,7 @@ class _Question:
 
     def _log(self, conn: Connection, route: Route, outcome: str, **figures: Any) -> int:
         row = {**asdict(self.caller), **asdict(route), "outcome": outcome, "called_at": clock.now(), **figures}
+        row["startup_id"] = self.caller.requester and startups_by_founder(conn).get(self.caller.requester)
         return conn.execute(insert(llm_calls).values(row).returning(llm_calls.c.id)).scalar_one()
 
 

@@ -136,6 +136,17 @@ def test_spend_is_explained_from_every_side(db, ten_cent_calls, on_day, intel):
     assert [(row["requester"], row["cost_usd"]) for row in map(json.loads, lines)] == [("ana", 0.1), (None, 0)]
 
 
+def test_a_founders_calls_stay_with_the_startup(db, ten_cent_calls, intel):
+    intel("vendors", "add", "Larkspur", "--portfolio")
+    intel("users", "add", "ana", "--startup", "Larkspur")
+    intel("tokens", "create", "crm", "--startup", "Larkspur")
+    for requester in ("ana", "crm", "ben"):
+        judge(db, requester, module="research", requester=requester)
+    intel("users", "remove", "ana")
+    lines = intel("costs", "--by", "startup", "--format", "jsonl").stdout.splitlines()
+    assert [(row["startup"], row["cost_usd"]) for row in map(json.loads, lines)] == [("larkspur", 0.2), (None, 0.1)]
+
+
 def test_costs_says_when_there_is_no_provider(db, intel):
     result = intel("costs")
     assert "No LLM calls" in result.stdout and "OPENAI_API_KEY" in result.stderr

@@ -9,6 +9,7 @@ from intel_pipeline.notify import ledger
 from intel_pipeline.operations.status import last_night
 from intel_pipeline.research.queue import usage
 from intel_pipeline.sources.overview import page_of, summarise
+from intel_pipeline.store.founders import startups_by_founder
 from intel_pipeline.store.tables.access import change_log
 from intel_pipeline.web.access import Admin, Db
 from intel_pipeline.web.parameters import Day, PageNumber
@@ -33,6 +34,7 @@ def spend(request: Request, db: Db, by: costs.Grouping = "day", since: Day = Non
             "rows": costs.spend(conn, by, since, until),
             "caps": costs.cap_usage(conn, until),
             "research": usage(conn, clock.day_start(since)),
+            "startups": startups_by_founder(conn),
         }
     return render(request, "costs", by=by, since=since, until=until, **values)
 
