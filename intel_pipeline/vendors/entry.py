@@ -1,5 +1,6 @@
 """A vendor that a person names, one at a time or in a spreadsheet."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import Connection
@@ -7,6 +8,8 @@ from sqlalchemy import Connection
 from intel_pipeline.vendors.model import Vendor
 from intel_pipeline.vendors.names import VendorNames, full_address
 from intel_pipeline.vendors.registry import get_vendor, new_vendor, update_vendor, vendor_names
+from intel_pipeline.vendors.startup_fields import read_startup
+from intel_pipeline.vendors.startups import Startup, check_profile, stored_profile
 from intel_pipeline.vendors.websites import watch, watch_if_catalogued
 
 
@@ -32,3 +35,10 @@ def enter_vendor(
     names.add(vendor)
     (watch if watched else watch_if_catalogued)(conn, vendor)
     return vendor, known is None
+
+
+def read_profile(conn: Connection, known: Vendor | None, typed: Mapping[str, str]) -> Startup:
+    """The profile of a vendor that is or will be a startup, with what was typed in place of what is stored."""
+    profile = read_startup(stored_profile(conn, known.id) if known else Startup("", ""), typed)
+    check_profile(profile)
+    return profile

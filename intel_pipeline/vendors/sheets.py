@@ -13,15 +13,19 @@ from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.signals.redact import Redactor
 from intel_pipeline.sources.importing import read_table
 from intel_pipeline.sources.importing.cells import is_blank
+from intel_pipeline.sources.importing.grid import Table
 from intel_pipeline.sources.importing.headers import key
-from intel_pipeline.vendors.entry import enter_vendor
+from intel_pipeline.vendors.entry import enter_vendor, read_profile
 from intel_pipeline.vendors.registry import vendor_names
+from intel_pipeline.vendors.startup_columns import PROFILE_HEADERS
+from intel_pipeline.vendors.startups import WrongProfile, save_profile
 
 _HEADERS = {
     "name": "company companyname startup startupname vendor vendorname name organization organizationname",
     "website": "website url site web homepage domain websiteurl companywebsite companyurl link",
     "capabilities": (
-        "capabilities description whattheydo summary product products solution oneliner pitch tagline about"
+        "capabilities description whattheydo summary product products solution oneliner pitch tagline about "
+        "sells whatitsells whattheysell whatwesell whatitdoes whatwedo offering"
     ),
     "kind": "kind",
     "depth": "depth",
@@ -30,7 +34,7 @@ _HEADERS = {
     "categories": "categories category",
     "funding_usd": "funding fundingusd totalfunding raised totalraised amountraised",
     "head_count": "headcount employees employeecount teamsize staff companysize employeesonlinkedin",
-}
+} | PROFILE_HEADERS
 _STATUSES = {
     "inactive": "dead",
     "closed": "dead",
@@ -47,6 +51,8 @@ class SheetResult:
     updated: int = 0
     skipped: int = 0
     problems: list[str] = field(default_factory=list)
+    unreadable: int = 0  # Of the skipped: startups whose profile is wrong.
+    unused: list[str] = field(default_factory=list)  # The headers of columns.
 
 
 def import_vendors(db: Engine, path: Path, portfolio: bool | None = None) -> SheetResult:
@@ -54,12 +60,13 @@ def import_vendors(db: Engine, path: Path, portfolio: bool | None = None) -> She
         table = read_table(path, lambda cells: len(_columns(cells)))
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
-    columns, result = _columns(table.headers), SheetResult()
+    columns = {name: header for name, header in _columns(table.headers).items() if _is_used(name, header, table)}
+    result, used = SheetResult(), {header for name, header in columns.items() if name not in PROFILE_HEADERS}
     if "name" not in columns:
         raise UserError(
             f"No column names the company. Call one 'name'. The columns are: {', '.join(table.headers[:30])}."
         )
-    only_figures = not columns.keys() & {"website", "capabilities"} and bool(
+    only_figures = not columns.keys() & {"website", "capabilities", *PROFILE_HEADERS} and bool(
         columns.keys() & {"head_count", "funding_usd"}
     )
     with db.begin() as conn:
@@ -67,7 +74,7 @@ def import_vendors(db: Engine, path: Path, portfolio: bool | None = None) -> She
         slugs = {key(spelling): one.slug for one in load_taxonomy(conn) for spelling in (one.slug, one.name)}
         for row in table.rows:
             cells = {
-                name: row.cells[header].strip()
+                name: row.cells[header].replace("\xa0", " ").strip()
                 for name, header in columns.items()
                 if not is_blank(row.cells.get(header, ""))
             }
@@ -79,14 +86,31 @@ def import_vendors(db: Engine, path: Path, portfolio: bool | None = None) -> She
                 is_startup = (facts["kind"] or (known.kind if known else "startup")) == "startup"
                 facts["portfolio"] = portfolio if portfolio is not None else (is_startup and not only_figures) or None
                 with conn.begin_nested():
-                    _, is_new = enter_vendor(conn, cells["name"], facts, {"kind": "startup"}, names=names)
+                    # First, so that `names` learns no vendor of a row that is refused.
+                    typed = {name: text for name, text in cells.items() if name in PROFILE_HEADERS}
+                    if is_ours := facts["portfolio"] or (portfolio is None and known and known.portfolio):
+                        used.update(columns.values())
+                        profile = read_profile(conn, known, typed)
+                    vendor, is_new = enter_vendor(conn, cells["name"], facts, {"kind": "startup"}, names=names)
+                    if is_ours:
+                        save_profile(conn, vendor.id, profile)
             except UserError as error:
+                result.unreadable += isinstance(error, WrongProfile)
                 result.skipped += 1
                 result.problems.append(f"Skipped {row.place}: {error}")
                 continue
             result.added += is_new
             result.updated += not is_new
+    result.unused = [header for header in table.headers if header not in used and table.column(header)]
     return result
+
+
+def _is_used(name: str, header: str, table: Table) -> bool:
+    """A column of customers may count them, and an address may be a street's."""
+    cells = [cell for cell in table.column(header) if not is_blank(cell)]
+    if name in ("customers", "rivals"):
+        return any(re.search(r"[^\W\d]{2}", cell) for cell in cells)
+    return name != "founder_email" or "mail" in key(header) or any("@" in cell for cell in cells)
 
 
 def _columns(headers: list[str]) -> dict[str, str]:

@@ -21,6 +21,10 @@ _LONGEST_TEXT = 5000
 _MOST_NAMES = 1000
 
 
+class WrongProfile(UserError):
+    """A startup's field cannot be read, or makes no sense."""
+
+
 @dataclass(frozen=True)
 class Startup:
     """A name and a sentence are enough. What is left empty sets no limit."""
@@ -43,11 +47,10 @@ class Startup:
 
 # What `startups` holds: the rest is the vendor's.
 PROFILE_FIELDS = tuple(field.name for field in fields(Startup) if field.name not in ("id", "name", "sells"))
-_STARTUPS = (
-    select(vendors.c.id, vendors.c.name, vendors.c.capabilities.label("sells"), *startups.c[PROFILE_FIELDS])
-    .outerjoin_from(vendors, startups)
-    .where(vendors.c.portfolio)
-)
+_PROFILES = select(
+    vendors.c.id, vendors.c.name, vendors.c.capabilities.label("sells"), *startups.c[PROFILE_FIELDS]
+).outerjoin_from(vendors, startups)
+_STARTUPS = _PROFILES.where(vendors.c.portfolio)
 
 
 def list_startups(conn: Connection) -> list[Startup]:
@@ -66,18 +69,28 @@ def get_startup(conn: Connection, startup: str) -> Startup:
 
 def save_startup(conn: Connection, startup: Startup) -> Startup:
     """Stores it whole. With an empty id, the vendor of its name joins the portfolio, or a new one is made."""
-    _check(startup)
+    check_profile(startup)
     known = get_vendor(conn, startup.id) if startup.id else vendor_names(conn).resolve(startup.name)
     facts: dict[str, Any] = {"portfolio": True, "capabilities": startup.sells}
     if known is None:
         vendor = new_vendor(conn, startup.name, kind="startup", **facts)
     else:
         vendor = update_vendor(conn, known, name=" ".join(startup.name.split()) or known.name, **facts)
+    save_profile(conn, vendor.id, startup)
+    return replace(startup, id=vendor.id, name=vendor.name)
+
+
+def stored_profile(conn: Connection, vendor_id: str) -> Startup:
+    """Also of a vendor that is about to join the portfolio."""
+    return _startup(conn.execute(_PROFILES.where(vendors.c.id == vendor_id)).one()._asdict())
+
+
+def save_profile(conn: Connection, vendor_id: str, startup: Startup) -> None:
+    """Stores all but its name and what it sells."""
     profile = {name: value for name, value in asdict(startup).items() if name in PROFILE_FIELDS}
     conn.execute(
-        insert(startups).values(id=vendor.id, **profile).on_conflict_do_update(index_elements=["id"], set_=profile)
+        insert(startups).values(id=vendor_id, **profile).on_conflict_do_update(index_elements=["id"], set_=profile)
     )
-    return replace(startup, id=vendor.id, name=vendor.name)
 
 
 def remove_startup(conn: Connection, startup: str) -> None:
@@ -95,7 +108,7 @@ def _startup(row: dict[str, Any]) -> Startup:
     return Startup(**given)
 
 
-def _check(startup: Startup) -> None:
+def check_profile(startup: Startup) -> None:
     _all_known("state", startup.territory, STATES)
     _all_known("kind of government", startup.kinds, LEVELS)
     for what, low, high in (
@@ -103,15 +116,15 @@ def _check(startup: Startup) -> None:
         ("deal", startup.deal_min_usd, startup.deal_max_usd),
     ):
         if low is not None and high is not None and low > high:
-            raise UserError(f"The smallest {what}, {low:,.0f}, is larger than the largest, {high:,.0f}.")
+            raise WrongProfile(f"The smallest {what}, {low:,.0f}, is larger than the largest, {high:,.0f}.")
     if startup.founder_email and not _EMAIL.fullmatch(startup.founder_email):
-        raise UserError(f"The founder's address {startup.founder_email!r} is not one e-mail address.")
+        raise WrongProfile(f"The founder's address {startup.founder_email!r} is not one e-mail address.")
     if len(startup.does_not_sell) > _LONGEST_TEXT:
-        raise UserError(f"Say what it does not sell in at most {_LONGEST_TEXT:,} characters.")
+        raise WrongProfile(f"Say what it does not sell in at most {_LONGEST_TEXT:,} characters.")
     if max(map(len, (startup.rivals, startup.customers, startup.cooperatives))) > _MOST_NAMES:
-        raise UserError(f"A startup has at most {_MOST_NAMES:,} rivals, customers or cooperative contracts.")
+        raise WrongProfile(f"A startup has at most {_MOST_NAMES:,} rivals, customers or cooperative contracts.")
 
 
 def _all_known(what: str, given: Iterable[str], known: Iterable[str]) -> None:
     if unknown := sorted(set(given) - set(known)):
-        raise UserError(f"{unknown[0]!r} is not a {what}.")
+        raise WrongProfile(f"{unknown[0]!r} is not a {what}.")
