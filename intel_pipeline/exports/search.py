@@ -20,7 +20,7 @@ from intel_pipeline.store.views import signals_as_of
 Mode = Literal["words", "meaning", "both"]
 
 # In cosine distance. Beside matches by words, only what is close in meaning is worth adding.
-FARTHEST = {"meaning": 0.6, "both": 0.5}
+FARTHEST = {"meaning": 0.6, "both": 0.55}
 
 
 @dataclass(frozen=True)
