@@ -44,6 +44,8 @@ def up() -> None:
     with db.begin() as conn:
         if link := first_sign_in_link(conn):
             typer.echo(f"Sign in once with: {link}")
+    if settings.slack_app_token:
+        say(f"The console connects to Slack by Socket Mode. {services[-1].log_file} says how that went.")
     if not settings.scheduling:
         say("The scheduler is off: nothing runs by itself until INTEL_SCHEDULER_ENABLED=true.")
     if not settings.collecting:

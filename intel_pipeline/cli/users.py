@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from intel_pipeline.cli.common import home_database, operator, print_table, say
+from intel_pipeline.errors import UserError
 from intel_pipeline.web import accounts
 
 app = typer.Typer()
@@ -47,6 +48,22 @@ def link(name: Name) -> None:
     with home_database().begin() as conn:
         typer.echo(accounts.sign_in_link(conn, name))
         accounts.log_change(conn, operator(), f"made a sign-in link for {name}")
+
+
+@users.command()
+def slack(
+    name: Name,
+    member: Annotated[str | None, typer.Argument(metavar="MEMBER_ID", help="Such as U012AB3CD.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Undo the link.")] = False,
+) -> None:
+    """Link a member of the Slack workspace to a user, so that /intel shows them what that user may see."""
+    if remove == bool(member):
+        raise UserError("Give either the member's id or --remove.")
+    change = f"{name} to the Slack member {member}" if member else f"{name} to no Slack member"
+    with home_database().begin() as conn:
+        accounts.link_slack(conn, name, member or None)
+        accounts.log_change(conn, operator(), f"linked {change}")
+    typer.echo(f"Linked {change}.")
 
 
 @users.command()

@@ -18,7 +18,9 @@ from intel_pipeline.errors import NotFound
 from intel_pipeline.web.accounts import Caller, caller_for, log_change
 
 SESSION_COOKIE = "intel_session"
-PUBLIC_PATHS = ("/sign-in", "/sign-in/link", "/openapi.json", "/healthz", "/robots.txt")
+MCP_PATH = "/mcp"  # It is posted to but only reads, and takes a token but no cookie.
+SLACK_PATH = "/slack/events"  # It checks Slack's signature itself.
+PUBLIC_PATHS = ("/sign-in", "/sign-in/link", "/openapi.json", "/healthz", "/robots.txt", SLACK_PATH)
 MAX_BODY_BYTES = 5_000_000
 _READS = ("GET", "HEAD")
 _OPEN_TO_FOUNDERS = "is_open_to_founders"
@@ -46,7 +48,7 @@ async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response
         response = JSONResponse({"detail": f"Send a Content-Length of at most {MAX_BODY_BYTES:,} bytes."}, 413)
     else:
         response = await proceed(request)
-    if caller and request.method not in _READS and response.status_code < 400:
+    if caller and request.method not in _READS and path != MCP_PATH and response.status_code < 400:
         await run_in_threadpool(_record, db, caller, f"{request.method} {path} {getattr(request.state, 'change', '')}")
     response.headers.update(_HEADERS | ({} if path.startswith("/static/") else {"Cache-Control": "no-store"}))
     return response
@@ -107,12 +109,12 @@ def _identify(request: Request) -> Caller | None:
     with database(request).connect() as conn:
         if token is not None:
             return caller_for(conn, "token", token)
-        return caller_for(conn, "session", session) if session else None
+        return caller_for(conn, "session", session) if session and request.scope["path"] != MCP_PATH else None
 
 
 def _refusal(request: Request) -> Response:
     path = request.scope["path"]
-    if request.method in _READS and not path.startswith(("/api/", "/metrics")) and _bearer(request) is None:
+    if request.method in _READS and not path.startswith(("/api/", "/metrics", MCP_PATH)) and _bearer(request) is None:
         wanted = f"{quote(path)}?{request.url.query}".removesuffix("?")
         return RedirectResponse(f"/sign-in?next={quote(wanted, safe='/')}", 303)
     return JSONResponse({"detail": "Sign in, or send a bearer token."}, 401, {"WWW-Authenticate": "Bearer"})

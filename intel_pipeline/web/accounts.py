@@ -15,6 +15,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
 from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.reads.reader import Reader
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.access import change_log, credentials, saved_searches, sign_in_attempts, users
@@ -31,6 +32,7 @@ MOST_ATTEMPTS_AN_ADDRESS = 20
 SHORTEST_PASSWORD = 10
 FIRST_USER = "admin"
 _NAME = re.compile(r"[\w.@+-]{1,100}")
+_SLACK_MEMBER = re.compile(r"[UW][A-Z0-9]{8,30}")
 
 
 class TooManyAttempts(UserError):
@@ -50,6 +52,10 @@ class Caller:
 
     def sees_startup(self, startup_id: str) -> bool:
         return self.sees_internal or startup_id == self.startup_id
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.sees_internal, self.startup_id)
 
     @property
     def is_admin(self) -> bool:
@@ -113,13 +119,26 @@ def revoke_token(conn: Connection, name: str) -> None:
         raise NotFound(f"There is no token {name!r}. `intel tokens list` shows them.")
 
 
+def link_slack(conn: Connection, name: str, member: str | None) -> None:
+    """A user has one Slack member at most, and a member one user. None unlinks."""
+    name = _known_user(conn, name)
+    conn.execute(delete(credentials).where(credentials.c.kind == "slack", credentials.c.name == name))
+    if member is None:
+        return
+    if not _SLACK_MEMBER.fullmatch(member := member.strip().upper()):
+        raise UserError("A member's id looks like U012AB3CD. In their Slack profile, choose Copy member ID.")
+    if linked := conn.scalar(select(credentials.c.name).where(credentials.c.hash == _hash(member))):
+        raise UserError(f"{member} is linked to {linked}. Undo that first: intel users slack {linked} --remove")
+    conn.execute(insert(credentials).values(hash=_hash(member), kind="slack", name=name))
+
+
 def list_accounts(conn: Connection) -> list[Row]:
     tokens = select(*credentials.c["kind", "name", "role", "startup_id"]).where(credentials.c.kind == "token")
     people = select(literal("user").label("kind"), *users.c["name", "role", "startup_id"])
     return list(conn.execute(people.union_all(tokens).order_by("name")))
 
 
-def caller_for(conn: Connection, kind: Literal["session", "token"], secret: str) -> Caller | None:
+def caller_for(conn: Connection, kind: Literal["session", "token", "slack"], secret: str) -> Caller | None:
     is_live = or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > clock.now())
     holder = credentials if kind == "token" else users
     query = select(*holder.c["name", "role", "startup_id"]).select_from(

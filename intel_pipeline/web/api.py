@@ -13,7 +13,6 @@ from intel_pipeline import clock
 from intel_pipeline.decisions import decide
 from intel_pipeline.errors import NotFound
 from intel_pipeline.exports import tables
-from intel_pipeline.exports.contracts import contract_records
 from intel_pipeline.exports.market import market_records
 from intel_pipeline.exports.pursuits import PursuitFilter, pursuit_record, pursuit_records
 from intel_pipeline.exports.search import find_signals
@@ -40,9 +39,11 @@ from intel_pipeline.vendors.registry import get_vendor
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db, User
 from intel_pipeline.web.parameters import Day, SignalSearch, Text, WantedContracts
+from intel_pipeline.web.reads_api import add_reads
 
 # The gate checks the token. This only puts it in the description.
 router = APIRouter(prefix="/api/v1", dependencies=[Depends(HTTPBearer(auto_error=False))])
+add_reads(router)
 
 Record = dict[str, Any]
 
@@ -180,13 +181,6 @@ def read_pursuit(db: Db, pursuit_id: str) -> Record:
     """An id from before a join works too."""
     with db.connect() as conn:
         return pursuit_record(conn, pursuit_id)
-
-
-@router.get("/contracts")
-def list_contracts(db: Db, wanted: WantedContracts, paging: Paged) -> Page:
-    """Newest first, or soonest first for a range of ends."""
-    with db.connect() as conn:
-        return paging.of(list(contract_records(conn, wanted, paging.limit + 1, paging.offset)))
 
 
 @router.get("/market")

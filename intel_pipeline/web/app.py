@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -22,7 +23,7 @@ from intel_pipeline.reports.render.html import STYLE
 from intel_pipeline.research.queue import OverCap
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.web import api
-from intel_pipeline.web.access import Db, database, gate, signed_in
+from intel_pipeline.web.access import MCP_PATH, SLACK_PATH, Db, database, gate, signed_in
 from intel_pipeline.web.accounts import TooManyAttempts
 from intel_pipeline.web.pages import (
     account,
@@ -40,20 +41,24 @@ from intel_pipeline.web.pages import (
     sources,
     today,
 )
+from intel_pipeline.web.reads_api import tools_endpoint
 from intel_pipeline.web.rendering import render
+from intel_pipeline.web.slack import listening
 
 log = logging.getLogger(__name__)
 
 
 def create_app(db: Engine) -> FastAPI:
     # The interactive docs load scripts from elsewhere, so they are off.
-    app = FastAPI(title="intel-pipeline", version=__version__, docs_url=None, redoc_url=None)
-    app.state.db = db
+    app = FastAPI(title="intel-pipeline", version=__version__, docs_url=None, redoc_url=None, lifespan=_running)
+    app.state.db, app.state.tools = db, tools_endpoint()
     app.middleware("http")(gate)
     for kind in (UserError, HTTPException, RequestValidationError, DataError, OperationalError, Unstorable):
         app.add_exception_handler(kind, _explain)
     app.include_router(api.router, dependencies=[Depends(signed_in)])
     app.include_router(sign_in.router, include_in_schema=False)
+    app.include_router(listening.router, include_in_schema=False)
+    app.add_route(MCP_PATH, app.state.tools, include_in_schema=False)
     for page in (
         today,
         insights,
@@ -100,6 +105,13 @@ def serve_console(db: Engine, host: str) -> None:
     uvicorn.run(create_app(db), host=host, port=settings_of(db).console_port, access_log=False, log_level="warning")
 
 
+@asynccontextmanager
+async def _running(app: FastAPI) -> AsyncIterator[None]:
+    async with app.state.tools.session_manager.run():
+        with listening.to_slack(app):
+            yield
+
+
 def _load_model(name: str) -> None:
     """So that the first search by meaning does not wait for it."""
     with suppress(UserError):
@@ -109,7 +121,7 @@ def _load_model(name: str) -> None:
 def _explain(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
     message = settings_of(database(request)).scrub(message)
-    if request.scope["path"].startswith(("/api/", "/healthz", "/metrics")):
+    if request.scope["path"].startswith(("/api/", "/healthz", "/metrics", SLACK_PATH)):
         return JSONResponse({"detail": message}, status)
     return render(request, "problem", status, message=message)
 

@@ -16,7 +16,7 @@ users = Table(
     Column("created_at", Instant, nullable=False, server_default=func.now()),
 )
 
-# `kind` is session, link or token. A token has a role and startup of its own; the others have their user's.
+# `kind` is session, link, token or slack. A token has a role and startup of its own; the others have their user's.
 credentials = Table(
     "credentials",
     metadata,

@@ -1,0 +1,81 @@
+"""Which buyer or vendor a typed name means. A name that may mean several is refused with the choices."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process
+from sqlalchemy import Connection, Row, select
+
+from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.exports.contracts import ContractFilter
+from intel_pipeline.governments.aliases import resolve_buyer_id
+from intel_pipeline.governments.ids import MUNICIPAL
+from intel_pipeline.governments.names import Name, parse_name
+from intel_pipeline.governments.resolve import Setting
+from intel_pipeline.governments.spellings import name_key
+from intel_pipeline.reads.reader import Reader
+from intel_pipeline.signals.buyer_facts import resolver_for
+from intel_pipeline.store.tables.contracts import contracts
+from intel_pipeline.store.tables.signals import buyers
+from intel_pipeline.store.views import visible_signals
+from intel_pipeline.vendors.identity import Company
+
+_ALIKE = 80  # Of 100.
+_MOST_CHOICES = 8
+
+
+def find_buyer(conn: Connection, reader: Reader, typed: str) -> Row:
+    """Among the buyers that a signal which the reader may see has named. A mere likeness is only suggested."""
+    signal = visible_signals(reader.sees_internal)
+    held = {row.id: row for row in conn.execute(select(buyers).where(buyers.c.id.in_(select(signal.c.buyer_id))))}
+    if by_id := held.get(resolve_buyer_id(conn, typed.lower())):
+        return by_id
+    name = parse_name(typed)
+    in_state = {id: row.name for id, row in held.items() if not name.names_state or row.state == name.state}
+    alike = process.extract(
+        name.name, in_state, scorer=fuzz.token_set_ratio, processor=name_key, score_cutoff=_ALIKE, limit=None
+    )
+    near = [held[id] for _, _, id in alike]
+    same = [row for row in near if name_key(row.name) == name_key(typed)] or [row for row in near if _is(name, row)]
+    if len(same) > 1:
+        raise UserError(f"{typed!r} may be several buyers: {_choices(same)}. Add the state, or give the id.")
+    if same:
+        return same[0]
+    resolved = resolver_for(conn)(typed, Setting(""))
+    if resolved and (by_rules := held.get(resolve_buyer_id(conn, resolved.id))):
+        return by_rules
+    raise NotFound(f"We hold no record of a buyer {typed!r}." + (f" Like it: {_choices(near)}." if near else ""))
+
+
+def buyer_filter(conn: Connection, reader: Reader, typed: str) -> dict[str, str]:
+    """Arguments for a list's filter: the one buyer that is meant, or else every buyer with these words in its name."""
+    try:
+        return {"buyer_id": find_buyer(conn, reader, typed).id} if typed else {}
+    except UserError:
+        return {"buyer": typed}
+
+
+def find_holder(conn: Connection, typed: str) -> Company | None:
+    """The company that is the vendor or the maker in every contract that the name finds."""
+    parties = contracts.c["vendor_id", "vendor", "maker_id", "maker"]
+    rows = conn.execute(select(*parties).where(*ContractFilter(vendor=typed).conditions(conn))).all()
+    names = {id: name for row in rows for id, name in (row[:2], row[2:]) if id and name}
+    counts = Counter(id for row in rows for id in {row.vendor_id, row.maker_id} if id in names)
+    if in_all := [id for id, count in counts.items() if count == len(rows)]:
+        meant = max(in_all, key=lambda id: (id == typed, fuzz.WRatio(typed.lower(), names[id].lower())))
+        return Company(meant, names[meant])
+    if counts:
+        choices = "; ".join(f"{names[id]} ({id})" for id, _ in counts.most_common(_MOST_CHOICES))
+        raise UserError(f"{typed!r} may be several vendors: {choices}. Give more of the name, or the id.")
+    return None
+
+
+def _is(typed: Name, buyer: Row) -> bool:
+    """A bare "Milwaukee" is the city and not its county, and people do not tell a town from a city."""
+    its = parse_name(buyer.name, buyer.state)
+    is_town = its.kind in MUNICIPAL and (typed.kind is None or typed.kind in MUNICIPAL)
+    return name_key(its.name) == name_key(typed.name) and (is_town or typed.kind == its.kind)
+
+
+def _choices(rows: Sequence[Row]) -> str:
+    return "; ".join(f"{', '.join(filter(None, (row.name, row.state)))} ({row.id})" for row in rows[:_MOST_CHOICES])

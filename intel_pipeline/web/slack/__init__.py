@@ -1,0 +1,1 @@
+"""`/intel` and the buttons on leads."""
