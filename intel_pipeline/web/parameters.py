@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
 from decimal import Decimal
 from inspect import signature
 from typing import Annotated, Any
@@ -15,11 +14,8 @@ from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.exports.search import Mode, Search
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.extraction.money import parse_money
+from intel_pipeline.reads.arguments import Blank, Day
 from intel_pipeline.records import Route
-
-
-def _blank_is_none(value: Any) -> Any:
-    return None if value == "" else value
 
 
 def _typed_amount(value: Any) -> Any:
@@ -28,15 +24,13 @@ def _typed_amount(value: Any) -> Any:
         return value
     figure = value.replace("$", "").replace(",", "").strip()
     if re.fullmatch(r"[-+\d.]*", figure):
-        return _blank_is_none(figure)
+        return figure or None
     money = parse_money(value)
     if money is None or money.max_usd:
         raise ValueError("write one amount, such as 100000 or 100k")
     return money.usd
 
 
-Blank = BeforeValidator(_blank_is_none)
-Day = Annotated[date | None, Blank]
 Amount = Annotated[Decimal | None, BeforeValidator(_typed_amount)]
 Text = Annotated[str, Query(max_length=300)]
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
