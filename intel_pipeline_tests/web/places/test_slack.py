@@ -17,8 +17,8 @@ from intel_pipeline.web.slack import bot, listening
 from intel_pipeline.web.slack.messages import answer_blocks
 from intel_pipeline_tests.loopback import until
 from intel_pipeline_tests.notify.servers import as_json, slack_refusal
-from intel_pipeline_tests.places.conftest import SECRET
-from intel_pipeline_tests.places.workspace import APP_TOKEN, SIGNING_SECRET, Workspace
+from intel_pipeline_tests.web.places.conftest import SECRET
+from intel_pipeline_tests.web.places.workspace import APP_TOKEN, SIGNING_SECRET, Workspace
 
 STAFF, FOUNDER, STRANGER = "U0ANA0001", "U0FLO0001", "U0NOBODY1"
 

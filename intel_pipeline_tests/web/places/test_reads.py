@@ -12,7 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from sqlalchemy import func, select
 
 from intel_pipeline.store.tables.access import change_log
-from intel_pipeline_tests.places.conftest import SECRET
+from intel_pipeline_tests.web.places.conftest import SECRET
 
 CALLS = {
     "search": {"query": "permitting software"},
