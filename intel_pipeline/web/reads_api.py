@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fastapi import APIRouter, Request
+from fastapi.encoders import jsonable_encoder
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
 from mcp.server.transport_security import TransportSecuritySettings
 
@@ -32,6 +33,6 @@ def _endpoint(read: Read) -> Callable[..., Any]:
         if "next_offset" in result:
             offset = result["next_offset"]
             result["next"] = offset and str(request.url.include_query_params(offset=offset))
-        return result
+        return jsonable_encoder(result)  # Amounts are then numbers, as they are over MCP.
 
     return offered(read, call)

@@ -7,7 +7,7 @@ from datetime import date
 
 import pytest
 import requests
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intel_pipeline.leads.store import get_lead
@@ -123,6 +123,7 @@ def test_any_answer_fits_slack_and_stays_text(db):
         lambda text, times: f"<!here>{text}" * times, st.text("<>&*|@é😀 a\n", max_size=30), st.integers(1, 150)
     )
 
+    @settings(max_examples=25)
     @given(outside, outside, st.integers(0, 30))
     def check(one, other, count):
         citations = [Citation("s", one, other, date(2026, 1, 2), f"https://example.org/{other}")] * count

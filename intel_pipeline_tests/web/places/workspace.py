@@ -8,9 +8,11 @@ import threading
 import time
 import uuid
 from collections import defaultdict
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import requests
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 from werkzeug import Response
 
@@ -25,7 +27,8 @@ class Workspace(Service):
         super().__init__()
         self.replies, self.refusals, self.tickets = defaultdict(list), [], set()
         self.connections, self.acks = queue.Queue(), queue.Queue()
-        self.sockets = serve(self._listen, "127.0.0.1", 0, process_request=self._admit)
+        # The SDK lets go of a connection only when it next reads from it, so frequent pings keep tests short.
+        self.sockets = serve(self._listen, "127.0.0.1", 0, process_request=self._admit, ping_interval=0.05)
         threading.Thread(target=self.sockets.serve_forever, daemon=True).start()
 
     def __exit__(self, *_):
@@ -80,5 +83,6 @@ class Workspace(Service):
     def _listen(self, connection):
         connection.send(json.dumps({"type": "hello", "num_connections": 1}))
         self.connections.put(connection)
-        for message in connection:
-            self.acks.put(json.loads(message))
+        with suppress(ConnectionClosed):
+            for message in connection:
+                self.acks.put(json.loads(message))
