@@ -13,6 +13,8 @@ from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.governments.model import LEVELS
 from intel_pipeline.governments.places import STATES
 from intel_pipeline.store.tables.access import credentials, users
+from intel_pipeline.store.tables.leads import lead_days, lead_marks, leads
+from intel_pipeline.store.tables.outlets import calendar_feeds, startup_briefs, webhooks
 from intel_pipeline.store.tables.vendors import startups, vendors
 from intel_pipeline.vendors.registry import get_vendor, new_vendor, update_vendor, vendor_names
 
@@ -94,9 +96,11 @@ def save_profile(conn: Connection, vendor_id: str, startup: Startup) -> None:
 
 
 def remove_startup(conn: Connection, startup: str) -> None:
-    """It stays a known vendor. Its profile goes, and so do its founders' users and tokens."""
+    """It stays a known vendor. Its profile, leads and outlets go, and so do its founders' users and tokens."""
     startup_id = get_startup(conn, startup).id
     conn.execute(delete(startups).where(startups.c.id == startup_id))
+    for table in (leads, lead_days, lead_marks, startup_briefs, calendar_feeds, webhooks):
+        conn.execute(delete(table).where(table.c.startup_id == startup_id))
     conn.execute(update(vendors).where(vendors.c.id == startup_id).values(portfolio=False))
     founders = conn.scalars(delete(users).where(users.c.startup_id == startup_id).returning(users.c.name)).all()
     signed_in = credentials.c.name.in_(founders) & (credentials.c.kind != "token")
