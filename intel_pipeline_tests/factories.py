@@ -37,11 +37,13 @@ def add_signal(
     labelled=True,
     embedded=False,
     via_keyword=None,
+    signal_id=None,
+    procurement_key=None,
     **version_fields,
 ):
     """Returns the signal's id. `version_fields` are record or facts; `embedded` calls the real model."""
     add_source(db, source, side=side)
-    signal_id = uuid.uuid4().hex[:16]
+    signal_id = signal_id or uuid.uuid4().hex[:16]
     buyer_id = re.sub(r"\W+", "-", buyer.lower()) if buyer and side in ("demand", "internal") else None
     version = {
         "content_hash": signal_id,
@@ -68,7 +70,11 @@ def add_signal(
             conn.execute(insert(buyers).values(id=version["buyer_id"], name=buyer, **place).on_conflict_do_nothing())
         conn.execute(insert(signals).values(id=signal_id, side=side))
         notice = insert(notices).values(
-            source=source, native_id=signal_id, signal_id=signal_id, via_keyword=via_keyword
+            source=source,
+            native_id=signal_id,
+            signal_id=signal_id,
+            via_keyword=via_keyword,
+            procurement_key=procurement_key,
         )
         version["notice_id"] = conn.scalar(notice.returning(notices.c.id))
         derived = {name: version.pop(name) for name in list(version) if name in facts.c}

@@ -16,7 +16,7 @@ from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.store.full_text import has_part
 from intel_pipeline.store.tables.pursuits import pursuit_signals
 from intel_pipeline.store.tables.signals import buyers, notices
-from intel_pipeline.store.views import current_signals, local_day
+from intel_pipeline.store.views import current_signals, is_public, local_day
 
 SIGNAL_COLUMNS = (
     *("id", "title", "text", "url", "buyer", "published_at", "deadline", "amount_usd", "signal_type", "stage"),
@@ -59,7 +59,7 @@ class SignalFilter:
         if self.buyer_id:
             yield signal.c.buyer_id == current_id(self.buyer_id)
         if self.public_only:
-            yield signal.c.side == "demand"
+            yield is_public(signal)
         if self.pursuit_id:
             of_pursuit = select(pursuit_signals.c.signal_id).where(pursuit_signals.c.pursuit_id == self.pursuit_id)
             yield signal.c.id.in_(of_pursuit)

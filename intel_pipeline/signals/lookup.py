@@ -12,8 +12,12 @@ def resolve_signal_id(conn: Connection, id_or_alias: str) -> str:
     by_alias = select(signal_aliases.c.signal_id).where(signal_aliases.c.alias == wanted)
     signal_id = conn.scalar(by_id.union_all(by_alias))
     if signal_id is None:
-        raise NotFound(f"There is no signal {wanted!r}. `intel export signals` lists their ids.")
+        raise unknown_signal(wanted)
     return signal_id
+
+
+def unknown_signal(wanted: str) -> NotFound:
+    return NotFound(f"There is no signal {wanted!r}. `intel export signals` lists their ids.")
 
 
 def linked_signal_ids(conn: Connection, signal_id: str) -> list[str]:

@@ -31,10 +31,15 @@ def signals_as_of(day: date) -> Subquery:
     return _readings(stage=stage).where(known_on(readings, day)).subquery("signal")
 
 
+def is_public(signal: FromClause) -> ColumnElement[bool]:
+    """What governments themselves published. Notes never merge into it, and vendors' pages show whom we watch."""
+    return signal.c.side == "demand"
+
+
 def visible_signals(sees_internal: bool, day: date = date.max) -> Subquery:
-    """All signals for our own staff. Anyone else gets public records: what governments themselves published."""
+    """All signals for our own staff, and public records for anyone else."""
     signal = signals_as_of(day)
-    return signal if sees_internal else select(signal).where(signal.c.side == "demand").subquery("signal")
+    return signal if sees_internal else select(signal).where(is_public(signal)).subquery("signal")
 
 
 def signal_history() -> Subquery:

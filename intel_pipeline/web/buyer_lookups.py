@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, true
 
 from intel_pipeline.errors import NotFound
 from intel_pipeline.governments.aliases import IS_NAMED, current_id
@@ -13,18 +13,31 @@ from intel_pipeline.store.tables.facts import VERSION, versions
 from intel_pipeline.store.tables.governments import governments
 from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.tables.sources import sources
-from intel_pipeline.store.views import current_signals
+from intel_pipeline.store.views import visible_signals
 
 MOST_LISTED = 50
 
 
-def buyer_rows(conn: Connection, typed: str, limit: int, offset: int) -> list[Row]:
-    query = select(buyers).where(_is_meant(typed)).order_by(buyers.c.name, buyers.c.id)
+def buyer_rows(conn: Connection, typed: str, limit: int, offset: int, sees_internal: bool) -> list[Row]:
+    query = select(buyers).where(_is_meant(typed), _is_seen(sees_internal)).order_by(buyers.c.name, buyers.c.id)
     return list(conn.execute(query.limit(limit).offset(offset)))
 
 
-def count_buyers(conn: Connection, typed: str) -> int:
-    return conn.execute(select(func.count()).select_from(buyers).where(_is_meant(typed))).scalar_one()
+def count_buyers(conn: Connection, typed: str, sees_internal: bool) -> int:
+    query = select(func.count()).select_from(buyers).where(_is_meant(typed), _is_seen(sees_internal))
+    return conn.execute(query).scalar_one()
+
+
+def current_buyer_id(conn: Connection, buyer_id: str, sees_internal: bool) -> str:
+    """Of the buyer with this id or alias, if the caller may see it."""
+    if found := conn.scalar(select(buyers.c.id).where(buyers.c.id == current_id(buyer_id), _is_seen(sees_internal))):
+        return str(found)
+    raise NotFound(f"There is no buyer {buyer_id!r}.")
+
+
+def _is_seen(sees_internal: bool) -> ColumnElement[bool]:
+    """That we know a buyer from our own notes alone is internal too."""
+    return true() if sees_internal else buyers.c.id.in_(select(visible_signals(False).c.buyer_id))
 
 
 def _is_meant(typed: str) -> ColumnElement[bool]:
@@ -39,13 +52,14 @@ def _is_meant(typed: str) -> ColumnElement[bool]:
     return and_(IS_NAMED, or_(*readings))
 
 
-def profile(conn: Connection, buyer_id: str) -> dict[str, Any]:
-    if not (buyer := conn.execute(select(buyers).where(buyers.c.id == buyer_id)).first()):
-        raise NotFound(f"There is no buyer {buyer_id!r}.")
-    signal = current_signals()
+def profile(conn: Connection, buyer_id: str, sees_internal: bool) -> dict[str, Any]:
+    """`buyer_id` is from `current_buyer_id`."""
+    buyer = conn.execute(select(buyers).where(buyers.c.id == buyer_id)).one()
+    signal = visible_signals(sees_internal)
     is_its = signal.c.buyer_id == buyer_id
     written = select(VERSION.buyer.label("name"), func.count(VERSION.notice_id.distinct()).label("notices"))
     written = written.select_from(versions).where(VERSION.buyer_id == buyer_id, VERSION.buyer.is_not(None))
+    written = written.group_by(VERSION.buyer).order_by(func.count().desc(), VERSION.buyer)
     collected = (
         select(sources.c.slug, func.count(signal.c.id.distinct()).label("signals"))
         .add_columns(func.max(signal.c.published_on).label("newest"))
@@ -59,11 +73,11 @@ def profile(conn: Connection, buyer_id: str) -> dict[str, Any]:
 
     return {
         "buyer": buyer,
-        "parent": _parent(conn, buyer.parent_id) if buyer.parent_id else None,
+        "parent": _parent(conn, buyer.parent_id, sees_internal) if buyer.parent_id else None,
         "departments": most(signal.c.department),
         "vendors": _vendors(conn, buyer_id),
         "collected": conn.execute(collected.where(is_its).group_by(sources.c.slug).order_by(sources.c.slug)).all(),
-        "spellings": conn.execute(written.group_by(VERSION.buyer).order_by(func.count().desc(), VERSION.buyer)).all(),
+        "spellings": conn.execute(written).all() if sees_internal else [],
     }
 
 
@@ -79,9 +93,10 @@ def _has_words(words: list[str]) -> ColumnElement[bool]:
     return and_(*(has_part(buyers.c.name, word) for word in words or [""]))
 
 
-def _parent(conn: Connection, parent_id: str) -> dict[str, str | None] | None:
+def _parent(conn: Connection, parent_id: str, sees_internal: bool) -> dict[str, str | None] | None:
     """It has a page, and so an id here, only if it is a buyer too."""
-    if stored := conn.execute(select(buyers.c.id, buyers.c.name).where(buyers.c.id == current_id(parent_id))).first():
+    is_it = buyers.c.id == current_id(parent_id)
+    if stored := conn.execute(select(buyers.c.id, buyers.c.name).where(is_it, _is_seen(sees_internal))).first():
         return stored._asdict()
     name = conn.scalar(select(governments.c.name).where(governments.c.id == parent_id))
     return {"id": None, "name": name} if name else None

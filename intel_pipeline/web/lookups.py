@@ -10,22 +10,25 @@ from intel_pipeline.days import in_zone
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.insights.queries import dismissed_ids
-from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id
+from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id, unknown_signal
 from intel_pipeline.store.attachments import attachments_of
 from intel_pipeline.store.tables.facts import VERSION, facts
 from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.vendors import vendor_changes, vendor_mentions, vendors
-from intel_pipeline.store.views import current_signals
+from intel_pipeline.store.views import current_signals, visible_signals
 
 Record = dict[str, Any]
 
 _TYPE_ORDER = ("alert", "opportunity", "cluster", "trend", "gap", "match", "competitor_move", "expiry")
 
 
-def signal_with_history(conn: Connection, id_or_alias: str) -> Record:
-    signal, signal_id = current_signals(), resolve_signal_id(conn, id_or_alias)
-    record = signal_record(conn.execute(select_signals(signal).where(signal.c.id == signal_id)).one())
+def signal_with_history(conn: Connection, id_or_alias: str, sees_internal: bool = True) -> Record:
+    signal, signal_id = visible_signals(sees_internal), resolve_signal_id(conn, id_or_alias)
+    if not (row := conn.execute(select_signals(signal).where(signal.c.id == signal_id)).first()):
+        raise unknown_signal(id_or_alias)
+    record = signal_record(row)
+    linked = select(signal.c.id).where(signal.c.id.in_(linked_signal_ids(conn, signal_id))).order_by(signal.c.id)
     columns = VERSION["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage"]
     of_items = (notice_versions.c.extra[name].astext.label(name) for name in ("meeting_at", "outcome", "withdrawn"))
     query = (
@@ -41,7 +44,7 @@ def signal_with_history(conn: Connection, id_or_alias: str) -> Record:
             row._asdict() | {"deadline": row.deadline and in_zone(row.deadline, row.timezone)} for row in versions
         ],
         "attachments": attachments_of(conn, signal_id),
-        "linked": linked_signal_ids(conn, signal_id),
+        "linked": list(conn.scalars(linked)),
     }
 
 

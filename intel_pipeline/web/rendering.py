@@ -55,7 +55,7 @@ templates.filters.update(
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     settings = settings_of(database(request))
     caller, counts = getattr(request.state, "caller", None), {"unread": 0, "review": 0}
-    if caller and status < 400:
+    if caller and caller.sees_internal and status < 400:
         with database(request).connect() as conn:
             counts = {
                 "unread": unread_count(conn, caller.name, alerts=caller.is_admin),

@@ -16,7 +16,7 @@ from intel_pipeline.governments.model import Kind
 from intel_pipeline.insights.queries import latest_day
 from intel_pipeline.signals import buyer_decisions
 from intel_pipeline.web import buyer_lookups, lookups
-from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.contract_lookups import first_contracts
 from intel_pipeline.web.parameters import PageNumber, Text
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
@@ -27,23 +27,30 @@ Field = Annotated[str, Form(max_length=300)]
 
 
 @router.get("/buyers")
-def buyers(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
+@open_to_founders
+def buyers(request: Request, db: Db, user: User, q: Text = "", page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        rows = buyer_lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
-        total = buyer_lookups.count_buyers(conn, q)
+        rows = buyer_lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE, user.sees_internal)
+        total = buyer_lookups.count_buyers(conn, q, user.sees_internal)
     return render(request, "buyers", total=total, **one_page(rows, page))
 
 
 @router.get("/buyers/{buyer_id}")
-def buyer(request: Request, db: Db, buyer_id: str) -> Response:
+@open_to_founders
+def buyer(request: Request, db: Db, user: User, buyer_id: str) -> Response:
     with db.connect() as conn:
-        if (current := resolve_buyer_id(conn, buyer_id)) != buyer_id:
+        if (current := buyer_lookups.current_buyer_id(conn, buyer_id, user.sees_internal)) != buyer_id:
             return RedirectResponse(_page(current), 302)  # Not for good: a merge can be undone.
-        values = buyer_lookups.profile(conn, buyer_id) | {
-            "signals": find_signals(conn, Search(wanted=SignalFilter(buyer_id=buyer_id, relevant=True)), 25),
-            "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
+        its = SignalFilter(buyer_id=buyer_id, relevant=True, public_only=not user.sees_internal)
+        values = buyer_lookups.profile(conn, buyer_id, user.sees_internal) | {
+            "signals": find_signals(conn, Search(wanted=its), 25),
             "contracts": first_contracts(conn, ContractFilter(buyer_id=buyer_id)),
             "pursuits": list(pursuit_records(conn, PursuitFilter(buyer=buyer_id), 10)),
+        }
+        if not user.sees_internal:
+            return render(request, "buyer", expiries=[], decisions=[], **values)
+        values |= {
+            "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
             "decisions": buyer_decisions.list_decisions(conn, buyer_id),
             "following": following.following_of(conn, buyer_id),
         }

@@ -11,7 +11,7 @@ from intel_pipeline.errors import NotFound
 from intel_pipeline.exports.contracts import CONTRACT_COLUMNS, contract_records, need_names
 from intel_pipeline.exports.market import MARKET_COLUMNS, YEAR, contracts_by_need, market_records
 from intel_pipeline.market.shares import ending, market_of
-from intel_pipeline.web.access import Db
+from intel_pipeline.web.access import Db, open_to_founders
 from intel_pipeline.web.contract_lookups import first_contracts
 from intel_pipeline.web.downloads import spreadsheet
 from intel_pipeline.web.parameters import PageNumber, WantedContracts
@@ -21,6 +21,7 @@ router = APIRouter()
 
 
 @router.get("/contracts")
+@open_to_founders
 def contracts(request: Request, db: Db, wanted: WantedContracts, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         listed = first_contracts(conn, wanted, PAGE_SIZE, (page - 1) * PAGE_SIZE)
@@ -35,12 +36,14 @@ def contracts(request: Request, db: Db, wanted: WantedContracts, page: PageNumbe
 
 
 @router.get("/contracts/export.{kind}")
+@open_to_founders
 def export_contracts(db: Db, wanted: WantedContracts, kind: Literal["csv", "xlsx"]) -> Response:
     with db.connect() as conn:
         return spreadsheet("contracts", kind, CONTRACT_COLUMNS, contract_records(conn, wanted))
 
 
 @router.get("/needs")
+@open_to_founders
 def needs(request: Request, db: Db, wanted: WantedContracts) -> Response:
     with db.connect() as conn:
         rows, taxonomy = list(market_records(conn, wanted, clock.today())), load_taxonomy(conn)
@@ -48,12 +51,14 @@ def needs(request: Request, db: Db, wanted: WantedContracts) -> Response:
 
 
 @router.get("/needs/export.{kind}")
+@open_to_founders
 def export_needs(db: Db, wanted: WantedContracts, kind: Literal["csv", "xlsx"]) -> Response:
     with db.connect() as conn:
         return spreadsheet("market", kind, MARKET_COLUMNS, market_records(conn, wanted, clock.today()))
 
 
 @router.get("/needs/{slug}")
+@open_to_founders
 def need(request: Request, db: Db, wanted: WantedContracts, slug: str) -> Response:
     with db.connect() as conn:
         if not (name := need_names(conn).get(slug)):

@@ -16,8 +16,8 @@ from intel_pipeline.market.stored_pursuits import resolve_pursuit_id
 from intel_pipeline.market.titles import topic_names
 from intel_pipeline.records import Status
 from intel_pipeline.store.tables.pursuits import pursuit_signals
-from intel_pipeline.store.views import current_signals
-from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.store.views import visible_signals
+from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.parameters import Day, PageNumber, Text
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 from intel_pipeline.web.timeline import lay_out, step_of
@@ -26,6 +26,7 @@ router = APIRouter()
 
 
 @router.get("/pursuits")
+@open_to_founders
 def pursuits(
     request: Request,
     db: Db,
@@ -49,18 +50,19 @@ def pursuits(
 
 
 @router.get("/pursuits/{pursuit_id}")
+@open_to_founders
 def pursuit(request: Request, db: Db, user: User, pursuit_id: str) -> Response:
     with db.connect() as conn:
         found = pursuit_record(conn, pursuit_id)
         if found["id"] != pursuit_id:
             return RedirectResponse(_page(found["id"]), 302)  # Not for good: a join can be undone.
-        view = current_signals()
+        view = visible_signals(user.sees_internal)
         signals = load_signals(conn, view, view.c.id.in_(found["signal_ids"]), None, characters=0)
         signals.sort(key=lambda one: one.day)
         values = {
             "names": topic_names(load_taxonomy(conn)),
             "others": _joinable(conn, found) if user.is_admin else [],
-            "decisions": _decisions(conn, set(found["signal_ids"])),
+            "decisions": _decisions(conn, set(found["signal_ids"])) if user.sees_internal else [],
         }
     timeline = lay_out(signals, signals[0].as_of if signals else clock.today(), found["next_decision_on"])
     return render(request, "pursuit", pursuit=found, signals=signals, timeline=timeline, step_of=step_of, **values)

@@ -14,7 +14,7 @@ from intel_pipeline.research import saved
 from intel_pipeline.signals.corrections import correct_as_typed, purchase_facts
 from intel_pipeline.signals.merge import unmerge
 from intel_pipeline.web import lookups
-from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.downloads import spreadsheet
 from intel_pipeline.web.pages.pursuits import pursuit_of_signal
 from intel_pipeline.web.parameters import PageNumber, SignalSearch, search_in_form
@@ -38,11 +38,16 @@ async def _as_typed(request: Request) -> Search:
     return _as_on_the_page(search, search.mode, str(fields.get("everything")).lower() == "true")
 
 
-ConsoleSearch = Annotated[Search, Depends(_as_on_the_page)]
+def _as_visible(search: Annotated[Search, Depends(_as_on_the_page)], user: User) -> Search:
+    return replace(search, wanted=replace(search.wanted, public_only=not user.sees_internal))
+
+
+ConsoleSearch = Annotated[Search, Depends(_as_visible)]
 TypedSearch = Annotated[Search, Depends(_as_typed)]
 
 
 @router.get("/signals")
+@open_to_founders
 def search_signals(request: Request, db: Db, user: User, search: ConsoleSearch, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         rows = find_signals(conn, search, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
@@ -58,15 +63,17 @@ def search_signals(request: Request, db: Db, user: User, search: ConsoleSearch, 
 
 
 @router.get("/signals/export.{kind}")
+@open_to_founders
 def export(db: Db, search: ConsoleSearch, kind: Literal["csv", "xlsx"]) -> Response:
     with db.connect() as conn:
         return spreadsheet("signals", kind, SIGNAL_COLUMNS, all_matching(conn, search))
 
 
 @router.get("/signals/{signal_id}")
-def read_signal(request: Request, db: Db, signal_id: str) -> Response:
+@open_to_founders
+def read_signal(request: Request, db: Db, user: User, signal_id: str) -> Response:
     with db.connect() as conn:
-        signal = lookups.signal_with_history(conn, signal_id)
+        signal = lookups.signal_with_history(conn, signal_id, user.sees_internal)
         return render(
             request,
             "signal",

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from datetime import date
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from intel_pipeline import clock
 from intel_pipeline.errors import NotFound
@@ -13,7 +14,7 @@ from intel_pipeline.notify import inbox
 from intel_pipeline.reports.model import Kind
 from intel_pipeline.reports.store import list_reports, load_report
 from intel_pipeline.web import lookups
-from intel_pipeline.web.access import Db, User
+from intel_pipeline.web.access import Db, User, open_to_founders
 from intel_pipeline.web.parameters import PageNumber
 from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
@@ -21,7 +22,10 @@ router = APIRouter()
 
 
 @router.get("/")
+@open_to_founders
 def today(request: Request, db: Db, user: User) -> Response:
+    if not user.sees_internal:
+        return RedirectResponse(f"/startups/{user.startup_id}", 303)
     with db.connect() as conn:
         newest = [entry for kind in ("daily", "weekly", "monthly") for entry in list_reports(conn, kind, 1)]
         digest = next((load_report(conn, "daily", entry.day) for entry in newest if entry.kind == "daily"), None)
