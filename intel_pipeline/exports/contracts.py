@@ -13,6 +13,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.market.model import Contract
+from intel_pipeline.store.full_text import has_part
 from intel_pipeline.store.tables.contracts import contracts
 from intel_pipeline.vendors.identity import vendor_key
 
@@ -55,11 +56,11 @@ class ContractFilter:
         if vendor := (self.vendor or "").strip():
             is_named = contract.vendor_keys.contains([vendor_key(vendor)])
             is_named |= (contract.vendor_id == vendor) | (contract.maker_id == vendor)
-            has_part = or_(*(column.icontains(vendor, autoescape=True) for column in contract["vendor", "maker"]))
+            is_partly_named = or_(*(has_part(column, vendor) for column in contract["vendor", "maker"]))
             # "SHI" means that company, and not every "Washington".
-            yield is_named if conn.scalar(select(exists().where(is_named))) else has_part
+            yield is_named if conn.scalar(select(exists().where(is_named))) else is_partly_named
         if buyer := (self.buyer or "").strip():
-            yield (contract.buyer_id == current_id(buyer)) | contract.buyer_name.icontains(buyer, autoescape=True)
+            yield (contract.buyer_id == current_id(buyer)) | has_part(contract.buyer_name, buyer)
         if self.vendor_id:
             yield (contract.vendor_id == self.vendor_id) | (contract.maker_id == self.vendor_id)
         if self.buyer_id:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.market.stored_pursuits import resolve_pursuit_id
+from intel_pipeline.store.full_text import has_part
 from intel_pipeline.store.tables.pursuits import pursuits
 from intel_pipeline.store.tables.signals import buyers
 
@@ -39,13 +40,13 @@ class PursuitFilter:
         if self.state:
             yield buyers.c.state == (state_code(self.state) or self.state.upper())
         if self.buyer:
-            yield (buyers.c.id == current_id(self.buyer)) | buyers.c.name.icontains(self.buyer, autoescape=True)
+            yield (buyers.c.id == current_id(self.buyer)) | has_part(buyers.c.name, self.buyer)
         if self.buyer_id:
             yield pursuits.c.buyer_id == current_id(self.buyer_id)
         if self.status:
             yield pursuits.c.status == self.status.lower()
         if self.incumbent:
-            yield pursuits.c.incumbent.icontains(self.incumbent, autoescape=True)
+            yield has_part(pursuits.c.incumbent, self.incumbent)
         if self.decides_from:
             yield pursuits.c.next_decision_on >= self.decides_from
         if self.decides_until:
