@@ -37,7 +37,7 @@ from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.listed import listed_names
 from intel_pipeline.vendors.registry import get_vendor
 from intel_pipeline.web import lookups
-from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.parameters import Day, SignalSearch, Text, WantedContracts
 from intel_pipeline.web.reads_api import add_reads
 
@@ -98,22 +98,24 @@ class Question(BaseModel):
 
 
 @router.get("/signals")
+@open_to_founders
 def list_signals(db: Db, search: SignalSearch, paging: Paged) -> Page:
     with db.connect() as conn:
         return paging.of(find_signals(conn, search, paging.limit + 1, paging.offset))
 
 
 @router.get("/signals/{signal_id}")
-def read_signal(db: Db, signal_id: str) -> Record:
+@open_to_founders
+def read_signal(db: Db, user: User, signal_id: str) -> Record:
     """With its versions. An id from before a merge works too."""
     with db.connect() as conn:
-        return lookups.signal_with_history(conn, signal_id)
+        return lookups.signal_with_history(conn, signal_id, user.sees_internal)
 
 
 @router.post("/signals/{signal_id}/correction")
 def correct_signal(db: Db, user: User, signal_id: str, correction: Correction) -> Record:
     correct(db, signal_id, correction.category, user.name)
-    return read_signal(db, signal_id)
+    return read_signal(db, user, signal_id)
 
 
 @router.post("/internal-signals", status_code=201)
@@ -158,6 +160,7 @@ def record_outcome(db: Db, user: User, insight_id: str, outcome: Outcome) -> Rec
 
 
 @router.get("/pursuits")
+@open_to_founders
 def list_pursuits(
     db: Db,
     paging: Paged,
@@ -177,6 +180,7 @@ def list_pursuits(
 
 
 @router.get("/pursuits/{pursuit_id}")
+@open_to_founders
 def read_pursuit(db: Db, pursuit_id: str) -> Record:
     """An id from before a join works too."""
     with db.connect() as conn:
@@ -184,6 +188,7 @@ def read_pursuit(db: Db, pursuit_id: str) -> Record:
 
 
 @router.get("/market")
+@open_to_founders
 def list_needs(db: Db, wanted: WantedContracts, paging: Paged) -> Page:
     """For each need: its holders, prices and routes, from the contracts that match."""
     with db.connect() as conn:

@@ -18,7 +18,7 @@ from intel_pipeline.store.views import visible_signals
 MOST_LISTED = 50
 
 
-def buyer_rows(conn: Connection, typed: str, limit: int, offset: int, sees_internal: bool) -> list[Row]:
+def buyer_rows(conn: Connection, typed: str, limit: int, offset: int, sees_internal: bool = False) -> list[Row]:
     query = select(buyers).where(_is_meant(typed), _is_seen(sees_internal)).order_by(buyers.c.name, buyers.c.id)
     return list(conn.execute(query.limit(limit).offset(offset)))
 

@@ -23,7 +23,7 @@ Record = dict[str, Any]
 _TYPE_ORDER = ("alert", "opportunity", "cluster", "trend", "gap", "match", "competitor_move", "expiry")
 
 
-def signal_with_history(conn: Connection, id_or_alias: str, sees_internal: bool = True) -> Record:
+def signal_with_history(conn: Connection, id_or_alias: str, sees_internal: bool) -> Record:
     signal, signal_id = visible_signals(sees_internal), resolve_signal_id(conn, id_or_alias)
     if not (row := conn.execute(select_signals(signal).where(signal.c.id == signal_id)).first()):
         raise unknown_signal(id_or_alias)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from inspect import signature
 from typing import Annotated, Any
@@ -16,6 +17,7 @@ from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.reads.arguments import Blank, Day
 from intel_pipeline.records import Route
+from intel_pipeline.web.access import User
 
 
 def _typed_amount(value: Any) -> Any:
@@ -56,6 +58,10 @@ def signal_search(
     return Search(q.strip(), mode, wanted)
 
 
+def _as_visible(search: Annotated[Search, Depends(signal_search)], user: User) -> Search:
+    return replace(search, wanted=replace(search.wanted, public_only=not user.sees_internal))
+
+
 def search_in_form(fields: Mapping[str, Any]) -> Search:
     """The search that a posted form holds. Its other fields are left out."""
     names = signature(signal_search).parameters
@@ -79,4 +85,4 @@ def wanted_contracts(
 
 
 WantedContracts = Annotated[ContractFilter, Depends(wanted_contracts)]
-SignalSearch = Annotated[Search, Depends(signal_search)]
+SignalSearch = Annotated[Search, Depends(_as_visible)]

@@ -38,11 +38,7 @@ async def _as_typed(request: Request) -> Search:
     return _as_on_the_page(search, search.mode, str(fields.get("everything")).lower() == "true")
 
 
-def _as_visible(search: Annotated[Search, Depends(_as_on_the_page)], user: User) -> Search:
-    return replace(search, wanted=replace(search.wanted, public_only=not user.sees_internal))
-
-
-ConsoleSearch = Annotated[Search, Depends(_as_visible)]
+ConsoleSearch = Annotated[Search, Depends(_as_on_the_page)]
 TypedSearch = Annotated[Search, Depends(_as_typed)]
 
 

@@ -184,7 +184,7 @@ def test_one_matter_is_one_signal_whatever_the_order(db):
     write(db, "council", item(5, "26-901", 21, outcome="Withdrawn"))
     assert {(one.url[-1], one.stage) for one in signals(db)} == {("5", "cancelled"), ("4", None)}
     with db.connect() as conn:
-        history = signal_with_history(conn, own_signal_id("council", "1"))["versions"]
+        history = signal_with_history(conn, own_signal_id("council", "1"), sees_internal=True)["versions"]
     assert [one["outcome"] for one in sorted(history, key=lambda one: one["meeting_at"])] == [
         None,
         "Deferred",
