@@ -58,6 +58,7 @@ class Lead:
     amount_usd: float | None = None  # What a bid or an early sign says will be spent.
     peers_paid: str | None = None  # What similar buyers paid, in a sentence.
     peers_median_usd: float | None = None
+    peer_citations: list[Citation] = field(default_factory=list)
     route: str | None = None  # How it is bought, in words.
     deadline: date | None = None  # Of an open bid.
     act_by: date | None = None  # The deadline, or else our advice.
