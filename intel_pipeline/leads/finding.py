@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Engine
 
+from intel_pipeline.categorize.classifier import load_classifier
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.holdings import Holdings, purchases_of, read_holdings
@@ -17,7 +18,7 @@ from intel_pipeline.leads import advice, peers, ranking, reach
 from intel_pipeline.leads.fit import Fit, Matcher
 from intel_pipeline.leads.meaning import Meanings, subjects_of
 from intel_pipeline.leads.model import Citation, Lead
-from intel_pipeline.leads.occasions import Occasion, is_settled, occasions_on, settles
+from intel_pipeline.leads.occasions import Occasion, is_minor, is_settled, occasions_on, settles
 from intel_pipeline.leads.offer import Tree, read_offer
 from intel_pipeline.leads.store import first_seen, read_marks, store_leads, with_marks
 from intel_pipeline.market.model import Contract
@@ -40,7 +41,7 @@ class Prospects:
         with db.connect() as conn:
             self.holdings = holdings or read_holdings(conn, day)
             self.buyers = reach.read_buyers(conn)
-            self.tree = Tree(load_taxonomy(conn), self.meanings)
+            self.tree = Tree(load_taxonomy(conn), load_classifier(conn), self.meanings)
         self.occasions = list(occasions_on(self.holdings, day))
         self.settling: dict[str, list[Signal]] = defaultdict(list)
         for pursuit in self.holdings.pursuits:
@@ -120,14 +121,16 @@ class _Search:
         contract, signal = occasion.contract, occasion.signal
         if contract is None:
             return self.matcher.fit(signal)
-        if not comes_up_again(signal):
-            return None
-        fit = self.matcher.fit(signal, self._is_rivals(contract))
-        if fit is None and not signal.needs and contract in self.market:  # A renewal often names only its vendor.
-            earlier = (self.matcher.fit(self.holdings.signals[id]) for id in reversed(contract.signal_ids))
-            fit = next(filter(None, earlier), None)
+        # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
+        items = [one for id in reversed(contract.signal_ids) if comes_up_again(one := self.holdings.signals[id])]
         is_resold = is_reseller(contract.holder or "")
-        return None if is_resold and not (fit and fit.need and fit.need.slug == signal.needs[0]) else fit
+        for item in items[:1] if is_resold or contract.maker else items:
+            fit = self.matcher.fit(item, self._is_rivals(contract))
+            if fit and (not is_resold or (fit.need and fit.need.slug == item.needs[0] and fit.is_said)):
+                return fit
+            if item.needs:
+                break
+        return None
 
     def _settling(self, occasion: Occasion, fit: Fit) -> list[Signal]:
         """The buyer's purchases of the same thing that leave nothing to win, in this pursuit or any other."""
@@ -135,6 +138,8 @@ class _Search:
         def is_the_same(purchase: Signal) -> bool:
             if self.holdings.pursuit_of(purchase.id) is occasion.pursuit:
                 return True
+            if is_minor(purchase, occasion, self.day):
+                return False
             if fit.need and fit.need.slug in purchase.needs[:1] and fit.need.category == purchase.category:
                 return True
             its = self.matcher.fit(purchase, self._is_rivals(self.holdings.contract_of(purchase.id)))

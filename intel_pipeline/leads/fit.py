@@ -10,15 +10,17 @@ from intel_pipeline.text.words import Phrases, stems
 
 # How near a record's subject must be to the offer, with a need in common and with none.
 NEAR_WITH_NEED, NEAR_WITHOUT = 0.35, 0.6
-_MARGIN = 0.08  # By how much another need may be nearer, where the record's first need is one that is sold.
+# A subject is about another need if it is this near to it, and by this much nearer than to the offer.
+_CLEARLY_ANOTHER, _MARGIN = 0.5, 0.12
 _PERFECT = 0.7
-_OF_A_KNOWN_PRODUCT = 0.8
+_WEAKEST = 0.75
 
 
 @dataclass(frozen=True)
 class Fit:
     strength: float  # From 0 to 1.
     need: Need | None  # The one that both have.
+    is_said: bool = False  # By its subject or a known product, and not only somewhere in its text.
 
 
 class Matcher:
@@ -40,20 +42,27 @@ class Matcher:
         if not self._ours or self._is_refused(signal, near):
             return None
         need = next((self._sold[slug] for slug in signal.needs if slug in self._sold), None)
-        strength = min(near / _PERFECT, 1.0)
         if need is None and not is_rivals and near < NEAR_WITHOUT:
             return None
-        lead = near - nearest(subjects, self._others)
-        in_field = signal.category in self._fields
+        other, in_field = nearest(subjects, self._others), signal.category in self._fields
+        strength = min(max(near / _PERFECT, _WEAKEST), 1.0)
+        is_said = near >= (NEAR_WITH_NEED if need else NEAR_WITHOUT) and near >= other
+        is_another = other >= _CLEARLY_ANOTHER and other - near > _MARGIN
         if need is None:
-            is_unsaid = not signal.needs and (in_field or self._tree.is_general(signal.category) or not signal.category)
-            if is_rivals and is_unsaid:
-                return Fit(max(strength, _OF_A_KNOWN_PRODUCT), None)
-            return Fit(strength * _OF_A_KNOWN_PRODUCT, None) if near >= NEAR_WITHOUT and lead >= 0 else None
-        is_first = signal.needs[0] == need.slug and in_field
-        if is_first and (is_rivals or self._products[need].find(stems(f"{signal.title} {signal.vendor or ''}"))):
-            return Fit(max(strength, _OF_A_KNOWN_PRODUCT), need)
-        return Fit(strength, need) if near >= NEAR_WITH_NEED and lead >= (-_MARGIN if is_first else 0) else None
+            if is_said and (in_field or not signal.needs):
+                return Fit(strength * _WEAKEST, None, True)
+            is_unsaid = not signal.needs and not is_another and (in_field or self._tree.is_general(signal.category))
+            return Fit(_WEAKEST, None) if is_rivals and is_unsaid else None
+        if is_said and (in_field or near >= NEAR_WITHOUT):
+            return Fit(strength, need, True)
+        is_first = signal.needs[0] == need.slug
+        if is_first and self._products[need].find(stems(f"{signal.title} {signal.vendor or ''}")):
+            return Fit(strength, need, True)
+        if not (is_first and in_field) or is_another:
+            return None
+        # A purchase often names only a brand, and its text says what for. A proposal must say so itself.
+        is_enough = signal.is_purchase or signal.signal_type == "rfp" or near >= NEAR_WITH_NEED
+        return Fit(strength, need) if is_enough else None
 
     def _is_refused(self, signal: Signal, near: float) -> bool:
         if any(need.slug in signal.needs[:1] for need in self.offer.refused_needs):

@@ -13,8 +13,8 @@ from intel_pipeline.market.standing import acted_on
 YEAR = timedelta(days=365)
 TOO_LATE = timedelta(days=14)  # A contract that ends sooner has its successor already.
 SIGN_LASTS = {"discuss": timedelta(days=270), "fund": YEAR, "solicit": timedelta(days=180)}
-_SHORTEST_NEW_TERM = 2 * YEAR  # Of a new system whose award states no end.
-_SETTLING = timedelta(days=90)  # Even a short extension is left alone for so long.
+_MINOR_SHARE = 0.2
+JUST_RENEWED = timedelta(days=120)
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,17 @@ def settles(purchase: Signal, holdings: Holdings, day: date) -> bool:
     if contract and contract.replaced_on:
         return False
     end, age = purchase.ends_on, day - acted_on(purchase)
-    is_bridge = purchase.action == "renew" and end is not None and end - day <= JUST_BOUGHT
-    if age <= (_SETTLING if is_bridge else JUST_BOUGHT):
+    if age <= (JUST_RENEWED if purchase.action == "renew" else JUST_BOUGHT):
         return end is None or end >= day
     if end:
         return end - day > YEAR
-    has_more = contract is not None and contract.signal_ids[-1] != purchase.id
-    return purchase.action == "award" and not has_more and age <= _SHORTEST_NEW_TERM - YEAR
+    return purchase.action == "award" and age <= YEAR  # A new system is seldom bought for less than two years.
+
+
+def is_minor(purchase: Signal, occasion: Occasion, day: date) -> bool:
+    """Too small beside the occasion to have been the same thing. A fresh purchase gets no benefit of the doubt."""
+    is_small = bool(purchase.amount_usd) and (purchase.amount_usd or 0) < _MINOR_SHARE * (occasion.signal.amount_usd or 0)
+    return is_small and day - acted_on(purchase) > JUST_BOUGHT
 
 
 def is_settled(occasion: Occasion, purchases: Sequence[Signal]) -> bool:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from intel_pipeline.categorize.model import Category, Need
+from intel_pipeline.categorize.classifier import Classifier
+from intel_pipeline.categorize.model import Category, Document, Need
 from intel_pipeline.categorize.needs import NeedFinder
 from intel_pipeline.leads.meaning import Meanings
+from intel_pipeline.text.words import stems
 from intel_pipeline.vendors.startups import Startup
 
 _MOST_CLAUSES = 30
 _SURELY_MEANT = 0.6  # So near to a need's name, a clause means that need with none of its words.
-_CATEGORY_MARGIN = 0.06
+_PROBABLY_MEANT = 0.35  # The same for the whole text, within the category that the classifier gives it.
+_AS_NEAR = 0.03
 _GOVERNMENTS = (
     r"(?:(?:small|mid-?sized?|large|rural|local|state|US|and|or|,|&)\s*)*"
     r"(?:cities|counties|towns|states|municipalities|governments?|public agencies|the public sector)"
@@ -35,13 +38,18 @@ class Offer:
 class Tree:
     """The topic tree, searched by words and by meaning."""
 
-    def __init__(self, taxonomy: Sequence[Category], meanings: Meanings) -> None:
-        self.finder, self.meanings = NeedFinder(taxonomy), meanings
+    def __init__(self, taxonomy: Sequence[Category], classifier: Classifier, meanings: Meanings) -> None:
+        self.finder, self._classifier, self.meanings = NeedFinder(taxonomy), classifier, meanings
         self.needs = list(self.finder.needs.values())
         self.categories = {one.slug: one for one in taxonomy}
 
     def is_general(self, category: str | None) -> bool:
         return category in self.categories and self.categories[category].general
+
+    def field_of(self, text: str) -> str | None:
+        """Its category. A vendor's own words often leave out that it sells technology."""
+        (found,) = self._classifier.classify([Document(f"Software: {text}")])
+        return next((slug for slug in (*found.categories, found.likeliest) if slug in self.categories), None)
 
     def likeness(self, text: str) -> dict[Need, float]:
         names = self.meanings.of([need.name for need in self.needs])
@@ -71,14 +79,20 @@ def _clauses(text: str) -> list[str]:
 
 def _needs_meant(sold: str, tree: Tree) -> dict[str, list[Need]]:
     """By clause. A word has many senses, so the need that it names must lie in the field of the whole text."""
-    whole = tree.likeness(sold)
-    best = max(whole.values(), default=0.0)
-    fields = {need.category for need, likeness in whole.items() if likeness >= best - _CATEGORY_MARGIN}
+    if not tree.needs:
+        return {}
+    whole, field = tree.likeness(sold), tree.field_of(sold)
+    fields = {field, max(whole, key=whole.__getitem__).category}
     meant = {}
     for clause in dict.fromkeys([sold, *_clauses(sold)]):
         own = tree.likeness(clause)
-        nearest = max(own, key=own.__getitem__, default=None)
+        nearest = max(own, key=own.__getitem__)
         named = [one for one in tree.named(clause) if one.category in fields or own[one] >= _SURELY_MEANT]
-        is_meant = nearest and own[nearest] >= _SURELY_MEANT and nearest.category in fields
-        meant[clause] = named or ([nearest] if nearest and is_meant else [])
+        is_meant = own[nearest] >= _SURELY_MEANT and nearest.category in fields
+        meant[clause] = named or ([nearest] if is_meant else [])
+    in_field = sorted((need for need in whole if need.category == field), key=lambda need: -whole[need])
+    if not any(meant.values()) and field and {*stems(tree.categories[field].name)} <= {*stems(sold)}:
+        meant[sold] = in_field
+    elif in_field and whole[in_field[0]] >= _PROBABLY_MEANT:
+        meant[sold] += [need for need in in_field if whole[need] >= whole[in_field[0]] - _AS_NEAR]
     return meant

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
+from intel_pipeline.clock import now
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.leads.model import MARKS, Lead, Marking
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.leads import lead_days, lead_marks, leads
 
 _LEAD = TypeAdapter(Lead)
+_KEPT_FOR = timedelta(days=90)
 
 
 def read_leads(conn: Connection, startup_id: str, day: date | None = None, closed: bool = False) -> list[Lead]:
@@ -59,6 +61,15 @@ def first_seen(conn: Connection, startup_id: str, day: date) -> dict[tuple[str, 
     query = select(leads.c.id, kind, func.min(leads.c.first_seen_on)).group_by(leads.c.id, "kind")
     earlier = conn.execute(query.where(leads.c.startup_id == startup_id, leads.c.day < day))
     return {(lead_id, its_kind): first for lead_id, its_kind, first in earlier}
+
+
+def prune_leads(conn: Connection) -> int:
+    """Drops the days that were stored over 90 days ago, but for each startup's newest. Marks stay."""
+    other = lead_days.alias()
+    newest = select(func.max(other.c.day)).where(other.c.startup_id == lead_days.c.startup_id).scalar_subquery()
+    conn.execute(delete(lead_days).where(lead_days.c.found_at < now() - _KEPT_FOR, lead_days.c.day < newest))
+    is_kept = exists().where(lead_days.c.startup_id == leads.c.startup_id, lead_days.c.day == leads.c.day)
+    return conn.execute(delete(leads).where(~is_kept)).rowcount
 
 
 def forget_leads(conn: Connection, startup_id: str) -> None:

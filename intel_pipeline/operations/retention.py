@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlalchemy import Engine, delete, func
 
 from intel_pipeline import clock
+from intel_pipeline.leads.store import prune_leads
 from intel_pipeline.llm.cache import prune_cache
 from intel_pipeline.sources.pruning import prune_collection
 from intel_pipeline.store.tables.access import credentials, sign_in_attempts
@@ -26,4 +27,4 @@ def prune(db: Engine) -> dict[str, int]:
     }
     with db.begin() as conn:
         pruned = {name: conn.execute(statement).rowcount for name, statement in statements.items()}
-        return {**prune_collection(conn), "llm_cache": prune_cache(conn), **pruned}
+        return {**prune_collection(conn), "llm_cache": prune_cache(conn), "leads": prune_leads(conn), **pruned}

@@ -15,7 +15,7 @@ from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, partitions_under_way
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB
 
-ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "pursuits", "market_insights"]
+ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "pursuits", "market_insights", "startup_leads"]
 _ANALYSIS_OWED = "analysis owed"
 
 
@@ -48,7 +48,7 @@ def categorized_signals(context: dg.AssetExecutionContext, database: Database) -
 analysis_job = dg.define_asset_job(
     "analysis",
     ANALYSIS_ASSETS,
-    description="Categorises a day's new versions, then builds its concepts, pursuits and insights. Sends nothing.",
+    description="Categorises a day's new versions, then builds its concepts, pursuits, insights and leads. Sends nothing.",
     tags={"dagster/retry_on_asset_or_op_failure": "true"},
 )
 

@@ -12,6 +12,7 @@ from intel_pipeline.orchestration import (
     healing,
     improve,
     insights,
+    leads,
     learning,
     market,
     outlets,
@@ -28,7 +29,7 @@ from intel_pipeline.orchestration.resources import resources_for
 from intel_pipeline.settings import Settings
 
 _AREAS = (
-    *(scheduling, analysis, staff_reports, learning, market, insights, reports),
+    *(scheduling, analysis, staff_reports, learning, market, insights, leads, reports),
     *(healing, vendors, improve, research, governments, following, upkeep),
 )
 

@@ -168,10 +168,10 @@ def ingest_staged(db: Engine, slug: str, day: date | None = None) -> Figures:
 
 
 def analyze(db: Engine, day: date) -> Figures:
-    """Label whatever waits, on any day, and then build the day's concepts, pursuits and insights."""
+    """Label whatever waits, on any day, and then build the day's concepts, pursuits, insights and leads."""
     require_partition(day)
     categorize_waiting(db)
-    return materialize(db, ["keyword_clusters", "pursuits", "market_insights"], day.isoformat())
+    return materialize(db, ["keyword_clusters", "pursuits", "market_insights", "startup_leads"], day.isoformat())
 
 
 def require_partition(day: date) -> None:

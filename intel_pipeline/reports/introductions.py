@@ -1,20 +1,23 @@
 """The weekly synthesis's opening: problems to back and introductions to make. Neither list is ever padded."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Sequence
 
+from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.weights import PARTS
+from intel_pipeline.leads.finding import Prospects
+from intel_pipeline.leads.model import Lead
 from intel_pipeline.reports import citations
 from intel_pipeline.reports.context import ReportContext
-from intel_pipeline.reports.model import Item, Line, Span, joined, line, strong
+from intel_pipeline.reports.model import ConsolePath, Item, Line, Span, joined, line, strong
 from intel_pipeline.reports.pursuit_facts import incumbent_fact
 from intel_pipeline.reports.wording import dollars
 from intel_pipeline.text.wording import counted
+from intel_pipeline.vendors.startups import Startup, list_startups
 
 MOST = 5
 LOWEST_SCORE = 8
-WORTH_AN_INTRODUCTION = 5
+MOST_A_STARTUP = 2
 
 
 def problems_to_back(context: ReportContext, in_target: bool = True, most: int = MOST) -> list[Item]:
@@ -32,7 +35,20 @@ def problems_to_back(context: ReportContext, in_target: bool = True, most: int =
 
 
 def introductions(context: ReportContext) -> list[Item]:
-    return [_introduction(context, match, vendor) for match, vendor in islice(_pairs(context), MOST)]
+    """From the portfolio's leads: each startup's best before any startup's second."""
+    if not (startups := list_startups(context.conn)):
+        return []
+    prospects = Prospects(context.conn.engine, context.as_of, context.holdings)
+    offered = [
+        (place, startup, lead)
+        for startup in startups
+        for place, lead in enumerate(_introducible(context, prospects.leads_for(startup)))
+    ]
+    items: list[Item] = []
+    for _, startup, lead in sorted(offered, key=lambda one: (one[0], -one[2].score)):
+        if len(items) < MOST and not context.has_place(lead.signal_ids[0]):
+            items.append(_introduction(context, startup, lead))
+    return items
 
 
 def stands_as_a_problem(context: ReportContext, opportunity: Insight) -> bool:
@@ -77,40 +93,35 @@ def _thin_evidence(opportunity: Insight) -> str | None:
     return f"For {titles} of {len(evidence)} buyers the evidence is only a title." if titles else None
 
 
-def _pairs(context: ReportContext) -> Iterator[tuple[Insight, dict[str, str]]]:
-    """A startup and a buyer that can still be approached, and that no earlier synthesis paired. Ours come first."""
-    matches = [match for match in context.of_type("match") if match.score >= WORTH_AN_INTRODUCTION]
-    for match in sorted(matches, key=lambda match: not match.details["vendors"][0]["portfolio"]):
-        cited = match.details["evidence"][0]
-        startup = next((fit for fit in match.details["vendors"] if fit["portfolio"] or fit["kind"] == "startup"), None)
-        is_open = (cited["live"] or cited["early_sign"] or cited["internal"]) and not context.has_place(
-            cited["signal_id"]
-        )
-        if startup and is_open and cited["in_target"] and context.history.state(match.id) != _pair(startup, match):
-            yield match, startup
+def _introducible(context: ReportContext, found: Sequence[Lead]) -> list[Lead]:
+    """Bids and early signs that no earlier synthesis introduced. Contracts that come up have their own section."""
+    dismissed = (context.holdings.signals.get(id) for id in context.dismissed_signals)
+    dismissed_needs = {need for signal in dismissed if signal for need in signal.needs[:1]}
+    return [
+        lead
+        for lead in found
+        if lead.kind in ("open_bid", "early_sign") and lead.mark is None
+        if context.history.state(_key(lead)) is None
+        if context.dismissed_signals.isdisjoint(lead.signal_ids) and dismissed_needs.isdisjoint(lead.needs)
+    ][:MOST_A_STARTUP]
 
 
-def _pair(startup: dict[str, str], match: Insight) -> str:
-    return f"{startup['vendor_id']} {match.details['evidence'][0]['signal_id']}"
+def _key(lead: Lead) -> str:
+    return f"lead {lead.id} {lead.kind}"
 
 
-def _introduction(context: ReportContext, match: Insight, startup: dict[str, str]) -> Item:
-    cited = match.details["evidence"][0]
-    context.place(cited["signal_id"])
-    context.claims["introduced"].append(cited["signal_id"])
-    who = strong(
-        f"{startup['name']} → {citations.buyer_name(cited['buyer'], cited['state'])}", citations.insight_url(match.id)
-    )
-    source = Span("Source", citations.signal_url(cited["signal_id"], cited["url"]))
+def _introduction(context: ReportContext, startup: Startup, lead: Lead) -> Item:
+    signal = context.holdings.signals[lead.signal_ids[0]]
+    cited = cite(signal, lead.title)
+    context.place(signal.id)
+    context.claims["introduced"].append(signal.id)
+    who = f"{startup.name} → {citations.buyer_name(lead.buyer_name, lead.state)}"
+    source = Span("Source", citations.signal_url(signal.id, signal.url))
     lines = [
-        joined(
-            who,
-            "portfolio" if startup["portfolio"] else "not in our portfolio",
-            citations.cited_status(cited, context.as_of),
-        ),
+        joined(strong(who, ConsolePath(f"/startups/{startup.id}")), citations.cited_status(cited, context.as_of)),
         joined(citations.quote(cited["passage"]), "(only a title)" if cited["title_only"] else None, source, by=" "),
-        line(f"Fit: {startup['reason']} Next step: {match.details['next_step']}"),
+        line(f"Fit: {lead.fit} Next step: {lead.next_step}"),
     ]
-    if (signal := context.holdings.signals.get(cited["signal_id"])) and (held := incumbent_fact(context, signal)):
+    if held := incumbent_fact(context, signal):
         lines.insert(2, held)
-    return Item(lines, {match.id: _pair(startup, match), context.pursuit_key(cited["signal_id"]): "introduced"})
+    return Item(lines, dict.fromkeys((signal.id, context.pursuit_key(signal.id), _key(lead)), "introduced"))

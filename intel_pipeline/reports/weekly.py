@@ -19,11 +19,12 @@ from intel_pipeline.reports.pursuits import bought_section, renewals_section, ta
 from intel_pipeline.reports.store import report_link
 from intel_pipeline.reports.wording import period, sentence
 from intel_pipeline.text.wording import counted, listed
+from intel_pipeline.vendors.startups import list_startups
 
 MOST_LISTED = 4
 MOST_PURSUITS = 4
 STILL_FRESH, JUST_NOW = timedelta(days=45), timedelta(days=15)
-_NO_PORTFOLIO = "No known startup fits a need that is still open. Add your portfolio with "
+_NO_PORTFOLIO = "There is no startup to introduce. Add your portfolio with "
 
 
 def write_weekly(context: ReportContext) -> Report:
@@ -35,7 +36,7 @@ def write_weekly(context: ReportContext) -> Report:
     bought, renewals = bought_section(context, MOST_PURSUITS, JUST_NOW), renewals_section(context, MOST_PURSUITS)
     others = problems_to_back(context, in_target=False, most=2 if problems else MOST_LISTED)
     missing = coverage.missing_sources(context, monday)
-    has_portfolio = any(fit["portfolio"] for match in context.of_type("match") for fit in match.details["vendors"])
+    has_portfolio = bool(list_startups(context.conn))
     hint = (
         line(_NO_PORTFOLIO, command("intel vendors import"), ".")
         if problems and not (meetings or has_portfolio)

@@ -18,7 +18,7 @@ from intel_pipeline_tests.ticks import tick
 
 ASSETS = """raw_scrapes normalized_signals categorized_signals keyword_clusters keyword_feedback market_insights
 daily_digest weekly_synthesis monthly_brief source_health category_proposals category_snapshots vendor_changes
-vendor_entrants classifier_refit source_suggestions pursuits staff_reports""".split()
+vendor_entrants classifier_refit source_suggestions pursuits staff_reports startup_leads""".split()
 SCHEDULED = ["due_sources", "unlabelled_days", "daily_analysis", "daily_digest_schedule", "daily_digest_delivery"]
 
 
