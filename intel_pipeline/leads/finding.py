@@ -1,7 +1,7 @@
 """Finds a startup's leads among the pursuits and contracts that were known on a day."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -80,9 +80,10 @@ class _Search:
     def __init__(self, prospects: Prospects, startup: Startup) -> None:
         self.prospects, self.startup, self.day, self.holdings = prospects, startup, prospects.day, prospects.holdings
         self.matcher = Matcher(read_offer(startup, prospects.tree), prospects.tree)
-        self.rivals = {vendor_key(name) for name in startup.rivals}
-        # Every buyer's contracts for what the startup sells. Their holders are its rivals, named or not.
+        self.named_rivals = {vendor_key(name) for name in startup.rivals}
+        # Every buyer's contracts for what the startup sells.
         self.market = [one for one in self.holdings.contracts if self._is_for_the_offer(one)]
+        self.rivals = self.named_rivals | self._specialists()
         with prospects.db.connect() as conn:
             self.customers = reach.customer_ids(conn, startup, prospects.buyers.values())
         self.customers |= {one.buyer_id for one in self.holdings.contracts if self._is_ours(one)}
@@ -111,6 +112,12 @@ class _Search:
     def _is_rivals(self, contract: Contract | None) -> bool:
         names = (contract.vendor, contract.maker) if contract else ()
         return any(name and vendor_key(name) in self.rivals for name in names)
+
+    def _specialists(self) -> set[str]:
+        """Rivals that nobody named: holders most of whose contracts with a known need are for the offer."""
+        ours = Counter(one.holder for one in self.market)
+        stated = Counter(one.holder for one in self.holdings.contracts if one.needs)
+        return {vendor_key(name) for name in ours if name and not is_reseller(name) and 2 * ours[name] > stated[name]}
 
     def _is_for_the_offer(self, contract: Contract) -> bool:
         signals = (self.holdings.signals[id] for id in contract.signal_ids)
@@ -166,9 +173,11 @@ class _Search:
         bought = [one for one in self.holdings.contracts if one.buyer_id == buyer.id]
         cooperative = advice.shared_cooperative(self.startup.cooperatives, bought)
         score = 100 / ranking.ADVANTAGE**2 * fit.strength * ranking.promise(occasion, self.day)
-        score *= ranking.ADVANTAGE ** (bool(cooperative) + self._is_rivals(held))
+        score *= ranking.ADVANTAGE ** (
+            bool(cooperative) + (vendor_key(held.holder or "") in self.named_rivals if held else 0)
+        )
         score *= 1 if reach.suits_deal_size(self.startup, *sums, slack=1) else ranking.DRAWBACK
-        title = capitalised(shortened(subjects_of(signal)[0], _TITLE_CHARACTERS))
+        title = capitalised(shortened(self.matcher.title_of(signal, fit), _TITLE_CHARACTERS))
         department = signal.department or (ending.department if ending else None)
         story = [signal, *(self.holdings.signals[id] for id in (held.signal_ids[-1:] if held else ()))]
         return Lead(

@@ -9,9 +9,10 @@ from intel_pipeline.leads.offer import Offer, Tree
 from intel_pipeline.text.words import Phrases, stems
 
 # How near a record's subject must be to the offer, with a need in common and with none.
-NEAR_WITH_NEED, NEAR_WITHOUT = 0.35, 0.6
+NEAR_WITH_NEED, NEAR_WITHOUT = 0.35, 0.65
 # A subject is about another need if it is this near to it, and by this much nearer than to the offer.
 _CLEARLY_ANOTHER, _MARGIN = 0.5, 0.12
+_TITLE_WORDS = 9
 _PERFECT = 0.7
 _WEAKEST = 0.75
 
@@ -61,8 +62,18 @@ class Matcher:
         if not (is_first and in_field) or is_another:
             return None
         # A purchase often names only a brand, and its text says what for. A proposal must say so itself.
-        is_enough = signal.is_purchase or signal.signal_type == "rfp" or near >= NEAR_WITH_NEED
+        is_enough = signal.signal_type != "agenda_item" or signal.is_purchase
+        is_enough |= signal.action != "discuss" and near >= NEAR_WITH_NEED
         return Fit(strength, need) if is_enough else None
+
+    def title_of(self, signal: Signal, fit: Fit) -> str:
+        """The record's own words where they are few and say what it is, and else the need's name."""
+        subjects, nearest = subjects_of(signal), self._tree.meanings.nearest
+        telling = [one for one in subjects if nearest([one], self._ours) >= NEAR_WITH_NEED]
+        plain = [one for one in telling if signal.signal_type != "agenda_item" or len(one.split()) <= _TITLE_WORDS]
+        if signal.signal_type == "rfp":
+            return signal.title
+        return next(iter(plain), fit.need.name if fit.need else (telling or subjects)[-1])
 
     def _is_refused(self, signal: Signal, near: float) -> bool:
         if any(need.slug in signal.needs[:1] for need in self.offer.refused_needs):

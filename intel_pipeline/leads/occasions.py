@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.holdings import JUST_BOUGHT, Holdings, purchases_of
+from intel_pipeline.insights.needs.motions import comes_up_again
 from intel_pipeline.leads.model import Kind
 from intel_pipeline.market.model import Contract, Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
@@ -34,9 +35,10 @@ def occasions_on(holdings: Holdings, day: date) -> Iterator[Occasion]:
         decision, purchases = pursuit.next_decision, purchases_of(pursuit)
         if decision and purchases and pursuit.status != "dropped" and TOO_LATE <= decision.day - day <= YEAR:
             ending = [one for one in purchases if one.ends_on == decision.day]
-            contract = holdings.contract_of((ending or purchases)[-1].id)
+            basis = (ending or list(filter(comes_up_again, purchases)) or purchases)[-1]
+            contract = holdings.contract_of(basis.id)
             if contract and contract.holder and not contract.replaced_on and (ending or decision.is_estimate):
-                yield Occasion("contract_ending", pursuit, (ending or purchases)[-1], contract, decision)
+                yield Occasion("contract_ending", pursuit, basis, contract, decision)
 
 
 def settles(purchase: Signal, holdings: Holdings, day: date) -> bool:
@@ -54,7 +56,9 @@ def settles(purchase: Signal, holdings: Holdings, day: date) -> bool:
 
 def is_minor(purchase: Signal, occasion: Occasion, day: date) -> bool:
     """Too small beside the occasion to have been the same thing. A fresh purchase gets no benefit of the doubt."""
-    is_small = bool(purchase.amount_usd) and (purchase.amount_usd or 0) < _MINOR_SHARE * (occasion.signal.amount_usd or 0)
+    is_small = bool(purchase.amount_usd) and (purchase.amount_usd or 0) < _MINOR_SHARE * (
+        occasion.signal.amount_usd or 0
+    )
     return is_small and day - acted_on(purchase) > JUST_BOUGHT
 
 

@@ -72,12 +72,6 @@ def prune_leads(conn: Connection) -> int:
     return conn.execute(delete(leads).where(~is_kept)).rowcount
 
 
-def forget_leads(conn: Connection, startup_id: str) -> None:
-    """Drops all of a startup's leads and marks."""
-    for table in (leads, lead_days, lead_marks):
-        conn.execute(delete(table).where(table.c.startup_id == startup_id))
-
-
 def mark_lead(conn: Connection, startup_id: str, lead_id: str, mark: str, by: str) -> Lead:
     """Replaces any earlier mark, and returns the marked lead."""
     spelt = "_".join(mark.casefold().replace("-", " ").split())
