@@ -25,7 +25,7 @@ _EMPTY = re.compile(
 
 
 class Meanings:
-    """Vectors of what texts say beyond the words of any purchase. The store keeps them, so that a text is embedded once."""
+    """Vectors of what texts say beyond the words of any purchase. The store keeps them."""
 
     def __init__(self, db: Engine) -> None:
         self._db = db

@@ -48,7 +48,7 @@ def categorized_signals(context: dg.AssetExecutionContext, database: Database) -
 analysis_job = dg.define_asset_job(
     "analysis",
     ANALYSIS_ASSETS,
-    description="Categorises a day's new versions, then builds its concepts, pursuits, insights and leads. Sends nothing.",
+    description="Categorises a day's new versions, then builds its pursuits, insights and leads. Sends nothing.",
     tags={"dagster/retry_on_asset_or_op_failure": "true"},
 )
 

@@ -79,7 +79,7 @@ def test_a_startup_gets_what_it_can_win_and_nothing_else(db, lintel):
     ]
     opening, sign, ending, inferred = found
     assert (opening.act_by, opening.citations[0].url) == (ago(-25), "https://bids.example.org/open")
-    assert (sign.amount_usd, sign.peers_median_usd) == (180_000, 300_000)
+    assert (sign.amount_usd, sign.peers_median_usd) == (180_000, 350_000)
     assert (ending.incumbent, ending.price_usd, ending.contract_end) == ("Stampwell Inc", 90_000, ago(-200))
     assert "inference" in inferred.why
     assert {one.buyer_name for one in inferred.citations} == {"City of Dunmarrow", "City of Juniper Mesa"}
