@@ -129,7 +129,9 @@ class _Search:
         if contract is None:
             return self.matcher.fit(signal)
         # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
-        items = [one for id in reversed(contract.signal_ids) if comes_up_again(one := self.holdings.signals[id])]
+        items = [self.holdings.signals[id] for id in reversed(contract.signal_ids)]
+        if not self._is_rivals(contract):  # Another's project ends with nothing to renew.
+            items = list(filter(comes_up_again, items))
         is_resold = is_reseller(contract.holder or "")
         for item in items[:1] if is_resold or contract.maker else items:
             fit = self.matcher.fit(item, self._is_rivals(contract))

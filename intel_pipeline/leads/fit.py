@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.demand import Signal
-from intel_pipeline.leads.meaning import subjects_of
+from intel_pipeline.leads.meaning import subjects_of, telling_words
 from intel_pipeline.leads.offer import Offer, Tree
 from intel_pipeline.text.words import Phrases, stems
 
@@ -48,6 +48,8 @@ class Matcher:
         other, in_field = nearest(subjects, self._others), signal.category in self._fields
         strength = min(max(near / _PERFECT, _WEAKEST), 1.0)
         is_said = near >= (NEAR_WITH_NEED if need else NEAR_WITHOUT) and near >= other
+        if need and not any(map(telling_words, subjects)):  # "Licensing system" has only general words, yet names one.
+            is_said = any(need in self._tree.named(one) for one in subjects)
         is_another = other >= _CLEARLY_ANOTHER and other - near > _MARGIN
         if need is None:
             if is_said and (in_field or not signal.needs):

@@ -53,7 +53,8 @@ def telling_words(text: str) -> str:
 
 @cache
 def _general_words() -> set[str]:
-    return {stem(word) for name in ("generic", "hints", "filler", "function_words") for word in word_lists()[name]}
+    listed = (word for name in ("generic", "filler", "function_words") for word in word_lists()[name])
+    return {*map(stem, listed), "cloud", "digital", "electronic", "online"}
 
 
 def subjects_of(signal: Signal) -> list[str]:
