@@ -18,7 +18,7 @@ from intel_pipeline.settings import Settings
 # In the order of `--help`.
 _MODULES = (
     "demo services run importing analyze backtest report export market review correct classify sources learn vendors "
-    "opportunities keywords signals buyers pursuits governments research deliveries costs users mcp "
+    "startups opportunities keywords signals buyers pursuits governments research deliveries costs users mcp "
     "doctor operations"
 )
 

@@ -21,6 +21,7 @@ SESSION_COOKIE = "intel_session"
 MCP_PATH = "/mcp"  # It is posted to but only reads, and takes a token but no cookie.
 SLACK_PATH = "/slack/events"  # It checks Slack's signature itself.
 PUBLIC_PATHS = ("/sign-in", "/sign-in/link", "/openapi.json", "/healthz", "/robots.txt", SLACK_PATH)
+CALENDAR_PREFIX = "/calendar/"
 MAX_BODY_BYTES = 5_000_000
 _READS = ("GET", "HEAD")
 _OPEN_TO_FOUNDERS = "is_open_to_founders"
@@ -38,7 +39,7 @@ Endpoint = TypeVar("Endpoint")
 async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
     """A new route is closed: to strangers until it is listed as public, to founders until it is opened to them."""
     path, db = request.scope["path"], database(request)
-    is_public = path in PUBLIC_PATHS or path.startswith("/static/")
+    is_public = path in PUBLIC_PATHS or path.startswith(("/static/", CALENDAR_PREFIX))
     request.state.caller = caller = None if is_public else await run_in_threadpool(_identify, request)
     if not (is_public or caller):
         response = _refusal(request)

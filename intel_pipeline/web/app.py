@@ -28,6 +28,7 @@ from intel_pipeline.web.accounts import TooManyAttempts
 from intel_pipeline.web.pages import (
     account,
     buyers,
+    connections,
     contracts,
     coverage,
     insights,
@@ -39,6 +40,8 @@ from intel_pipeline.web.pages import (
     sign_in,
     signals,
     sources,
+    startup_profile,
+    startups,
     today,
 )
 from intel_pipeline.web.reads_api import tools_endpoint
@@ -59,8 +62,12 @@ def create_app(db: Engine) -> FastAPI:
     app.include_router(sign_in.router, include_in_schema=False)
     app.include_router(listening.router, include_in_schema=False)
     app.add_route(MCP_PATH, app.state.tools, include_in_schema=False)
+    app.include_router(connections.feed_router, include_in_schema=False)
     for page in (
         today,
+        startups,
+        startup_profile,
+        connections,
         insights,
         signals,
         pursuits,

@@ -1,0 +1,111 @@
+"""The startups, each with its leads, their marks and its briefs."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from intel_pipeline import clock
+from intel_pipeline.errors import NotFound
+from intel_pipeline.leads.model import KIND_NAMES, MARK_NAMES
+from intel_pipeline.leads.store import get_lead, leads_day, mark_lead, read_leads, read_marks, unmark_lead, with_marks
+from intel_pipeline.outlets import wording
+from intel_pipeline.outlets.brief_store import draft_brief, list_briefs, load_brief
+from intel_pipeline.outlets.crm import COLUMNS, Crm, crm_rows
+from intel_pipeline.vendors.startups import list_startups
+from intel_pipeline.web.access import Db, User, open_to_founders
+from intel_pipeline.web.downloads import spreadsheet
+from intel_pipeline.web.parameters import PageNumber
+from intel_pipeline.web.rendering import PAGE_SIZE, done, render
+from intel_pipeline.web.startup_access import Seen, path_of
+
+LEADS_A_PAGE = 10
+_WORDS = {"kinds": KIND_NAMES, "marks": MARK_NAMES, "words": wording}
+
+router = APIRouter()
+
+
+@router.get("/startups")
+@open_to_founders
+def startups(request: Request, db: Db, user: User, page: PageNumber = 1) -> Response:
+    if user.startup_id:
+        return RedirectResponse(path_of(user.startup_id), 303)
+    with db.connect() as conn:
+        everyone = list_startups(conn)
+        rows = [(one, read_leads(conn, one.id)) for one in everyone[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
+    return render(request, "startups", rows=rows, total=len(everyone), page=page, size=PAGE_SIZE)
+
+
+@router.get("/startups/{startup_id}")
+@open_to_founders
+def startup_page(request: Request, db: Db, startup: Seen, marked: bool = False, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        found_on, markings = leads_day(conn, startup.id), read_marks(conn, startup.id)
+        open_leads = read_leads(conn, startup.id)
+    leads = with_marks([one.lead for one in markings], markings) if marked else open_leads
+    page = min(page, max(1, -(-len(leads) // LEADS_A_PAGE)))  # A mark may have emptied the last page.
+    first = (page - 1) * LEADS_A_PAGE
+    shown = {"leads": leads[first : first + LEADS_A_PAGE], "first": first, "total": len(leads), "page": page}
+    totals = {"open_total": len(open_leads), "marked_total": len(markings)}
+    return render(request, "startup", startup=startup, marked=marked, found_on=found_on, **shown, **totals, **_WORDS)
+
+
+@router.get("/startups/{startup_id}/leads/{lead_id}")
+@open_to_founders
+def lead_page(request: Request, db: Db, startup: Seen, lead_id: str) -> Response:
+    with db.connect() as conn:
+        lead = get_lead(conn, lead_id, startup.id)
+        is_listed = any(one.id == lead.id for one in read_leads(conn, startup.id, closed=True))
+    return render(request, "lead", startup=startup, lead=lead, is_listed=is_listed, **_WORDS)
+
+
+@router.post("/startups/{startup_id}/leads/{lead_id}/mark")
+@open_to_founders
+def set_mark(
+    request: Request,
+    db: Db,
+    user: User,
+    startup: Seen,
+    lead_id: str,
+    mark: Annotated[str, Form(max_length=50)],
+    page: Annotated[int, Form(ge=1)] = 1,
+    marked: Annotated[bool, Form()] = False,
+) -> Response:
+    """The mark `none` takes the lead's mark back."""
+    with db.begin() as conn:
+        if mark == "none":
+            lead = unmark_lead(conn, startup.id, lead_id, user.name)
+        else:
+            lead = mark_lead(conn, startup.id, lead_id, mark, user.name)
+    said = f"is marked {MARK_NAMES[lead.mark].lower()}. Take that back under Marked" if lead.mark else "has no mark now"
+    back = f"{path_of(startup.id)}?page={page}{'&marked=true' if marked else ''}"
+    return done(request, back, f"{wording.buyer(lead)} {said}.")
+
+
+@router.get("/startups/{startup_id}/leads.{crm}.csv")
+@open_to_founders
+def export_leads(db: Db, startup: Seen, crm: Crm) -> Response:
+    with db.connect() as conn:
+        return spreadsheet(f"leads-{crm}", "csv", COLUMNS[crm], crm_rows(crm, read_leads(conn, startup.id)))
+
+
+@router.get("/startups/{startup_id}/briefs")
+@open_to_founders
+def newest_brief(request: Request, db: Db, startup: Seen) -> Response:
+    """This week's as it was sent, or else as it would be now."""
+    with db.connect() as conn:
+        brief = load_brief(conn, startup.id, clock.today())
+        if leads_day(conn, startup.id, clock.today()) and not (brief and brief.sent_at):
+            brief = draft_brief(conn, startup, clock.today(), to_send=True)
+        return render(request, "startup_brief", startup=startup, brief=brief, briefs=list_briefs(conn, startup.id))
+
+
+@router.get("/startups/{startup_id}/briefs/{day}")
+@open_to_founders
+def brief_page(request: Request, db: Db, startup: Seen, day: date) -> Response:
+    with db.connect() as conn:
+        brief, briefs = load_brief(conn, startup.id, day), list_briefs(conn, startup.id)
+    if brief is None:
+        raise NotFound(f"There is no brief for the week of {day}.")
+    return render(request, "startup_brief", startup=startup, brief=brief, briefs=briefs)
