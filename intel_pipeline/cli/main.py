@@ -19,7 +19,7 @@ from intel_pipeline.settings import Settings
 _MODULES = (
     "demo services run importing analyze backtest report export market review correct classify sources learn vendors "
     "startups opportunities keywords signals buyers pursuits governments research deliveries costs users mcp "
-    "doctor operations"
+    "leads doctor operations"
 )
 
 
