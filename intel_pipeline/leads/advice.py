@@ -25,7 +25,7 @@ _SIGNS: dict[str | None, tuple[str, str]] = {
 def why_now(occasion: Occasion, title: str) -> str:
     signal, buyer = occasion.signal, occasion.pursuit.buyer_name
     if (contract := occasion.contract) and (decision := occasion.decision):
-        held = f"{buyer}'s contract with {contract.holder} ({title})"
+        held = f"{title}: {buyer}'s contract with {contract.holder}"
         if decision.is_estimate:
             return f"{held} should come up around {decision.day:%B %Y}. That is an estimate: it was {decision.reason}."
         return f"{held} ends on {long_date(decision.day)}."

@@ -9,6 +9,7 @@ from intel_pipeline.insights.holdings import JUST_BOUGHT, Holdings, purchases_of
 from intel_pipeline.insights.needs.motions import comes_up_again
 from intel_pipeline.leads.model import Kind
 from intel_pipeline.market.model import Contract, Decision, Pursuit
+from intel_pipeline.market.rhythm import GRACE
 from intel_pipeline.market.standing import acted_on
 
 YEAR = timedelta(days=365)
@@ -33,7 +34,7 @@ def occasions_on(holdings: Holdings, day: date) -> Iterator[Occasion]:
             if sign.can_be_won and holdings.is_wanted(sign) and _is_current(sign, day):
                 yield Occasion("open_bid" if sign.stage == "open" else "early_sign", pursuit, sign)
         decision, purchases = pursuit.next_decision, purchases_of(pursuit)
-        if decision and purchases and pursuit.status != "dropped" and TOO_LATE <= decision.day - day <= YEAR:
+        if decision and purchases and pursuit.status != "dropped" and _is_in_time(decision, day):
             ending = [one for one in purchases if one.ends_on == decision.day]
             basis = (ending or list(filter(comes_up_again, purchases)) or purchases)[-1]
             contract = holdings.contract_of(basis.id)
@@ -69,6 +70,11 @@ def is_settled(occasion: Occasion, purchases: Sequence[Signal]) -> bool:
     if seeks_bids:
         return any(acted_on(one) >= acted_on(sign) and one.action != "renew" for one in purchases)
     return bool(purchases)
+
+
+def _is_in_time(decision: Decision, day: date) -> bool:
+    """An estimate that is near, or overdue, may be of a renewal that we did not see."""
+    return (GRACE if decision.is_estimate else TOO_LATE) < decision.day - day <= YEAR
 
 
 def _is_current(sign: Signal, day: date) -> bool:
