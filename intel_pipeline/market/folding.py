@@ -111,8 +111,13 @@ def _price(signal: Signal, amount: float | None) -> float | None:
     words = f"{signal.title}. {signal.text}"
     if signal.term_months and _OPTIONS.search(words) and _WHOLE_SUM.search(words):
         return None
-    is_increase = signal.signal_type == "agenda_item" and signal.action == "renew" and _AMENDS.search(signal.title)
-    return None if is_increase and not _GOES_ON.search(signal.title) else amount
+    return None if is_increase(signal) else amount
+
+
+def is_increase(signal: Signal) -> bool:
+    """A council's amendment that neither renews nor extends."""
+    amends = signal.signal_type == "agenda_item" and signal.action == "renew" and _AMENDS.search(signal.title)
+    return bool(amends and not _GOES_ON.search(signal.title))
 
 
 def _continued(agreements: Sequence[Agreement], signal: Signal, vendor: Company | None) -> Agreement | None:

@@ -83,10 +83,10 @@ def _names_something(title: str, buyer: str) -> bool:
     """A word that is neither plain English, a short acronym nor the buyer's is most often a product or its maker."""
     capitalised = re.findall(r"\b[a-z]?[A-Z][A-Za-z]{3,}\b", _CODES.sub(" ", title))
     words = {word for word in map(str.lower, capitalised) if not _ENGLISH_ENDING.search(word)}
-    unknown = words - _plain_words() - set(re.findall(r"[a-z]+", buyer.lower()))
-    return any(word.removesuffix("s") not in _plain_words() and f"{word}s" not in _plain_words() for word in unknown)
+    unknown = words - plain_words() - set(re.findall(r"[a-z]+", buyer.lower()))
+    return any(word.removesuffix("s") not in plain_words() and f"{word}s" not in plain_words() for word in unknown)
 
 
 @cache
-def _plain_words() -> frozenset[str]:
+def plain_words() -> frozenset[str]:
     return frozenset(WORDS_FILE.read_text(encoding="utf-8").split())

@@ -54,6 +54,7 @@ class Section:
     intro: Line = field(default_factory=list)
     numbered: bool = False
     chart: Chart | None = None
+    columns: list[str] = field(default_factory=list)  # With these it is a table: an item is a row, and a line a cell.
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,16 @@ def to_page(title: str, fragment: str) -> str:
 def _section(section: Section) -> str:
     tag = "ol" if section.numbered else "ul"
     items = f"<{tag}>{''.join(map(_item, section.items))}</{tag}>" if section.items else ""
+    items = _table(section) if section.columns else items
     chart = _figure(section.chart) if section.chart else ""
     return f"<section><h2>{escape(section.heading)}</h2>{_paragraph(section.intro)}{chart}{items}</section>"
+
+
+def _table(section: Section) -> str:
+    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in section.columns)
+    rows = "".join(f"<tr>{''.join(f'<td>{_line(cell)}</td>' for cell in item.lines)}</tr>" for item in section.items)
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+    return f'<div class="rows" tabindex="0" role="group" aria-label="{escape(section.heading)}">{table}</div>'
 
 
 def _figure(chart: Chart) -> str:

@@ -17,6 +17,10 @@ def to_markdown(report: Printable) -> str:
 
 
 def section_markdown(section: Section) -> str:
+    if section.columns:
+        return "\n\n".join(
+            filter(None, [f"## {_escape(section.heading)}", line_markdown(section.intro), _table(section)])
+        )
     items = [_item(item, f"{number}. " if section.numbered else "- ") for number, item in enumerate(section.items, 1)]
     gap = "\n\n" if any(len(item.lines) > 2 for item in section.items) else "\n"
     return "\n\n".join(filter(None, [f"## {_escape(section.heading)}", line_markdown(section.intro), gap.join(items)]))
@@ -24,6 +28,12 @@ def section_markdown(section: Section) -> str:
 
 def line_markdown(spans: Line) -> str:
     return _OPENS_A_BLOCK.sub(r"\1\\", "".join(map(_span, spans)).strip())
+
+
+def _table(section: Section) -> str:
+    cells = [["".join(map(_span, cell)) for cell in item.lines] for item in section.items]
+    rows = [[_escape(name) for name in section.columns], ["---"] * len(section.columns), *cells]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _item(item: Item, marker: str) -> str:
