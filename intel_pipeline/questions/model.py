@@ -52,6 +52,7 @@ class Answer:
     citations: list[Citation] = field(default_factory=list)
     limits: list[str] = field(default_factory=list)  # What we do not cover, and how the search was loosened.
     choices: list[Choice] = field(default_factory=list)
+    startup_id: str | None = None  # Set where it lists that startup's stored leads.
 
     @property
     def signal_ids(self) -> list[str]:

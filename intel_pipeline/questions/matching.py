@@ -1,0 +1,192 @@
+"""Finds the signals that bear on a question, by ever looser searches. None of them leaves its place or its names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import reduce
+from itertools import islice
+from operator import add
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Integer, Subquery, and_, cast, false, func, literal, or_, select, true
+
+from intel_pipeline import clock
+from intel_pipeline.categorize import embedder
+from intel_pipeline.demand import Signal, load_signals
+from intel_pipeline.exports.search import holds_words
+from intel_pipeline.questions.reading import Reading
+from intel_pipeline.questions.subject import telling_words
+from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.tables.contracts import contracts
+from intel_pipeline.store.tables.labels import embeddings
+from intel_pipeline.store.tables.signals import ENGLISH, buyers
+from intel_pipeline.store.views import current_signals, signals_as_of
+from intel_pipeline.text.wording import listed
+from intel_pipeline.vendors.identity import vendor_key
+
+MOST_SIGNALS = 200
+FARTHEST = 0.5  # In cosine distance. Past it, a neighbour is mostly another product.
+RECENT = timedelta(days=365)
+
+Condition = ColumnElement[bool]
+
+
+@dataclass(frozen=True)
+class Step:
+    condition: Condition
+    note: str = ""  # How it was loosened.
+
+
+@dataclass(frozen=True)
+class Found:
+    signals: list[Signal]  # The best first.
+    closeness: dict[str, int]  # How many of the question's words each has in its heading.
+    note: str = ""
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.signals) >= MOST_SIGNALS
+
+
+class Matcher:
+    def __init__(self, conn: Connection, reading: Reading, day: date, sees_internal: bool) -> None:
+        self.conn, self.reading, self.day, self.sees_internal = conn, reading, day, sees_internal
+        # Today's view also holds the items of meetings still to come.
+        self.signal: Subquery = signals_as_of(day) if day < clock.today() else current_signals()
+
+    def finds(self, *wanted: Condition, order: ColumnElement[Any] | None = None) -> Iterator[Found]:
+        """What each step finds among governments' records, from the strictest step on."""
+        return self._finds([self.signal.c.side == "demand", *wanted], order)
+
+    def first(self, *wanted: Condition, order: ColumnElement[Any] | None = None) -> Found:
+        return next(self.finds(*wanted, order=order), Found([], {}))
+
+    def news_and_internal(self, *wanted: Condition) -> Found:
+        sides = ["news", "internal"] if self.sees_internal else ["news"]
+        return next(self._finds([self.signal.c.side.in_(sides), *wanted], None, most_steps=1), Found([], {}))
+
+    def load(self, ids: Sequence[str]) -> list[Signal]:
+        is_public = true() if self.sees_internal else self.signal.c.side != "internal"
+        return load_signals(self.conn, self.signal, self.signal.c.id.in_(ids) & is_public, self.day) if ids else []
+
+    def in_place(self) -> Condition:
+        signal, places = self.signal.c, []
+        for place in self.reading.places:
+            in_state = (signal.state == place.state) & signal.level.is_distinct_from("federal")
+            of_state = in_state & (signal.level == "state") if place.is_state_government else in_state
+            places.append(signal.buyer_id == place.buyer_id if place.buyer_id else of_state)
+        kinds = self.reading.kinds
+        is_of_kind = signal.buyer_id.in_(select(buyers.c.id).where(buyers.c.kind.in_(kinds))) if kinds else true()
+        return (or_(*places) if places else true()) & is_of_kind
+
+    def published_in_period(self) -> Condition:
+        period = self.reading.period
+        return self.signal.c.published_on.between(period.first, period.last) if period else true()
+
+    def _finds(
+        self, wanted: list[Condition], order: ColumnElement[Any] | None, most_steps: int = 99
+    ) -> Iterator[Found]:
+        signal, closeness = self.signal.c, self._closeness().label("closeness")
+        order_by = [] if order is None else [order]
+        if self.reading.limits.largest_first:
+            order_by = [signal.amount_usd.desc().nulls_last()]
+        order_by += [signal.relevant.desc().nulls_last(), signal.published_at.desc().nulls_last(), signal.id]
+        for step in islice(self._steps(), most_steps):
+            query = select(signal.id).where(self.in_place(), *self._limits(), *wanted, step.condition)
+            if ids := self.conn.scalars(query.order_by(*order_by).limit(MOST_SIGNALS)).all():
+                close = dict(self.conn.execute(select(signal.id, closeness).where(signal.id.in_(ids))).tuples().all())
+                loaded = {one.id: one for one in self.load(ids)}
+                yield Found([loaded[one] for one in ids if one in loaded], close, step.note)
+
+    def _limits(self) -> Iterator[Condition]:
+        signal, limits = self.signal.c, self.reading.limits
+        if limits.least_usd:
+            yield signal.amount_usd >= limits.least_usd
+        if limits.most_usd:
+            yield signal.amount_usd <= limits.most_usd
+        if limits.route:
+            yield signal.route == limits.route
+
+    def _steps(self) -> Iterator[Step]:
+        subject, signal = self.reading.subject, self.signal.c
+        if not subject:
+            yield Step(signal.relevant.is_(True))
+            yield Step(true(), "None of these records is about technology.")
+        elif not subject.names:
+            yield from self._topic_steps()
+        else:
+            named = and_(*(self._is_vendor(name) | self._in_heading([name]) for name in subject.names))
+            mentioned = and_(*(self._is_vendor(name) | self._in_text([name]) for name in subject.names))
+            in_passing = f"Only the text of these records names {listed(subject.names)}."
+            topics = list(self._topic_steps(by_meaning=False)) if subject.phrases else [Step(true())]
+            yield from (Step(named & topic.condition, topic.note) for topic in topics)
+            yield from (Step(mentioned & topic.condition, topic.note or in_passing) for topic in topics)
+            if subject.phrases:
+                note = f"No record of {listed(subject.names)} names “{listed(subject.phrases)}”. These are its others."
+                yield Step(named, note)
+
+    def _topic_steps(self, by_meaning: bool = True) -> Iterator[Step]:
+        subject, signal = self.reading.subject, self.signal.c
+        words, asked = subject.words, f"“{', '.join(subject.phrases)}”"
+        has_need = signal.needs.overlap([need.slug for need in subject.needs]) if subject.needs else false()
+        # "Permit" alone is in many records that have nothing to do with software.
+        is_technical = signal.relevant.is_(True) if subject.is_technology and len(words) < 2 else true()
+        in_heading = self._in_heading(words) & is_technical
+        if subject.needs and not subject.beyond_needs:
+            yield Step((in_heading & signal.relevant) | has_need)
+            yield Step(in_heading)
+        else:
+            yield Step(in_heading | (has_need & self._in_text(subject.beyond_needs)))
+        yield Step(self._in_text(words) & signal.relevant, f"Only the text of these records names {asked}.")
+        if subject.needs:
+            needs = listed([need.name for need in subject.needs])
+            yield Step(has_need, f"No record names {asked} in those words. These concern {needs}.")
+        phrases = sorted(subject.phrases, key=lambda phrase: -len(telling_words(phrase)))
+        for phrase in phrases if len(phrases) > 1 else ():
+            if len(its := telling_words(phrase)) > 1 or its == telling_words(phrases[0]):
+                note = f"No record names all of {asked}. These name “{phrase}”."
+                yield Step(self._in_heading(its) & (true() if len(its) > 1 else signal.relevant), note)
+        if not subject.is_technology:
+            yield Step(self._in_text([" ".join(words)]), f"Only the text of these records names {asked}.")
+        if by_meaning:
+            yield Step(self._is_near(" ".join(subject.phrases)), f"No record names {asked}. These are near in meaning.")
+
+    def _heading(self) -> ColumnElement[Any]:
+        signal = self.signal.c
+        heading = func.concat_ws(" ", func.left(signal.title, 600), signal.product, signal.department)
+        return func.to_tsvector(ENGLISH, func.translate(heading, "/-", "  "))
+
+    def _has(self, phrase: str) -> Condition:
+        return self._heading().op("@@", is_comparison=True)(func.phraseto_tsquery(ENGLISH, phrase.replace("-", " ")))
+
+    def _in_heading(self, phrases: Sequence[str]) -> Condition:
+        """The index of the whole text narrows it first."""
+        searched = [phrase for phrase in phrases if phrase != "IT"]
+        has_it = self.signal.c.title.regexp_match(r"\mIT\M|[Ii]nformation [Tt]echnology") if "IT" in phrases else true()
+        return and_(self._in_text(searched), has_it, *map(self._has, searched))
+
+    def _in_text(self, phrases: Sequence[str]) -> Condition:
+        quoted = [f'"{phrase}"' for phrase in phrases if phrase != "IT"]
+        return holds_words(self.signal, " ".join(quoted)) if quoted else true()
+
+    def _is_vendor(self, name: str) -> Condition:
+        """It is paid or makes the product, under any of its names. A name with a digit may be a record's number."""
+        signal = self.signal.c
+        its = select(func.unnest(contracts.c.signal_ids)).where(contracts.c.vendor_keys.contains([vendor_key(name)]))
+        is_paid = signal.vendor.regexp_match(rf"\m{re.escape(name)}\M", flags="i")
+        if number := re.search(r"\S*\d-\d\S*|[A-Za-z]+-\d{3,}", name):
+            is_paid |= signal.solicitation_number.contains(number[0]) | signal.native_id.contains(number[0])
+        return is_paid | signal.id.in_(its)
+
+    def _is_near(self, text: str) -> Condition:
+        model, signal = settings_of(self.conn).embedding_model, self.signal.c
+        distance = embeddings.c.vector.cosine_distance(embedder.embed(model, [text.lower()])[0])
+        its = select(distance).where(embeddings.c.text_hash == signal.text_hash, embeddings.c.model == model)
+        return signal.relevant & (its.scalar_subquery() < FARTHEST)
+
+    def _closeness(self) -> ColumnElement[int]:
+        subject = self.reading.subject
+        words = subject.beyond_needs if subject.needs else subject.words
+        counts = [cast(self._has(word), Integer) for word in [*words, *subject.others][:8]]
+        return reduce(add, counts, literal(0))
