@@ -14,27 +14,25 @@ app = typer.Typer()
 
 @app.command("research")
 def research(
-    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="A topic, a buyer or a place.")],
-    wait: Annotated[bool, typer.Option(help="Run it here and print the brief, or leave it to the daemon.")] = True,
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="A plain question, a topic or a buyer.")],
+    wait: Annotated[bool, typer.Option(help="Collect what is missing here, or leave that to the daemon.")] = True,
     priority: Annotated[Literal["low", "normal", "high"], typer.Option(case_sensitive=False)] = "normal",
 ) -> None:
-    """Ask for a cited brief, such as: intel research "permitting software in Oregon"."""
+    """Get a cited answer, such as: intel research "Who holds permitting software in Oregon?""""
     from intel_pipeline.research.queue import get_ticket, submit
 
     db = home_database()
     ticket = submit(db, " ".join(question), operator(), priority)
-    if ticket.markdown:
-        say(f"Request {ticket.id} is answered from the cache.")
+    if ticket.status == "done":
+        say(f"Request {ticket.id} is answered from {'the cache' if ticket.from_cache else 'what is stored'}.")
     else:
         place = f"number {ticket.position} in the queue" if ticket.position else "in a run that is under way"
-        lines = [f"Request {ticket.id} is {place}. Expected wait: about {ticket.expected_wait_seconds} seconds."]
-        lines += [f"Related: {signal['title']} ({signal['buyer'] or 'buyer not named'})" for signal in ticket.related]
+        queued = f"Request {ticket.id} is {place}. Expected wait: about {ticket.expected_wait_seconds} seconds."
         if not wait:
-            typer.echo(
-                "\n".join([*lines, f"The brief will be at {settings_of(db).console_link(f'/research/{ticket.id}')}"])
-            )
+            link = settings_of(db).console_link(f"/research/{ticket.id}")
+            typer.echo(f"{queued}\nThe brief will be at {link}\n\n{ticket.markdown}", nl=False)
             return
-        say("\n".join(lines))
+        say(f"From what is stored:\n\n{ticket.markdown}\n{queued}")
         _run_here(db, ticket.id)
     with db.connect() as conn:
         typer.echo(get_ticket(conn, ticket.id).markdown, nl=False)

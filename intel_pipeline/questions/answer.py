@@ -15,7 +15,7 @@ from intel_pipeline.questions.matching import Matcher
 from intel_pipeline.questions.model import Answer, Ask
 from intel_pipeline.questions.periods import FISCAL_NOTE, GAP
 from intel_pipeline.questions.places import Namesakes
-from intel_pipeline.questions.reading import Reading, read
+from intel_pipeline.questions.reading import NO_SUBJECT, Reading, read
 from intel_pipeline.questions.statements import Statements
 from intel_pipeline.reports.wording import long_date
 from intel_pipeline.text.wording import counted
@@ -33,7 +33,6 @@ _ANSWERERS: dict[Ask, Callable[[Matcher, Statements], Draft]] = {
     "leads": of_calls.whom_to_call,
 }
 _COVERAGE = "We cover only the sources that we collect, so what is missing here may still exist."
-_NO_SUBJECT = "The question names no topic, vendor, buyer or place. Try: permitting software in Oregon."
 
 
 def answer(
@@ -56,16 +55,16 @@ def answer(
             reading = read(conn, rest, day, buyer_id)
         except Namesakes as several:
             read_as = f"“{several.name}” is the name of several governments."
-            return Answer(question, what_is_asked(question), False, str(several), read_as, choices=several.choices)
+            return Answer(
+                question, what_is_asked(question), False, f"Which {several.name}?", read_as, choices=several.choices
+            )
         matcher, say = Matcher(conn, reading, day, sees_internal), Statements(day)
         is_of_leads = startup is not None and (rest != question or not reading.subject)
         if startup and is_of_leads:
             leads = [lead for lead in read_leads(conn, startup.id, day) if _fits(lead, reading)]
             draft = of_calls.stored_leads(say, startup.name, leads)
-        elif reading.asked in ("general", "call", "outcome") and not (
-            reading.subject or reading.places or reading.period
-        ):
-            draft = nothing(_NO_SUBJECT)
+        elif reading.is_empty:
+            draft = nothing(NO_SUBJECT)
         else:
             draft = _ANSWERERS[reading.asked](matcher, say)
         fiscal = [FISCAL_NOTE] if reading.period and reading.period.is_fiscal else []

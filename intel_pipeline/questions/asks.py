@@ -8,18 +8,19 @@ from intel_pipeline.questions.periods import GAP
 
 # The first that fits decides. Every answer about a contract gives its holder, amount and end, so a slip costs little.
 _CUES: dict[Ask, str] = {
-    "leads": r"\b(?:who|whom|which|what|where)\b.*\b(?:should|could|can|to|worth)\b(?: \S+){0,3} (?:call|contact|pitch"
-    r"|approach|target|reach|sell|talk)|\bleads\b|\bprospects?\b|\bopportunit|\bin the market\b|\bshopping\b"
-    r"|\b(?:might|likely to|about to|looking to|planning to) (?:buy|need|want|replace)",
-    "call": r"\bprep(?:are|ping)?\b|\bbrief(?:ing)?\b|\b(?:call|meeting|demo|visit|talking) (?:with|to)\b|\brundown\b"
-    r"|\b(?:['’]m|am|are|['’]re) (?:meeting|calling|visiting|seeing|pitching)|\bshould \w+ know|\bup to speed"
-    r"|\b(?:background|overview|profile) (?:on|of)\b|\bbefore (?:my|our|i|we)\b",
+    "leads": r"\b(?:who|whom|which|what|where)\b.*\b(?:should|could|can|to|worth)\b(?: \S+){0,3} "
+    r"(?:call|contact|pitch|approach|target|reach|sell|talk)|\bleads\b|\bprospects?\b|\bopportunit"
+    r"|\bin the market\b|\bshopping\b|\b(?:might|likely to|about to|looking to|planning to) (?:buy|need|want|replace)",
+    "call": r"\bprep(?:are|ping)?\b|\bbrief(?:ing)?\b|\b(?:call|meeting|demo|visit|talking) (?:with|to)\b"
+    r"|\brundown\b|\b(?:['’]m|am|are|['’]re) (?:meeting|calling|visiting|seeing|pitching)"
+    r"|\bshould \w+ know|\bup to speed|\b(?:background|overview|profile) (?:on|of)\b|\bbefore (?:my|our|i|we)\b",
     "outcome": r"\bbec[ao]me of\b|\bhappened\b|\bc[ao]me of\b|\boutcome|\bstatus\b|\b(?:end|ended|wind|wound) up\b"
     r"|\b(?:did|was|were|has|have|is)\b.*\b(?:pass(?:ed)?|approved?|adopt(?:ed)?|reject(?:ed)?|enacted|go through"
-    r"|go ahead|vote[d]?)\b(?<!much)|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b|\bhistory|\btimeline",
+    r"|go ahead|vote[d]?)\b|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
+    r"|\bhistory|\btimeline",
     "ending": r"\bexpir|\bend(?:s|ing|ed)?\b(?![- ](?:user|point|to))|\b(?:runs?|running|ran) (?:out|through|until|to)\b"
-    r"|\blapse|\bup for\b|\bcom(?:es?|ing) (?:up|due)\b|\bhow long\b|\b(?:until|till) when\b|\brecompete|\brenewals\b"
-    r"|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date",
+    r"|\blapse|\bup for\b|\bcom(?:es?|ing) (?:up|due)\b|\bhow long\b|\b(?:until|till) when\b|\brecompete"
+    r"|\brenewals\b|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date",
     "price": r"\bhow (?:much|big|large|expensive)\b|\bpric(?:e|es|ed|ing)\b|\bcosts?\b|\bpa(?:y|ys|ying|id)\b(?!-)"
     r"|\bspen[dt]|\bworth\b|\bcharg(?:e|es|ed)\b|\b(?:value|amount|size) of\b|\bgoing rate|\bdollar",
     "bids": r"\b(?:bids?|rf[pqi]s?|solicit\w+|tenders?|requests? for (?:proposal|information|qualification|quote)s?)\b",
@@ -56,8 +57,8 @@ class Limits:
 
 def what_is_asked(question: str) -> Ask:
     asked = next((ask for ask, cue in _CUES.items() if re.search(cue, question, re.IGNORECASE)), "general")
-    if asked in ("outcome", "ending") and _ASKS_FOR_A_SUM.search(question):
-        return "price" if asked == "outcome" else asked
+    if asked == "outcome" and _ASKS_FOR_A_SUM.search(question):
+        return "price"
     return "holder" if asked == "bids" and _ASKS_FOR_A_WINNER.search(question) else asked
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import reduce
 from itertools import islice
 from operator import add
@@ -27,7 +27,6 @@ from intel_pipeline.vendors.identity import vendor_key
 
 MOST_SIGNALS = 200
 FARTHEST = 0.5  # In cosine distance. Past it, a neighbour is mostly another product.
-RECENT = timedelta(days=365)
 
 Condition = ColumnElement[bool]
 
@@ -63,11 +62,12 @@ class Matcher:
         return next(self.finds(*wanted, order=order), Found([], {}))
 
     def news_and_internal(self, *wanted: Condition) -> Found:
-        sides = ["news", "internal"] if self.sees_internal else ["news"]
-        return next(self._finds([self.signal.c.side.in_(sides), *wanted], None, most_steps=1), Found([], {}))
+        is_aside = self.signal.c.side.in_(["news", "internal"])
+        finds = self._finds([is_aside, *wanted], None, most_steps=1 if self.sees_internal else 0)
+        return next(finds, Found([], {}))
 
     def load(self, ids: Sequence[str]) -> list[Signal]:
-        is_public = true() if self.sees_internal else self.signal.c.side != "internal"
+        is_public = true() if self.sees_internal else self.signal.c.side == "demand"
         return load_signals(self.conn, self.signal, self.signal.c.id.in_(ids) & is_public, self.day) if ids else []
 
     def in_place(self) -> Condition:

@@ -166,4 +166,5 @@ def _usual_price(deals: Sequence[Deal]) -> str:
     if len(prices) < 3:
         return ""
     spread = f"from {usd(min(prices))} to {usd(max(prices))}"
-    return f"The {len(prices)} stated prices run {spread}, for terms of any length. Our median is {usd(round(median(prices)))}."
+    middle = usd(round(median(prices)))
+    return f"The {len(prices)} stated prices run {spread}, for terms of any length. Our median is {middle}."

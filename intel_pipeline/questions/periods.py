@@ -38,7 +38,8 @@ _UNIT = rf"(?P<unit>{'|'.join(_DAYS)})s?"
 _EDGE = r"(?:\b(?P<edge>since|after|before|until|by|through) (?:the )?(?P<close>end of )?)?"
 _ROLLING = re.compile(rf"(?i)\b(?P<way>last|past|previous|next|coming|within|in) (?:{_COUNT}[ -])?{_UNIT}\b")
 _CALENDAR = re.compile(
-    rf"(?i){_EDGE}(?:\b(?P<way>this|next|last)|(?<=end of )the) (?P<unit>week|month|quarter|(?:calendar |fiscal )?year)\b"
+    rf"(?i){_EDGE}(?:\b(?P<way>this|next|last)|(?<=end of )the) "
+    r"(?P<unit>week|month|quarter|(?:calendar |fiscal )?year)\b"
 )
 _POINT = re.compile(
     rf"(?i){_EDGE}(?<![\w$#/.])(?<![\w]-)(?:(?P<iso>20\d\d-\d\d-\d\d)"
@@ -47,7 +48,8 @@ _POINT = re.compile(
     r"(?P<year>20\d\d)(?:[-–](?P<last_year>20\d\d))?)(?![\w]|-\w)"
 )
 _LEADS_TO_A_YEAR = re.compile(
-    r"(?i)(?:^|[|,(]|['’]s|\b(?:in|for|of|during|from|to|and|or|between|the|its|their|year|ends?|ending|expir\w+|due))\s*$"
+    r"(?i)(?:^|[|,(]|['’]s|\b(?:in|for|of|during|from|to|and|or|between|the|its|their|year"
+    r"|ends?|ending|expir\w+|due))\s*$"
 )
 _HAS_EDITIONS = re.compile(r"(?i)\b(?:server|office|windows|exchange|sharepoint|studio|autocad|visio|version)\s*$")
 

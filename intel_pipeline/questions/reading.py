@@ -15,6 +15,7 @@ from intel_pipeline.questions.subject import Subject, read_subject, topics_of
 from intel_pipeline.text.wording import listed
 
 MAX_QUESTION = 500
+NO_SUBJECT = "The question names no topic, vendor, buyer or place. Try: permitting software in Oregon."
 _ASKED: dict[Ask, str] = {
     "holder": "who holds it",
     "price": "what it costs",
@@ -44,6 +45,10 @@ class Reading:
     period: Period | None
     limits: Limits
     among: str | None = None  # A kind of buyer, in the plural.
+
+    @property
+    def is_empty(self) -> bool:
+        return self.asked in ("general", "call", "outcome") and not (self.subject or self.places or self.period)
 
     @property
     def kinds(self) -> tuple[str, ...]:

@@ -145,7 +145,7 @@ def _vendors_among(conn: Connection, words: set[str]) -> set[str]:
     if unknown := sorted(words - known):
         first_word = func.lower(func.rtrim(func.split_part(readings.c.vendor, " ", 1), ","))
         known |= set(
-            conn.scalars(select(first_word).where(first_word.in_(unknown), readings.c.side != "internal").distinct())
+            conn.scalars(select(first_word).where(first_word.in_(unknown), readings.c.side == "demand").distinct())
         )
     return known
 

@@ -42,7 +42,8 @@ _ASKING = frozenset(f"{_GRAMMAR} {_CONVERSATION} {_TRADE}".split())
 GRAMMAR = frozenset(_GRAMMAR.split())
 # They say that technology is meant, and not which.
 GENERIC = frozenset(
-    "software system platform solution tool service product technology tech app application license subscription".split()
+    """software system platform solution tool service product technology tech app application license
+    subscription""".split()
 )
 
 
@@ -82,7 +83,7 @@ def words_in(question: str) -> list[Word]:
     for match in found:
         text, gap = _CLITIC.sub("", match[0]) or match[0], question[last_end : match.start()]
         opens = not question[: match.start()].strip() or bool(re.search(r"[.?!:]", gap))
-        has_capital = not text[1:].islower() and text[1:] != text[1:].lower() or (text[0].isupper() and not opens)
+        has_capital = text[1:] != text[1:].lower() or (text[0].isupper() and not opens)
         is_possessive = match[0].lower().endswith(("'s", "’s"))
         words.append(Word(text, *match.span(), is_possessive, gap.isspace(), case_tells and has_capital))
         last_end = match.end()

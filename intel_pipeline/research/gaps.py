@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import islice
 
 from sqlalchemy import Connection, Engine, insert, select
 
@@ -35,15 +36,10 @@ DateRange = tuple[date, date]
 
 def collect_gaps(db: Engine, scope: Scope, period: DateRange) -> list[str]:
     """Returns a note for whatever could not be read."""
-    period = (max(period[0], period[1] - LONGEST_LOOK_BACK), period[1])
     with db.connect() as conn:
         if reason := why_all_stopped(conn):
             return [f"Only stored signals were searched: {reason}."]
-        plans = [
-            (source, keyword, uncovered(period, _covered(conn, source, keyword)))
-            for source, keyword in _sources_for(conn, scope)
-        ]
-    notes, plans = [], [plan for plan in plans if plan[2]][:MOST_SOURCES]
+        notes, plans = list[str](), plan_collection(conn, scope, period)
     for source, keyword, gaps in plans:
         try:
             # A list is built so that every gap is read, even after one that was cut short.
@@ -55,6 +51,16 @@ def collect_gaps(db: Engine, scope: Scope, period: DateRange) -> list[str]:
     if plans:
         label_pending(db, clock.today(), clock.today())
     return notes
+
+
+def plan_collection(conn: Connection, scope: Scope, period: DateRange) -> list[tuple[Source, str, list[DateRange]]]:
+    """Each source that has unread days, with the keyword to ask it for and those days."""
+    period = (max(period[0], period[1] - LONGEST_LOOK_BACK), period[1])
+    plans = (
+        (source, keyword, uncovered(period, _covered(conn, source, keyword)))
+        for source, keyword in _sources_for(conn, scope)
+    )
+    return list(islice((plan for plan in plans if plan[2]), MOST_SOURCES))
 
 
 def uncovered(period: DateRange, covered: list[DateRange]) -> list[DateRange]:

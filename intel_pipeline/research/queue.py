@@ -1,17 +1,21 @@
-"""Takes requests: from the cache where it can, else into a run that they may share."""
+"""Answers a request at once from what is stored, and queues what is left to collect in a run that others may share."""
 
 import math
 from dataclasses import dataclass, field
 from datetime import datetime
+from time import perf_counter
 from typing import Any
 
-from sqlalchemy import Connection, Engine, Row, Select, func, insert, select, update
+from sqlalchemy import Connection, Engine, Row, Select, exists, func, insert, select, update
 
 from intel_pipeline import clock
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.notify import inbox
+from intel_pipeline.research.brief import brief_for
 from intel_pipeline.research.evidence import related_signals
-from intel_pipeline.research.scope import SCOPE_AS_JSON, Scope, read_question
+from intel_pipeline.research.gaps import plan_collection
+from intel_pipeline.research.scope import LIFETIMES, SCOPE_AS_JSON, Scope, read_question
+from intel_pipeline.sources.switch import why_all_stopped
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.research import research_briefs as briefs
@@ -28,7 +32,7 @@ class OverCap(UserError):
 
 @dataclass(frozen=True)
 class Ticket:
-    """A request as it stands. `position` is 0 once it has left the queue."""
+    """A request as it stands. `position` is 0 outside the queue. A run replaces the brief when it ends."""
 
     id: int
     question: str
@@ -42,29 +46,28 @@ class Ticket:
     html: str | None
     signal_ids: list[str]
     related: list[dict[str, Any]] = field(default_factory=list)
+    buyer_id: str | None = None  # Where the asker chose the buyer by its id.
 
 
-def submit(db: Engine, question: str, requester: str, priority: str = "normal") -> Ticket:
-    question = " ".join(question.split())
-    with db.begin() as conn:
-        scope = read_question(conn, question, clock.today())
-        lock_subject(conn, scope.subject_key)
-        fresh = select(func.max(briefs.c.id)).where(briefs.c.scope_key == scope.key, briefs.c.fresh_until > clock.now())
-        brief_id = conn.scalar(fresh)
-        job_id = None if brief_id else _job_for(conn, scope, requester, PRIORITIES[priority])
-        values = {
-            "job_id": job_id,
-            "brief_id": brief_id,
-            "from_cache": bool(brief_id),
-            "scope": SCOPE_AS_JSON.dump_python(scope, mode="json"),
-        }
-        request = conn.execute(
-            insert(requests).values(question=question, requester=requester, **values).returning(requests)
-        ).one()
-        if brief_id:
-            tell(conn, request, "Your research is ready")
+def submit(db: Engine, question: str, requester: str, priority: str = "normal", buyer_id: str | None = None) -> Ticket:
+    question, started = " ".join(question.split()), perf_counter()
     with db.connect() as conn:
-        return get_ticket(conn, request.id)
+        scope = read_question(conn, question, clock.today(), buyer_id)
+        lacks, notes = _lacks_collection(conn, scope), []
+        if lacks and (reason := why_all_stopped(conn)):
+            lacks, notes = False, [f"Only stored signals were searched: {reason}."]
+    brief_id, from_cache = brief_for(db, question, scope, requester, notes)
+    try:
+        request_id = _record(
+            db, question, requester, scope, brief_id, from_cache, PRIORITIES[priority] if lacks else None
+        )
+    except OverCap as cap:
+        brief_id, from_cache = brief_for(db, question, scope, requester, [f"Nothing new was collected: {cap}"])
+        request_id = _record(db, question, requester, scope, brief_id, from_cache, None)
+    with db.begin() as conn:
+        spent = requests.c.seconds + perf_counter() - started
+        conn.execute(update(requests).where(requests.c.id == request_id).values(seconds=spent))
+        return get_ticket(conn, request_id)
 
 
 def lock_subject(conn: Connection, subject_key: str) -> None:
@@ -90,9 +93,11 @@ def get_ticket(conn: Connection, request_id: int) -> Ticket:
     wait = (
         0 if is_over else math.ceil(seconds * max(math.ceil(position / settings_of(conn).research_concurrency), 1)) + 15
     )
-    related = related_signals(conn, SCOPE_AS_JSON.validate_python(row.scope))
+    scope = SCOPE_AS_JSON.validate_python(row.scope)
     facts = (row.id, row.question, row.requester, row.status, row.from_cache, position, wait, row.created_at)
-    return Ticket(*facts, row.markdown, row.html, row.signal_ids or [], related)
+    return Ticket(
+        *facts, row.markdown, row.html, row.signal_ids or [], related_signals(conn, scope), scope.chosen_buyer_id
+    )
 
 
 def list_requests(conn: Connection, limit: int, offset: int = 0) -> list[dict[str, Any]]:
@@ -121,6 +126,36 @@ def usage(conn: Connection, since: datetime) -> list[dict[str, Any]]:
 def _requests() -> Select:
     status = func.coalesce(jobs.c.status, "done").label("status")
     return select(requests, status).select_from(requests.outerjoin(jobs).outerjoin(briefs))
+
+
+def _lacks_collection(conn: Connection, scope: Scope) -> bool:
+    """Today is never wholly read, so a recent run for the same subject stands for a while."""
+    since = clock.now() - LIFETIMES[scope.kind]
+    last_needed = min(scope.last_day, since.date())
+    covers = (jobs.c.first_day <= scope.first_day) & (jobs.c.last_day >= last_needed)
+    is_recent = (jobs.c.subject_key == scope.subject_key) & (jobs.c.status == "done") & (jobs.c.started_at > since)
+    if conn.scalar(select(exists().where(is_recent, covers))):
+        return False
+    return bool(plan_collection(conn, scope, (scope.first_day, scope.last_day)))
+
+
+def _record(
+    db: Engine, question: str, requester: str, scope: Scope, brief_id: int, from_cache: bool, priority: int | None
+) -> int:
+    """With a priority, the request also joins or starts a run."""
+    with db.begin() as conn:
+        lock_subject(conn, scope.subject_key)
+        values = {
+            "job_id": None if priority is None else _job_for(conn, scope, requester, priority),
+            "brief_id": brief_id,
+            "from_cache": from_cache and priority is None,
+            "scope": SCOPE_AS_JSON.dump_python(scope, mode="json"),
+        }
+        new = insert(requests).values(question=question, requester=requester, **values)
+        request = conn.execute(new.returning(requests)).one()
+        if priority is None:
+            tell(conn, request, "Your research is ready")
+    return int(request.id)
 
 
 def _job_for(conn: Connection, scope: Scope, requester: str, priority: int) -> int:

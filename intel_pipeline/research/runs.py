@@ -3,20 +3,13 @@
 from collections.abc import Collection
 from time import perf_counter
 
-from sqlalchemy import Connection, Engine, Row, func, insert, select, update
+from sqlalchemy import Connection, Engine, Row, func, select, update
 
-from intel_pipeline import clock
-from intel_pipeline.reports.model import linked
-from intel_pipeline.reports.render.html import to_html
-from intel_pipeline.reports.render.markdown import to_markdown
-from intel_pipeline.research.brief import write_brief
-from intel_pipeline.research.evidence import gather_signals
+from intel_pipeline.research.brief import brief_for
 from intel_pipeline.research.gaps import collect_gaps
 from intel_pipeline.research.queue import lock_subject, tell
-from intel_pipeline.research.scope import LIFETIMES, SCOPE_AS_JSON, Scope
-from intel_pipeline.store.database import settings_of
+from intel_pipeline.research.scope import SCOPE_AS_JSON, Scope
 from intel_pipeline.store.locks import advisory_lock
-from intel_pipeline.store.tables.research import research_briefs as briefs
 from intel_pipeline.store.tables.research import research_jobs as jobs
 from intel_pipeline.store.tables.research import research_requests as requests
 
@@ -36,15 +29,15 @@ def run_job(db: Engine, job_id: int) -> int:
         if job is None or first is None:
             return 0
         notes = collect_gaps(db, _scope(first), (job.first_day, job.last_day))
+        answered: list[int] = []
         while True:
             with db.begin() as conn:
-                lock_subject(conn, job.subject_key)  # A request that joins now is either seen here or finds the brief.
-                waiting = conn.execute(
-                    select(requests).where(requests.c.job_id == job_id, requests.c.brief_id.is_(None))
-                ).all()
-                if not waiting:
+                lock_subject(conn, job.subject_key)  # A request that joins now is either seen here or finds it done.
+                its = select(requests).where(requests.c.job_id == job_id, requests.c.id.not_in(answered))
+                if not (waiting := conn.execute(its).all()):
                     return _finish(conn, job_id, perf_counter() - started)
             _answer(db, waiting, notes)
+            answered += [request.id for request in waiting]
 
 
 def _count_death(conn: Connection, job_id: int) -> None:
@@ -61,37 +54,21 @@ def _scope(request: Row) -> Scope:
 
 
 def _answer(db: Engine, waiting: Collection[Row], notes: list[str]) -> None:
-    """One brief for each scope among the requests."""
-    for key, first in {_scope(request).key: request for request in waiting}.items():
-        scope = _scope(first)
-        with db.connect() as conn:
-            signals = gather_signals(conn, scope)
-            brief_id = conn.scalar(
-                select(func.max(briefs.c.id)).where(briefs.c.scope_key == key, briefs.c.fresh_until > clock.now())
-            )
-        page = None if brief_id else write_brief(db, scope, signals, notes, first.requester, clock.today())
+    """Each question is answered again, now that more is stored."""
+    brief_ids: dict[tuple[str, Scope], int] = {}
+    for request in waiting:
+        asked = request.question, _scope(request)
+        if asked not in brief_ids:
+            brief_ids[asked], _ = brief_for(db, *asked, request.requester, notes)
         with db.begin() as conn:
-            if page:
-                page = linked(page, settings_of(db))
-                # An empty or partial answer is not kept for a month.
-                lifetime = LIFETIMES[scope.kind] if signals else LIFETIMES["bids"] / 24
-                content = {
-                    "markdown": to_markdown(page),
-                    "html": to_html(page),
-                    "signal_ids": [one.id for one in signals],
-                }
-                brief_id = conn.scalar(
-                    insert(briefs)
-                    .values(scope_key=key, fresh_until=clock.now() + lifetime, **content)
-                    .returning(briefs.c.id)
-                )
-            for request in (request for request in waiting if _scope(request).key == key):
-                conn.execute(update(requests).where(requests.c.id == request.id).values(brief_id=brief_id))
-                tell(conn, request, "Your research is ready")
+            conn.execute(update(requests).where(requests.c.id == request.id).values(brief_id=brief_ids[asked]))
+            tell(conn, request, "Your research is ready")
 
 
 def _finish(conn: Connection, job_id: int, seconds: float) -> int:
     answered = conn.execute(select(func.count()).where(requests.c.job_id == job_id)).scalar_one()
-    conn.execute(update(requests).where(requests.c.job_id == job_id).values(seconds=seconds / answered))
+    conn.execute(
+        update(requests).where(requests.c.job_id == job_id).values(seconds=requests.c.seconds + seconds / answered)
+    )
     conn.execute(update(jobs).where(jobs.c.id == job_id).values(status="done", seconds=seconds))
     return int(answered)

@@ -1,4 +1,4 @@
-"""What a question is about: a topic, a buyer or place, and a period. Equal scopes get the same answer."""
+"""What a question asks to have collected: a topic, a buyer or place, and a period. Equal scopes share a run."""
 
 import re
 from dataclasses import dataclass
@@ -9,44 +9,32 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.research.periods import take_period
-from intel_pipeline.research.places import take_place
+from intel_pipeline.questions.places import Place
+from intel_pipeline.questions.reading import NO_SUBJECT, read
+from intel_pipeline.questions.words import GENERIC
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.text.words import stem
 
-MAX_QUESTION = 500
+USUAL_PERIOD = timedelta(days=730)
+Kind = Literal["bids", "pricing", "general"]
+# How long after a run the same subject is not collected again.
 LIFETIMES = {"bids": timedelta(days=1), "pricing": timedelta(days=30), "general": timedelta(days=7)}
-_BIDS = re.compile(
-    (
-        r"\b(?:open|current|live|active) (?=(?:\w+ ){0,3}(?:bids?|rf[pqi]s?|solicitations?|tenders?))|\b(?:bids?"
-        r"|rf[pqi]s?|solicitations?|tenders?)\b"
-    ),
-    re.I,
-)
-_PRICING = re.compile(r"\b(?:pric(?:es?|ing)|costs?|how much|paid|pay for|pays? )\b", re.I)
-_ASKING = frozenset(
-    """a about all an and any anything are at been being buy buying bought by call can could did do does doing for from
-    give going government has have how i in into is it its know latest list look looking me need new of on or our
-    please procurement procuring purchase purchased purchasing recent recently research show tell that the their there
-    they this to us want wanted was we were what whats which who with s find information info""".split()
-)
+_KINDS: dict[str, Kind] = {"bids": "bids", "price": "pricing"}
 # "Parking" is not "parks".
 _NOUNS = frozenset("parking housing building training booking accounting meeting marketing".split())
-_GENERIC = frozenset(
-    "software system platform solution tool service product technology vendor city town county agency".split()
-)
 
 
 @dataclass(frozen=True)
 class Scope:
     topic: str  # The question's own words for it.
-    kind: Literal["bids", "pricing", "general"]
-    place: str  # For a title.
+    kind: Kind
+    place: str
     buyer_id: str | None
     state: str | None
-    period: str  # As it was asked, so that "last 90 days" is one question on two days.
-    first_day: date
+    period: str
+    first_day: date  # Of publication. What ends next year was published before today.
     last_day: date
+    chosen_buyer_id: str | None = None  # Where the asker gave the buyer by its id.
 
     @property
     def subject_key(self) -> str:
@@ -58,27 +46,23 @@ class Scope:
 
     @property
     def search_words(self) -> str:
-        return " ".join(word for word in self.topic.split() if stem(word) not in _GENERIC) or self.topic
+        return " ".join(word for word in self.topic.split() if stem(word) not in GENERIC) or self.topic
 
 
 SCOPE_AS_JSON = TypeAdapter(Scope)
 
 
-def read_question(conn: Connection, question: str, today: date) -> Scope:
-    if not question.strip() or len(question) > MAX_QUESTION:
-        raise UserError(f"Ask about a topic, a buyer or a place, in at most {MAX_QUESTION} characters.")
-    rest, period, first_day, last_day = take_period(question, today)
-    rest, place = take_place(conn, rest)
-    kind: Literal["bids", "pricing", "general"] = (
-        "bids" if _BIDS.search(rest) else "pricing" if _PRICING.search(rest) else "general"
-    )
-    words = re.findall(r"[^\W_]+", _PRICING.sub(" ", _BIDS.sub(" ", rest)))
-    topic = " ".join(
-        word.lower() for word in words if word == "IT" or (stem(word) not in _ASKING and word.lower() not in _ASKING)
-    )
-    if not (topic or place.name or kind == "bids"):
-        raise UserError("The question names no topic, buyer or place. Try: permitting software in Oregon.")
-    return Scope(topic, kind, place.name, place.buyer_id, place.state, period, first_day, last_day)
+def read_question(conn: Connection, question: str, today: date, buyer_id: str | None = None) -> Scope:
+    reading = read(conn, question, today, buyer_id)
+    if reading.is_empty:
+        raise UserError(NO_SUBJECT)
+    period, place = reading.period, next(iter(reading.places), Place())
+    first_day, last_day = today - USUAL_PERIOD, today
+    if period and period.first <= today and reading.asked != "ending":
+        first_day, last_day = max(period.first, min(date(2000, 1, 1), period.last)), min(period.last, today)
+    topic = " ".join([*reading.subject.names, *reading.subject.phrases]).lower()
+    kind, named = _KINDS.get(reading.asked, "general"), str(period or "recent")
+    return Scope(topic, kind, place.name, place.buyer_id, place.state, named, first_day, last_day, buyer_id)
 
 
 def topic_roots(topic: str) -> set[str]:
@@ -86,5 +70,5 @@ def topic_roots(topic: str) -> set[str]:
     stems = {stem(word) for word in topic.split()}
     return {
         re.sub(r"(?:(?<=([bdgmnpt]))\1)?(?:ing|ed|e)$", "", word) if len(word) > 5 and word not in _NOUNS else word
-        for word in stems - _GENERIC or stems
+        for word in stems - GENERIC or stems
     }
