@@ -18,7 +18,7 @@ def research(
     wait: Annotated[bool, typer.Option(help="Collect what is missing here, or leave that to the daemon.")] = True,
     priority: Annotated[Literal["low", "normal", "high"], typer.Option(case_sensitive=False)] = "normal",
 ) -> None:
-    """Get a cited answer, such as: intel research "Who holds permitting software in Oregon?""""
+    """Get a cited answer, such as: intel research "Who holds permitting software in Oregon?"."""
     from intel_pipeline.research.queue import get_ticket, submit
 
     db = home_database()

@@ -12,19 +12,21 @@ _CUES: dict[Ask, str] = {
     r"(?:call|contact|pitch|approach|target|reach|sell|talk)|\bleads\b|\bprospects?\b|\bopportunit"
     r"|\bin the market\b|\bshopping\b|\b(?:might|likely to|about to|looking to|planning to) (?:buy|need|want|replace)",
     "call": r"\bprep(?:are|ping)?\b|\bbrief(?:ing)?\b|\b(?:call|meeting|demo|visit|talking) (?:with|to)\b"
-    r"|\brundown\b|\b(?:['’]m|am|are|['’]re) (?:meeting|calling|visiting|seeing|pitching)"
+    r"|\brundown\b|(?:['’]m|\bam|\bare|['’]re) (?:meeting|calling|visiting|seeing|pitching)"
     r"|\bshould \w+ know|\bup to speed|\b(?:background|overview|profile) (?:on|of)\b|\bbefore (?:my|our|i|we)\b",
     "outcome": r"\bbec[ao]me of\b|\bhappened\b|\bc[ao]me of\b|\boutcome|\bstatus\b|\b(?:end|ended|wind|wound) up\b"
     r"|\b(?:did|was|were|has|have|is)\b.*\b(?:pass(?:ed)?|approved?|adopt(?:ed)?|reject(?:ed)?|enacted|go through"
     r"|go ahead|vote[d]?)\b|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
     r"|\bhistory|\btimeline",
-    "ending": r"\bexpir|\bend(?:s|ing|ed)?\b(?![- ](?:user|point|to))|\b(?:runs?|running|ran) (?:out|through|until|to)\b"
+    "ending": r"\bexpir|\bend(?:s|ing|ed)?\b(?![- ](?:user|point|to))"
+    r"|\b(?:runs?|running|ran) (?:out|through|until|to)\b"
     r"|\blapse|\bup for\b|\bcom(?:es?|ing) (?:up|due)\b|\bhow long\b|\b(?:until|till) when\b|\brecompete"
     r"|\brenewals\b|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date",
     "price": r"\bhow (?:much|big|large|expensive)\b|\bpric(?:e|es|ed|ing)\b|\bcosts?\b|\bpa(?:y|ys|ying|id)\b(?!-)"
     r"|\bspen[dt]|\bworth\b|\bcharg(?:e|es|ed)\b|\b(?:value|amount|size) of\b|\bgoing rate|\bdollar",
     "bids": r"\b(?:bids?|rf[pqi]s?|solicit\w+|tenders?|requests? for (?:proposal|information|qualification|quote)s?)\b",
-    "customers": r"\b(?:buys?|bought|buying|purchas\w+) from\b|\bcustomers?\b(?! (?:service|relation|portal|information))"
+    "customers": r"\b(?:buys?|bought|buying|purchas\w+) from\b"
+    r"|\bcustomers?\b(?! (?:service|relation|portal|information))"
     r"|\bclients?\b|\bfootprint|\bs(?:old|ells?) to\b|\bwhere\b.*\b(?:won|wins?|used|deployed|sold|sell)"
     r"|\b(?:who|which \w+(?: \w+)?)(?: else)? (?:uses?|(?:is|are) using)\b",
     "holder": r"\bwho(?:m|se)?\b|\bincumbent|\bvendors?\b|\bsuppliers?\b|\bproviders?\b|\bus(?:e|es|ing)\b|\bcompany\b"

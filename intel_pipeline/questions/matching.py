@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Integer, Subquery, and_, cast,
 from intel_pipeline import clock
 from intel_pipeline.categorize import embedder
 from intel_pipeline.demand import Signal, load_signals
-from intel_pipeline.exports.search import holds_words
+from intel_pipeline.exports.words import holds_words
 from intel_pipeline.questions.reading import Reading
 from intel_pipeline.questions.subject import telling_words
 from intel_pipeline.store.database import settings_of

@@ -44,12 +44,13 @@ _CALENDAR = re.compile(
 _POINT = re.compile(
     rf"(?i){_EDGE}(?<![\w$#/.])(?<![\w]-)(?:(?P<iso>20\d\d-\d\d-\d\d)"
     r"|(?P<fiscal>(?:fy|fiscal(?: year)?) ?['’]?(?:20)?\d\d(?: ?[-–/] ?(?:20)?\d\d)?)"
-    rf"|(?:(?:(?P<day>\d\d?) )?(?P<part>{'|'.join(_PARTS)})\.?(?: (?P<day_after>\d\d?)(?:st|nd|rd|th)?)?,?(?: of)?[ -])?"
+    rf"|(?:(?:(?P<day>\d\d?) )?(?P<part>{'|'.join(_PARTS)})\.?"
+    r"(?: (?P<day_after>\d\d?)(?:st|nd|rd|th)?)?,?(?: of)?[ -])?"
     r"(?P<year>20\d\d)(?:[-–](?P<last_year>20\d\d))?)(?![\w]|-\w)"
 )
 _LEADS_TO_A_YEAR = re.compile(
-    r"(?i)(?:^|[|,(]|['’]s|\b(?:in|for|of|during|from|to|and|or|between|the|its|their|year"
-    r"|ends?|ending|expir\w+|due))\s*$"
+    r"(?i)(?:^|[|,(]|['’]s|\b(?:in|for|of|during|from|to|and|or|between"
+    r"|the|its|their|year|ends?|ending|expir\w+|due))\s*$"
 )
 _HAS_EDITIONS = re.compile(r"(?i)\b(?:server|office|windows|exchange|sharepoint|studio|autocad|visio|version)\s*$")
 
