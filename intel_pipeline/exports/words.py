@@ -19,7 +19,7 @@ _TERM = re.compile(r'"[^"]+"|[^\s,"]+')
 def holds_words(signal: Subquery, typed: str) -> ColumnElement[bool]:
     """In "Salem permitting" one word may be the buyer's and the other the record's. `or` and `-` read records alone."""
     typed = _OREGON.sub(", Oregon", typed)
-    in_record, terms = _in_record(signal, typed), _terms(typed)
+    in_record, terms = record_holds_words(signal, typed), _terms(typed)
     if _OPERATOR.search(typed) or not 0 < len(terms) <= MOST_TERMS:
         return in_record
     # Tested first, so that the terms are looked up one by one only where a buyer or state is named.
@@ -52,10 +52,10 @@ def _terms(typed: str) -> list[str]:
 def _holds_term(signal: Subquery, term: str) -> ColumnElement[bool]:
     is_stop_word = func.numnode(typed_words(term)) == 0
     in_state = [signal.c.state == state] if (state := state_code(term)) else []
-    return or_(is_stop_word, *in_state, _in_buyers_name(signal, term), _in_record(signal, term))
+    return or_(is_stop_word, *in_state, _in_buyers_name(signal, term), record_holds_words(signal, term))
 
 
-def _in_record(signal: Subquery, typed: str) -> ColumnElement[bool]:
+def record_holds_words(signal: Subquery, typed: str) -> ColumnElement[bool]:
     words = typed_words(typed)
     in_text = select(notice_versions.c.id).where(notice_versions.c.words.op("@@")(words))
     holding: CompoundSelect = union(in_text, *versions_with(attachments.c.words.op("@@")(words)).selects)

@@ -14,13 +14,14 @@ from sqlalchemy import ColumnElement, Connection, Integer, Subquery, and_, cast,
 from intel_pipeline import clock
 from intel_pipeline.categorize import embedder
 from intel_pipeline.demand import Signal, load_signals
-from intel_pipeline.exports.words import holds_words
+from intel_pipeline.exports.words import record_holds_words, title_holds_words
 from intel_pipeline.questions.reading import Reading
 from intel_pipeline.questions.subject import telling_words
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.full_text import typed_words, words_in
 from intel_pipeline.store.tables.contracts import contracts
 from intel_pipeline.store.tables.labels import embeddings
-from intel_pipeline.store.tables.signals import ENGLISH, buyers
+from intel_pipeline.store.tables.signals import buyers
 from intel_pipeline.store.views import current_signals, signals_as_of
 from intel_pipeline.text.wording import listed
 from intel_pipeline.vendors.identity import vendor_key
@@ -152,23 +153,18 @@ class Matcher:
         if by_meaning:
             yield Step(self._is_near(" ".join(subject.phrases)), f"No record names {asked}. These are near in meaning.")
 
-    def _heading(self) -> ColumnElement[Any]:
-        signal = self.signal.c
-        heading = func.concat_ws(" ", func.left(signal.title, 600), signal.product, signal.department)
-        return func.to_tsvector(ENGLISH, func.translate(heading, "/-", "  "))
-
-    def _has(self, phrase: str) -> Condition:
-        return self._heading().op("@@", is_comparison=True)(func.phraseto_tsquery(ENGLISH, phrase.replace("-", " ")))
-
     def _in_heading(self, phrases: Sequence[str]) -> Condition:
-        """The index of the whole text narrows it first."""
-        searched = [phrase for phrase in phrases if phrase != "IT"]
-        has_it = self.signal.c.title.regexp_match(r"\mIT\M|[Ii]nformation [Tt]echnology") if "IT" in phrases else true()
-        return and_(self._in_text(searched), has_it, *map(self._has, searched))
+        """In its title, or in the product that its text names."""
+        signal, typed = self.signal.c, _quoted(phrases)
+        has_it = signal.title.regexp_match(r"\mIT\M|[Ii]nformation [Tt]echnology") if "IT" in phrases else true()
+        if not typed:
+            return has_it
+        in_product = and_(signal.product.is_not(None), self._in_text(phrases), _holds(signal.product, typed))
+        return (title_holds_words(self.signal, typed) | in_product) & has_it
 
     def _in_text(self, phrases: Sequence[str]) -> Condition:
-        quoted = [f'"{phrase}"' for phrase in phrases if phrase != "IT"]
-        return holds_words(self.signal, " ".join(quoted)) if quoted else true()
+        typed = _quoted(phrases)
+        return record_holds_words(self.signal, typed) if typed else false()
 
     def _is_vendor(self, name: str) -> Condition:
         """It is paid or makes the product, under any of its names. A name with a digit may be a record's number."""
@@ -188,5 +184,15 @@ class Matcher:
     def _closeness(self) -> ColumnElement[int]:
         subject = self.reading.subject
         words = subject.beyond_needs if subject.needs else subject.words
-        counts = [cast(self._has(word), Integer) for word in [*words, *subject.others][:8]]
+        heading = func.concat_ws(" ", self.signal.c.title, self.signal.c.product, self.signal.c.department)
+        counts = [cast(_holds(heading, _quoted([word])), Integer) for word in [*words, *subject.others][:6]]
         return reduce(add, counts, literal(0))
+
+
+def _quoted(phrases: Sequence[str]) -> str:
+    """The index takes "IT" for a pronoun, and leaves it out."""
+    return " ".join(f'"{phrase}"' for phrase in phrases if phrase != "IT")
+
+
+def _holds(column: ColumnElement[Any], typed: str) -> Condition:
+    return words_in(column).op("@@", is_comparison=True)(typed_words(typed))
