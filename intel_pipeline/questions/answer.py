@@ -52,7 +52,7 @@ def answer(
     with db.connect() as conn:
         startup, rest = _take_startup(conn, question, sees_internal, startup_id)
         try:
-            reading = read(conn, rest, day, buyer_id)
+            reading = read(conn, rest, day, sees_internal, buyer_id)
         except Namesakes as several:
             read_as = f"“{several.name}” is the name of several governments."
             return Answer(

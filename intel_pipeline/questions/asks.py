@@ -36,6 +36,7 @@ _ASKS_FOR_A_SUM = re.compile(r"(?i)\bhow much\b")
 _ASKS_FOR_A_WINNER = re.compile(r"(?i)\bwho\b.*\b(?:won|got|awarded)\b")
 _STILL_OPEN = re.compile(r"(?i)\b(?:open|current(?:ly)?|live|active|now|today|due|clos(?:e|es|ing))\b(?! data)")
 _LARGEST = re.compile(r"(?i)\b(?:largest|biggest|most expensive|highest|top)\b")
+_TOTAL = re.compile(r"(?i)\b(?:total|in all|altogether|so far|to date|over the years|spent)\b")
 _SUM = re.compile(
     r"(?i)\b(?:(?P<above>over|above|more than|at least|exceeding)|under|below|less than|up to) "
     r"(?=\$|[\d.]+ ?(?:[kmb]|thousand|million|billion)\b)\$?(?P<number>\d[\d,]{0,15}(?:\.\d+)?)"
@@ -55,6 +56,7 @@ class Limits:
     route: str | None = None
     only_open: bool = False
     largest_first: bool = False
+    wants_total: bool = False
 
 
 def what_is_asked(question: str) -> Ask:
@@ -73,4 +75,4 @@ def take_limits(question: str) -> tuple[str, Limits]:
     route = next((name for name, cue in _ROUTES.items() if cue.search(question)), None)
     rest = _SUM.sub(GAP, _ROUTES[route].sub(GAP, question) if route else question)
     only_open, largest_first = bool(_STILL_OPEN.search(rest)), bool(_LARGEST.search(rest))
-    return rest, Limits(sums.get(True), sums.get(False), route, only_open, largest_first)
+    return rest, Limits(sums.get(True), sums.get(False), route, only_open, largest_first, bool(_TOTAL.search(rest)))

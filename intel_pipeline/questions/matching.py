@@ -9,14 +9,28 @@ from itertools import islice
 from operator import add
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, Subquery, and_, cast, false, func, literal, or_, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    Subquery,
+    and_,
+    case,
+    cast,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+    true,
+)
 
 from intel_pipeline import clock
 from intel_pipeline.categorize import embedder
 from intel_pipeline.demand import Signal, load_signals
 from intel_pipeline.exports.words import record_holds_words, title_holds_words
 from intel_pipeline.questions.reading import Reading
-from intel_pipeline.questions.subject import telling_words
+from intel_pipeline.questions.subject import telling_words, topics_of
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.full_text import typed_words, words_in
 from intel_pipeline.store.tables.contracts import contracts
@@ -27,7 +41,10 @@ from intel_pipeline.text.wording import listed
 from intel_pipeline.vendors.identity import vendor_key
 
 MOST_SIGNALS = 200
-FARTHEST = 0.5  # In cosine distance. Past it, a neighbour is mostly another product.
+# In cosine distance. Past these, a neighbour is mostly another product.
+FARTHEST = 0.45
+FARTHEST_WITH_A_WORD = 0.55
+_TECHNICAL = "software or system or platform or app or online or electronic or subscription or equipment"
 
 Condition = ColumnElement[bool]
 
@@ -131,27 +148,51 @@ class Matcher:
         subject, signal = self.reading.subject, self.signal.c
         words, asked = subject.words, f"“{', '.join(subject.phrases)}”"
         has_need = signal.needs.overlap([need.slug for need in subject.needs]) if subject.needs else false()
-        # "Permit" alone is in many records that have nothing to do with software.
-        is_technical = signal.relevant.is_(True) if subject.is_technology and len(words) < 2 else true()
-        in_heading = self._in_heading(words) & is_technical
-        if subject.needs and not subject.beyond_needs:
+        in_heading = self._in_heading(words)
+        # "Permit" is in many titles that have nothing to do with software.
+        is_technical = signal.relevant | title_holds_words(self.signal, _TECHNICAL) if subject.is_technology else true()
+        if subject.categories:
+            yield Step(
+                (in_heading & signal.relevant) | (signal.relevant & signal.categories.overlap(list(subject.categories)))
+            )
+        elif subject.needs and not subject.beyond_needs:
             yield Step((in_heading & signal.relevant) | has_need)
-            yield Step(in_heading)
+            yield Step(in_heading & is_technical)
         else:
-            yield Step(in_heading | (has_need & self._in_text(subject.beyond_needs)))
-        yield Step(self._in_text(words) & signal.relevant, f"Only the text of these records names {asked}.")
+            yield Step((in_heading & is_technical) | (has_need & self._in_text(subject.beyond_needs)))
+        is_clear = len(words) > 1 or subject.needs
+        yield Step(
+            self._in_text(words if is_clear else subject.phrases) & signal.relevant,
+            f"Only the text of these records names {asked}.",
+        )
         if subject.needs:
             needs = listed([need.name for need in subject.needs])
-            yield Step(has_need, f"No record names {asked} in those words. These concern {needs}.")
+            # A maker's name gives a record its need, and a maker sells many things.
+            phrases = [*words, *(phrase for need in subject.needs for phrase in need.phrases)]
+            says_so = record_holds_words(self.signal, _any_of(phrases))
+            yield Step(has_need & says_so, f"No record names {asked} in those words. These concern {needs}.")
         phrases = sorted(subject.phrases, key=lambda phrase: -len(telling_words(phrase)))
         for phrase in phrases if len(phrases) > 1 else ():
             if len(its := telling_words(phrase)) > 1 or its == telling_words(phrases[0]):
                 note = f"No record names all of {asked}. These name “{phrase}”."
-                yield Step(self._in_heading(its) & (true() if len(its) > 1 else signal.relevant), note)
+                yield Step(self._in_heading(its) & (is_technical if len(its) > 1 else signal.relevant), note)
         if not subject.is_technology:
             yield Step(self._in_text([" ".join(words)]), f"Only the text of these records names {asked}.")
         if by_meaning:
-            yield Step(self._is_near(" ".join(subject.phrases)), f"No record names {asked}. These are near in meaning.")
+            yield from self._meaning_steps(asked)
+
+    def _meaning_steps(self, asked: str) -> Iterator[Step]:
+        subject, signal = self.reading.subject, self.signal.c
+        model, text = settings_of(self.conn).embedding_model, " ".join(subject.phrases).lower()
+        if not subject.needs and (need := topics_of(self.conn).nearest(model, text)):
+            yield Step(signal.needs.contains([need.slug]), f"We took {asked} to mean {need.name}.")
+        its = select(embeddings.c.vector.cosine_distance(embedder.embed(model, [text])[0]))
+        distance = its.where(embeddings.c.text_hash == signal.text_hash, embeddings.c.model == model).scalar_subquery()
+        has_a_word = title_holds_words(self.signal, _any_of(subject.words))
+        may_be_near = signal.relevant if subject.is_technology else signal.relevant | has_a_word
+        farthest = case((has_a_word, FARTHEST_WITH_A_WORD), else_=FARTHEST)
+        is_near = case((may_be_near, distance < farthest), else_=false())
+        yield Step(is_near, f"No record names {asked} in those words. These are near in meaning.")
 
     def _in_heading(self, phrases: Sequence[str]) -> Condition:
         """In its title, or in the product that its text names."""
@@ -175,12 +216,6 @@ class Matcher:
             is_paid |= signal.solicitation_number.contains(number[0]) | signal.native_id.contains(number[0])
         return is_paid | signal.id.in_(its)
 
-    def _is_near(self, text: str) -> Condition:
-        model, signal = settings_of(self.conn).embedding_model, self.signal.c
-        distance = embeddings.c.vector.cosine_distance(embedder.embed(model, [text.lower()])[0])
-        its = select(distance).where(embeddings.c.text_hash == signal.text_hash, embeddings.c.model == model)
-        return signal.relevant & (its.scalar_subquery() < FARTHEST)
-
     def _closeness(self) -> ColumnElement[int]:
         subject = self.reading.subject
         words = subject.beyond_needs if subject.needs else subject.words
@@ -192,6 +227,10 @@ class Matcher:
 def _quoted(phrases: Sequence[str]) -> str:
     """The index takes "IT" for a pronoun, and leaves it out."""
     return " ".join(f'"{phrase}"' for phrase in phrases if phrase != "IT")
+
+
+def _any_of(phrases: Sequence[str]) -> str:
+    return " or ".join(f'"{phrase}"' for phrase in phrases)
 
 
 def _holds(column: ColumnElement[Any], typed: str) -> Condition:

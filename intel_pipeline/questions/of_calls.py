@@ -1,5 +1,6 @@
 """Who should be called, and what to know before the call."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -18,7 +19,7 @@ from intel_pipeline.questions.statements import MOST_ROWS, Statements, buyer_of
 from intel_pipeline.records import EARLY_ACTIONS
 from intel_pipeline.reports.citations import buyer_name
 from intel_pipeline.reports.wording import long_date
-from intel_pipeline.text.wording import counted, listed
+from intel_pipeline.text.wording import capitalised, counted, listed
 
 YEAR = timedelta(days=365)
 
@@ -33,9 +34,10 @@ def before_a_call(matcher: Matcher, say: Statements) -> Draft:
     counts = [
         counted(len(live), "open bid"),
         f"{counted(len(signs), 'early sign')} from the past year",
-        f"{counted(len(ending), 'contract')} with a stated end in the next two years",
+        f"{counted(len(ending), 'contract')} with an end in the next two years",
     ]
-    sentences = [f"We hold{about(matcher)}: {listed(counts)}."]
+    held = listed([re.sub("^0 ", "no ", count) for count in counts])
+    sentences = [f"{capitalised(about(matcher).strip())}, we hold {held}."]
     if deals:
         sentences.append(who_holds(deals, matcher.day))
     if deals and matcher.reading.subject:

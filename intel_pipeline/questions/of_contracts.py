@@ -9,6 +9,7 @@ from statistics import median
 from sqlalchemy import true
 
 from intel_pipeline.market.folding import is_increase
+from intel_pipeline.market.shares import HELD_WITHOUT_END
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.questions.deals import Deal, deals_in, with_facts
 from intel_pipeline.questions.draft import Draft, nothing
@@ -16,6 +17,7 @@ from intel_pipeline.questions.matching import Condition, Found, Matcher
 from intel_pipeline.questions.periods import Period
 from intel_pipeline.questions.statements import Statements, buyer_of, usd
 from intel_pipeline.text.wording import counted, listed
+from intel_pipeline.text.words import Phrases, stems
 
 MOST_TOLD = 2
 MOST_STEPS = 3  # Of those that find records, but no purchase among them.
@@ -33,10 +35,19 @@ def holders(matcher: Matcher, say: Statements) -> Draft:
     if reading.asked == "customers":
         sentences.append(_customers(deals, reading.subject.names))
     elif len(buyers) > 1 or not reading.subject:
-        sentences += [who_holds(deals, matcher.day), _usual_price(deals)]
+        sentences += [
+            who_holds(deals, matcher.day),
+            _usual_price(deals) if reading.subject or reading.asked == "price" else "",
+        ]
     if reading.subject or reading.limits.largest_first:
-        for deal in _most_telling(deals, reading.asked == "price"):
-            sentences += [say.holding(deal), say.price(deal, in_full=reading.asked == "price")]
+        for deal in _most_telling(deals, matcher.day):
+            sentences += [say.holding(deal), say.price(deal, reading.asked == "price", reading.limits.wants_total)]
+    if len(buyers) == 1 and reading.subject and not reading.subject.names and len(deals) > MOST_TOLD:
+        sentences.append(who_holds(deals, matcher.day))
+    if reading.asked == "holder" and not (reading.period or reading.subject.names or deals[0].is_current(matcher.day)):
+        successors = _successors(matcher, found)
+        sentences += [f"On a like subject, {say.holding(deal)}" for deal in successors[:1]]
+        deals = [*deals, *successors]
     is_by_buyer = reading.asked == "customers" and len(buyers) > 1
     table = (
         say.deals("Contracts", _each_buyer_first(deals), MOST_CUSTOMERS)
@@ -63,8 +74,9 @@ def endings(matcher: Matcher, say: Statements) -> Draft:
         known = _end_of_one(matcher, say) if reading.subject and reading.places else nothing()
         known.sentences.insert(0, f"No contract that we hold{about(matcher)} states an end {period}.")
         return known
-    count = f"{'At least ' * found.is_cut}{counted(len(deals), 'contract')}"
-    first = f"{count} that we hold{about(matcher)} {'has its' if len(deals) == 1 else 'have their'} end {period}."
+    first = (
+        f"We hold {'at least ' * found.is_cut}{counted(len(deals), 'contract')}{about(matcher)} with an end {period}."
+    )
     notes = ["A contract whose records state no end or term is not counted."]
     return Draft([first, say.holding(deals[0])], [say.deals("Contracts that end", deals, 20)], notes).from_search(found)
 
@@ -88,16 +100,24 @@ def about(matcher: Matcher) -> str:
 
 def who_holds(deals: Sequence[Deal], day: date) -> str:
     current = [deal for deal in deals if deal.is_current(day)]
-    buyers_of = defaultdict(set)
+    buyers_of, largest = defaultdict(set), defaultdict[str, float](float)
     for deal in current or deals:
         if deal.holder:
             buyers_of[deal.holder].add(deal.item.buyer_id)
+            largest[deal.holder] = max(largest[deal.holder], deal.priced[0].amount_usd or 0 if deal.priced else 0)
     buyers = len({deal.item.buyer_id for deal in deals})
-    ranked = sorted(buyers_of, key=lambda name: -len(buyers_of[name]))
+    ranked = sorted(buyers_of, key=lambda name: (len(buyers_of[name]), largest[name]), reverse=True)
     names = [f"{name} ({counted(len(buyers_of[name]), 'buyer')})" if buyers > 1 else name for name in ranked]
-    which = "Those that are recent or still run are with" if current else "None is known to run still. They were with"
-    found = f"We found {counted(len(deals), 'contract')} of {counted(buyers, 'buyer')}."
-    return f"{found} {which} {listed(names, 6)}." if names else found
+    which = "Recent or running:" if current else "None is known to run still. Past vendors:"
+    found = f"We found {counted(len(deals), 'contract')}{f' of {buyers} buyers' * (buyers > 1)}."
+    return f"{found} {which} {listed(names, 6).rstrip('.')}." if names else found
+
+
+def _successors(matcher: Matcher, ended: Found) -> list[Deal]:
+    """What still runs, by a looser search, where all that the words found has ended."""
+    is_other = matcher.signal.c.id.not_in([one.id for one in ended.signals]) & matcher.signal.c.relevant
+    _, deals = find_deals(matcher, is_other & (matcher.signal.c.published_on > matcher.day - HELD_WITHOUT_END))
+    return [deal for deal in deals if deal.is_current(matcher.day)]
 
 
 def _best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
@@ -105,10 +125,15 @@ def _best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
     if reading.limits.largest_first:
         return sorted(deals, key=lambda deal: -max((one.amount_usd or 0 for one in deal.priced), default=0))
 
+    products = Phrases(product for need in reading.subject.needs for product in need.products)
+
     def merit(deal: Deal) -> tuple[int | date, ...]:
-        is_theirs = sum(map(deal.is_with, reading.subject.names))
-        is_current = deal.is_current(matcher.day)
-        return is_theirs, is_current, deal.closeness, bool(deal.vendor), bool(deal.item.categories), acted_on(deal.item)
+        """A known product of the need comes before the consultants around it."""
+        item, is_theirs = deal.item, sum(map(deal.is_with, reading.subject.names))
+        is_product = bool(products.find(stems(f"{deal.holder} {item.product}")))
+        is_priced = reading.asked == "price" and bool(deal.priced)
+        fit = (deal.closeness, is_priced, is_product, bool(deal.vendor), bool(item.categories))
+        return is_theirs, deal.is_current(matcher.day), *fit, acted_on(item)
 
     return sorted(deals, key=merit, reverse=True)
 
@@ -140,9 +165,9 @@ def _without_a_purchase(matcher: Matcher, say: Statements, found: Found) -> Draf
     return Draft([none, told], [say.records("Other records", signals)]).from_search(found)
 
 
-def _most_telling(deals: Sequence[Deal], must_be_priced: bool) -> list[Deal]:
-    best = [deal for deal in deals if deal.priced] if must_be_priced and deals[0].priced else deals
-    return list(best[:MOST_TOLD])
+def _most_telling(deals: Sequence[Deal], day: date) -> list[Deal]:
+    """What has ended is not told beside what runs."""
+    return [deal for deal in deals[:MOST_TOLD] if deal.is_current(day) or not deals[0].is_current(day)]
 
 
 def _customers(deals: Sequence[Deal], names: Sequence[str]) -> str:

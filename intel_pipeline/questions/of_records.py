@@ -12,7 +12,7 @@ from intel_pipeline.questions.statements import Statements
 from intel_pipeline.reports.wording import long_date
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE
 from intel_pipeline.store.tables.pursuits import pursuit_signals
-from intel_pipeline.text.wording import counted
+from intel_pipeline.text.wording import counted, shortened
 
 
 def outcome(matcher: Matcher, say: Statements) -> Draft:
@@ -24,7 +24,10 @@ def outcome(matcher: Matcher, say: Statements) -> Draft:
     best = max(matched, key=lambda one: (found.closeness[one.id], acted_on(one)))
     story = _story_of(matcher, best) if subject else []
     newest = story[0] if story else best
-    sentences = [say.event(best)]
+    sentences = [say.event(best, 320)]
+    recorded = select(matcher.signal.c.extra["outcome"].astext).where(matcher.signal.c.id == best.id)
+    if action := matcher.conn.scalar(recorded):
+        sentences.append(f"The source's word for it is “{shortened(action, 80)}”.")
     if newest.id != best.id and acted_on(newest) > acted_on(best):
         sentences.append(f"The newest record of the same pursuit is of {say.event(newest)}")
     if decision := next_decision(story[::-1], matcher.day) if story else None:
@@ -67,7 +70,7 @@ def everything(matcher: Matcher, say: Statements) -> Draft:
     others = with_facts(matcher, [one for one in found.signals if one.id not in in_deals])
     live = [one for one in others if is_live(one)]
     count = f"{'at least ' * found.is_cut}{counted(len(found.signals), 'government record')}"
-    sentences = [f"We hold {count}{about(matcher)}, with {counted(len(live), 'open bid')}."]
+    sentences = [f"We hold {count}{about(matcher)}, with {counted(len(live), 'open bid') if live else 'no open bid'}."]
     sentences += [who_holds(deals, matcher.day), say.holding(deals[0]), say.price(deals[0], False)] if deals else []
     sentences += [say.event(one) for one in (live or others)[:1]]
     tables = [

@@ -4,8 +4,9 @@ import calendar
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from sqlalchemy import Connection, Row, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, func, or_, select, true
 
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.governments.aliases import IS_NAMED, current_id
@@ -18,6 +19,7 @@ from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.questions.model import Choice
 from intel_pipeline.questions.periods import GAP
 from intel_pipeline.questions.words import GRAMMAR, words_in
+from intel_pipeline.store.tables.readings import readings
 from intel_pipeline.store.tables.signals import buyers
 
 MOST_PLACES = 4
@@ -47,10 +49,10 @@ class Namesakes(UserError):
 
 
 def take_places(
-    conn: Connection, question: str, is_brand: Callable[[str], bool] = lambda name: False
+    conn: Connection, question: str, sees_internal: bool, is_brand: Callable[[str], bool] = lambda name: False
 ) -> tuple[str, list[Place]]:
     """The question without them, and the places. `is_brand` keeps "Tyler" from being the town in Texas."""
-    finder, places, taken = _Finder(conn, question, is_brand), list[Place](), set[int]()
+    finder, places, taken = _Finder(conn, question, sees_internal, is_brand), list[Place](), set[int]()
     rest = list(question)
     for start, end in finder.spans:
         if taken.isdisjoint(range(start, end)) and len(places) < MOST_PLACES and (found := finder.at(start, end)):
@@ -58,26 +60,27 @@ def take_places(
             taken.update(range(start, after))
             places.append(_as_it_is_now(conn, place))
             first, last = finder.words[start], finder.words[after - 1]
-            rest[first.start : last.end] = [GAP + "'s " * last.is_possessive, *[""] * (last.end - first.start - 1)]
+            rest[first.start : last.end] = [GAP + "of " * last.is_possessive, *[""] * (last.end - first.start - 1)]
     states_of_buyers = {place.state for place in places if place.buyer_id}
     return "".join(rest), list(
         dict.fromkeys(one for one in places if one.buyer_id or one.state not in states_of_buyers)
     )
 
 
-def place_of_buyer(conn: Connection, buyer_id: str) -> Place:
-    row = conn.execute(select(buyers).where(buyers.c.id == current_id(buyer_id))).first()
+def place_of_buyer(conn: Connection, buyer_id: str, sees_internal: bool) -> Place:
+    is_visible = true() if sees_internal else _is_named(sees_internal)
+    row = conn.execute(select(buyers).where(buyers.c.id == current_id(buyer_id), is_visible)).first()
     if row is None:
         raise NotFound(f"There is no buyer {buyer_id!r}.")
     return _place(row)
 
 
 class _Finder:
-    def __init__(self, conn: Connection, question: str, is_brand: Callable[[str], bool]) -> None:
+    def __init__(self, conn: Connection, question: str, sees_internal: bool, is_brand: Callable[[str], bool]) -> None:
         self.question, self.is_brand, self.words = question, is_brand, words_in(question)
         self.spans = list(self._spans())
         self.keys = {name: _keys(name) for name in (self._name(*span) for span in self.spans)}
-        self.stored = self._stored_buyers(conn)
+        self.stored = self._stored_buyers(conn, sees_internal)
         self.registry = stored_registry(conn)
 
     def at(self, start: int, end: int) -> tuple[Place, int] | None:
@@ -113,13 +116,14 @@ class _Finder:
                 inner = {word.lower for word in words[1:-1]} & GRAMMAR - {"of", "the", "and", "at", "for"}
                 has_small_edge = any(one.lower in GRAMMAR and one.text not in STATES for one in (words[0], words[-1]))
                 is_broken = re.search(r"[|?!;:]", self.question[words[0].start : words[-1].end])
-                if not (inner or has_small_edge or is_broken):
+                owns = any(one.is_possessive and after.lower != "county" for one, after in pairwise(words))
+                if not (inner or has_small_edge or is_broken or owns):
                     yield start, start + length
 
     def _name(self, start: int, end: int) -> str:
         return " ".join(word.text for word in self.words[start:end])
 
-    def _stored_buyers(self, conn: Connection) -> list[Row]:
+    def _stored_buyers(self, conn: Connection, sees_internal: bool) -> list[Row]:
         keys = {key for its in self.keys.values() for key in its if key}
         rare = [word.lower for word in self.words if word.is_capitalised or not word.is_plain]
         initials = func.regexp_replace(buyers.c.name, "[^A-Z]", "", "g")
@@ -129,7 +133,7 @@ class _Finder:
             initials.in_([word.upper() for word in rare]),
             *(buyers.c.name.icontains(word, autoescape=True) for word in rare if len(word) > 3),
         )
-        return list(conn.execute(select(buyers).where(may_be_meant, IS_NAMED).order_by(buyers.c.id)))
+        return list(conn.execute(select(buyers).where(may_be_meant, _is_named(sees_internal)).order_by(buyers.c.id)))
 
     def _state(self, start: int, end: int) -> Place | None:
         name, before = self._name(start, end), self.words[start - 1].lower if start else ""
@@ -187,6 +191,9 @@ class _Finder:
         is_named = _ENDS_A_BODY.search(name) or (is_title and _NAMES_A_BODY.search(name))
         if len(words) < 2 or not is_placed or not is_named or parse_name(name).kind in (None, *LOCAL):
             return None
+        shorter = (self._name(start, at) for at in range(start + 2, end) if (start, at) in self.spans)
+        if any(row.kind not in LOCAL for one in shorter for row in self._known(one, state)):
+            return None
         if not is_title and any(word.only_asks and word.lower not in _SAYS_ITS_KIND for word in words[:-1]):
             return None
         buyer = resolve_buyer(name, Setting("", state=state), self.registry)
@@ -214,6 +221,11 @@ class _Finder:
         return Namesakes(self._name(start, end), choices)
 
 
+def _is_named(sees_internal: bool) -> ColumnElement[bool]:
+    """That an internal note names a buyer is itself internal."""
+    return IS_NAMED if sees_internal else IS_NAMED.where(readings.c.side == "demand")
+
+
 def _place(buyer: Row | Buyer) -> Place:
     return Place(", ".join(filter(None, [buyer.name, buyer.state])), buyer.id, buyer.state)
 
@@ -221,7 +233,7 @@ def _place(buyer: Row | Buyer) -> Place:
 def _as_it_is_now(conn: Connection, place: Place) -> Place:
     """A buyer that was merged stands for the one that stayed."""
     heir = place.buyer_id and conn.execute(select(buyers).where(buyers.c.id == current_id(place.buyer_id))).first()
-    return _place(heir) if heir else place
+    return _place(heir) if heir and heir.id != place.buyer_id else place
 
 
 def _own_words(name: str) -> list[str]:

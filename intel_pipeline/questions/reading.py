@@ -34,6 +34,7 @@ _KINDS = {
     "school districts": ("school_district",),
     "universities": ("university",),
 }
+_IS_A_SENTENCE = re.compile(r"(?i)\b(?:what|which|how|anything)\b")
 _KIND = re.compile(rf"(?i)(?<!smart )(?<!united )\b(?:{'|'.join(_KINDS)})\b")
 
 
@@ -66,6 +67,7 @@ class Reading:
             "topic": listed(self.subject.phrases),
             "need": listed([need.name for need in self.subject.needs]),
             "buyer" if any(one.buyer_id for one in self.places) else "place": self.where,
+            "not searched for": listed(self.subject.others),
             "period": self.period,
             "at least": limits.least_usd and f"${limits.least_usd:,.0f}",
             "at most": limits.most_usd and f"${limits.most_usd:,.0f}",
@@ -75,16 +77,22 @@ class Reading:
         return f"Read as: {'; '.join([_ASKED[self.asked], *said])}."
 
 
-def read(conn: Connection, question: str, today: date, buyer_id: str | None = None) -> Reading:
+def read(conn: Connection, question: str, today: date, sees_internal: bool, buyer_id: str | None = None) -> Reading:
     """With `buyer_id`, it is about that buyer whatever else has the same name. Without, namesakes are raised."""
     if not question.strip() or len(question) > MAX_QUESTION:
         raise UserError(f"Ask about a topic, a buyer or a place, in at most {MAX_QUESTION} characters.")
     topics = topics_of(conn)
-    rest, places = _take_buyer(conn, question, buyer_id) if buyer_id else take_places(conn, question, topics.is_brand)
+    if buyer_id:
+        places = [place_of_buyer(conn, buyer_id, sees_internal)]
+        rest = _without(conn, question, places[0])
+    else:
+        rest, places = take_places(conn, question, sees_internal, topics.is_brand)
     rest, period = take_period(rest, today)
     rest, limits = take_limits(rest)
     asked = what_is_asked(rest)
-    subject = read_subject(conn, rest, topics, is_all_subject=asked == "general")
+    subject = read_subject(conn, rest, topics, is_all_subject=asked == "general" and not _IS_A_SENTENCE.search(rest))
+    if asked in ("general", "outcome", "price") and not subject and not (asked == "general" and places):
+        subject = read_subject(conn, rest, topics, is_all_subject=True)
     has_buyer = any(place.buyer_id for place in places)
     among = None if has_buyer else _KIND.search(rest)
     if asked == "general" and has_buyer and not subject:
@@ -98,10 +106,10 @@ def read(conn: Connection, question: str, today: date, buyer_id: str | None = No
     return Reading(asked, subject, places, period, limits, among[0].lower() if among else None)
 
 
-def _take_buyer(conn: Connection, question: str, buyer_id: str) -> tuple[str, list[Place]]:
-    place = place_of_buyer(conn, buyer_id)
-    rest = question.replace(place.name, GAP)
+def _without(conn: Connection, question: str, buyer: Place) -> str:
+    if buyer.name in question:
+        return question.replace(buyer.name, GAP)
     try:
-        return take_places(conn, rest)[0] if rest == question else rest, [place]
+        return take_places(conn, question, sees_internal=False)[0]
     except Namesakes as several:
-        return rest.replace(several.name, GAP), [place]
+        return question.replace(several.name, GAP)

@@ -1,5 +1,6 @@
 """Says what records hold, in sentences and table rows, and numbers the citations."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -13,6 +14,10 @@ from intel_pipeline.reports.wording import long_date
 from intel_pipeline.text.wording import counted, shortened
 
 MOST_ROWS = 10
+_PURPOSE = re.compile(
+    r"\b(?:for|to provide) (?:the (?:purchase|provision|purpose) of )?(.+?)(?=,? (?:in an|in the|in accordance|pursuant|for an?)\b|$)"
+)
+_OF_TERMS = re.compile(r"(?i)(?:an? |the )?(?:\S+ ){0,2}(?:term|period|amount|total|years?|department|division)\b|\$")
 _ACTIONS = {"discuss": "Discussion", "fund": "Funding", "solicit": "Leave to seek bids", "award": "Award"}
 _OUTCOMES = {None: "no vote recorded", "pending": "no final vote recorded"}
 
@@ -43,43 +48,41 @@ class Statements:
     def holding(self, deal: Deal) -> str:
         """Only a contract whose stated end lies ahead is held."""
         item, vendor = deal.item, _seller(deal)
-        what, marks = f"“{subject_of(item)}”", self.marks(item, deal.end_item)
+        what, marks = f" for “{subject}”" if (subject := subject_of(item)) else "", self.marks(item, deal.end_item)
+        contract = f"with {buyer_of(item)}{what}"
         if deal.replaced_by:
-            return (
-                f"{vendor} had the contract with {buyer_of(item)} for {what} until {deal.replaced_by} won it {marks}."
-            )
+            return f"{vendor} had the contract {contract} until {deal.replaced_by} won it {marks}."
         if deal.ends_on and deal.ends_on < self.day:
-            ended = f"It ended {_end(deal)}, and we have seen no renewal"
-            return f"{vendor} had a contract with {buyer_of(item)} for {what} {marks}. {ended}."
+            return f"{vendor} had a contract {contract}, whose last known term ended {_end(deal)} {marks}."
         if deal.ends_on and item.outcome != "pending" and (deal.signals[0].starts_on or date.min) <= self.day:
-            return f"{vendor} holds the contract with {buyer_of(item)} for {what}, which ends {_end(deal)} {marks}."
-        end = f"It ends {_end(deal)}." if deal.ends_on else "No end is stated."
+            return f"{vendor} holds a contract {contract}, which ends {_end(deal)} {marks}."
+        end = f"the end is {_end(deal)}" if deal.ends_on else "no end is stated"
         vote = ", with no final vote recorded" * (item.outcome == "pending")
-        return f"{buyer_of(item)} last named {vendor} for {what}{_dated(item)}{vote} {marks}. {end}"
+        return f"{vendor} is the vendor named by {buyer_of(item)}{what}{_dated(item)}{vote}; {end} {marks}."
 
-    def price(self, deal: Deal, in_full: bool) -> str:
+    def price(self, deal: Deal, in_full: bool, with_total: bool = False) -> str:
         if not deal.priced:
             return "No amount is stated for it alone." if in_full else ""
         newest = deal.priced[0]
         said = [self._sum(newest)]
         if in_full and is_increase(newest):
             said += [self._sum(one) for one in deal.priced if not is_increase(one)][:1]
-        if in_full and deal.total_usd and len(deal.priced) > 1 and deal.total_usd > (newest.amount_usd or 0):
+        if with_total and deal.total_usd and len(deal.priced) > 1 and deal.total_usd > (newest.amount_usd or 0):
             items = counted(len(deal.priced), "item")
             said.append(f"By our sum, {items} committed {usd(deal.total_usd)} in all {self.marks(*deal.priced)}.")
         return " ".join(said)
 
-    def event(self, signal: Signal) -> str:
+    def event(self, signal: Signal, most: int = 160) -> str:
         """What one record says, with its day."""
-        facts = [state_of(signal, self.day), signal.vendor, amount_of(signal)]
-        told = f"“{subject_of(signal, 160, by_title=True)}” ({'; '.join(filter(None, facts))})"
+        facts = [state_of(signal, self.day), signal.vendor, amount_of(signal).replace(" (an amendment)", "")]
+        told = f"“{title_of(signal, most)}” ({'; '.join(filter(None, facts))})"
         return f"{buyer_of(signal)}{_dated(signal)}: {told} {self.marks(signal)}."
 
     def deals(self, heading: str, deals: Sequence[Deal], most: int = MOST_ROWS) -> Table:
         rows = [
             Row(
                 [
-                    *(buyer_of(deal.item), _seller(deal), subject_of(deal.item)),
+                    *(buyer_of(deal.item), _seller(deal), subject_of(deal.item) or "not stated"),
                     amount_of(deal.priced[0], dated=deal.priced[0] is not deal.item) if deal.priced else "not stated",
                     *(_day(deal.item.cited_on), self._term(deal)),
                 ],
@@ -93,7 +96,7 @@ class Statements:
         rows = [
             Row(
                 [
-                    *(_day(one.cited_on), buyer_of(one), subject_of(one, 160, by_title=True), state_of(one, self.day)),
+                    *(_day(one.cited_on), buyer_of(one), title_of(one, 160), state_of(one, self.day)),
                     "; ".join(filter(None, [one.vendor, amount_of(one)])),
                 ],
                 self.cite(one),
@@ -108,7 +111,7 @@ class Statements:
             return f"Its record gives {'a ceiling of ' * signal.is_ceiling}{amount} {marks}."
         amount, day = "up to " * signal.is_ceiling + amount, _dated(signal, "of")
         if is_increase(signal):
-            return f"An amendment{day} was for {amount}, which is not the contract's price {marks}."
+            return f"An amendment{day} was for {amount}, which may not be the whole price {marks}."
         return f"The {'renewal' if signal.action == 'renew' else 'award'}{day} was for {amount} {marks}."
 
     def _term(self, deal: Deal) -> str:
@@ -127,9 +130,21 @@ def buyer_of(signal: Signal) -> str:
     return buyer_name(signal.buyer, signal.state)
 
 
-def subject_of(signal: Signal, most: int = 110, by_title: bool = False) -> str:
-    title = operative_clause(signal.title) if signal.signal_type == "agenda_item" else signal.title
-    return shortened(title if by_title else signal.product or title, most)
+def title_of(signal: Signal, most: int) -> str:
+    return shortened(operative_clause(signal.title) if signal.signal_type == "agenda_item" else signal.title, most)
+
+
+def subject_of(signal: Signal) -> str:
+    """What is bought, in the record's words: what its title says after the vendor, else its product, else its title."""
+    if signal.title.startswith("Untitled notice"):
+        return ""
+    if signal.signal_type == "agenda_item" and signal.vendor:
+        after_vendor = " ".join(signal.title.split()).partition(signal.vendor.split()[0])[2]
+        purposes = (found[1] for found in _PURPOSE.finditer(after_vendor.partition(";")[0]))
+        if purpose := next((one for one in purposes if len(one.split()) > 2 and not _OF_TERMS.match(one)), None):
+            return shortened(purpose, 130)
+    is_telling = signal.product and len(signal.product.split()) > 1 and not signal.product.isupper()
+    return shortened(signal.product or "", 130) if is_telling else title_of(signal, 130)
 
 
 def amount_of(signal: Signal, dated: bool = False) -> str:

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
+from intel_pipeline.categorize import embedder
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.questions.words import GENERIC, GRAMMAR, Word, words_in
@@ -16,12 +18,14 @@ from intel_pipeline.text.organisations import LEGAL_FORMS
 from intel_pipeline.text.words import Phrases, stems
 from intel_pipeline.vendors.registry import bundled_vendors
 
+LEAST_LIKENESS = 0.55  # In cosine similarity.
 # What follows one of these is a thing, and no figure of speech.
 _LEADS_TO_A_THING = frozenset(
     """for on about of regarding buy buys buying bought use uses using supplies supply provides runs sell sells make
-    pay pays paying paid holds has handles does from with put s""".split()
+    pay pays paying paid holds has handles does from with put""".split()
 )
 _FOLLOWS_A_THING = re.compile(r"(?i)(?:contract|vendor|supplier|provider|bid|rf[pqi]|deal|incumbent|solicitation)s?$")
+_ARTICLES = ("the", "a", "an", "its", "their", "any")
 _EXAMPLE = re.compile(r"(?i)\b(?:like|such as|similar to|e\.g\.|competes? with)\s*$")
 _COMPANY_ENDINGS = LEGAL_FORMS | {"technologies", "solutions", "systems"}
 
@@ -34,6 +38,7 @@ class Subject:
     needs: tuple[Need, ...] = ()
     phrases: tuple[str, ...] = ()
     others: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
     beyond_needs: tuple[str, ...] = ()  # The words of `phrases` that name no need.
 
     def __bool__(self) -> bool:
@@ -54,13 +59,18 @@ class Subject:
 class Topics:
     """The topic tree, as people name it."""
 
-    def __init__(self, needs: Sequence[Need]) -> None:
+    def __init__(self, needs: Sequence[Need], categories: Sequence[tuple[str, str]]) -> None:
+        """Each of `categories` is a slug and a name."""
         self.needs = list(needs)
+        self.categories = {
+            " ".join(stems(part)): slug for slug, name in categories for part in (name, *name.split(" and "))
+        }
         self.products = {" ".join(stems(product)) for need in needs for product in need.products}
         self._named: dict[str, list[Need]] = defaultdict(list)
         for need in needs:
             for phrase in {" ".join(stems(one)) for one in (*need.phrases, re.sub("^an? ", "", need.name))}:
                 self._named[phrase].append(need)
+        self._vectors: dict[str, np.ndarray] = {}
         self._phrases = Phrases([*self._named, *self.products])
 
     def spans(self, words: Sequence[Word]) -> Iterator[tuple[range, list[Need]]]:
@@ -69,8 +79,16 @@ class Topics:
         for start, end in self._phrases.spans([part for _, part in parts]):
             phrase = " ".join(part for _, part in parts[start:end])
             span = range(parts[start][0], parts[end - 1][0] + 1)
-            if len(span) > 1 or not words[span[0]].only_asks:
+            if len(span) > 1 or not (words[span[0]].only_asks or words[span[0]].is_generic):
                 yield span, [] if phrase in self.products else self._named[phrase]
+
+    def nearest(self, model: str, text: str) -> Need | None:
+        """The need that other words for it mean, if one is close."""
+        if model not in self._vectors:
+            described = [f"{need.name}: {', '.join(need.phrases[:8])}" for need in self.needs]
+            self._vectors[model] = embedder.embed(model, described)
+        likeness = self._vectors[model] @ embedder.embed(model, [text.lower()])[0] if self.needs else np.zeros(1)
+        return self.needs[int(likeness.argmax())] if likeness.max() >= LEAST_LIKENESS else None
 
     def is_brand(self, name: str) -> bool:
         key = " ".join(stems(name))
@@ -78,7 +96,8 @@ class Topics:
 
 
 def topics_of(conn: Connection) -> Topics:
-    return _topics(tuple(need for category in load_taxonomy(conn) for need in category.needs))
+    tree = load_taxonomy(conn)
+    return _topics(tuple(need for one in tree for need in one.needs), tuple((one.slug, one.name) for one in tree))
 
 
 def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bool) -> Subject:
@@ -87,6 +106,8 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
     spans = list(topics.spans(words))
     of_needs = {at: needs for span, needs in spans for at in span if needs}
     of_products = {at for span, needs in spans for at in span if not needs}
+    of_products |= _editions(words)
+    of_needs = {at: needs for at, needs in of_needs.items() if at not in of_products}
     of_names = _names(conn, words, of_products, set(of_needs))
     in_phrases = {at for at, word in enumerate(words) if at in of_needs or not word.only_asks} - of_names
     in_phrases |= {at for at in range(len(words) - 1) if _qualifies(words, at) and at + 1 in in_phrases} - of_names
@@ -96,6 +117,9 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
         if any(at in of_needs or not (words[at].is_generic or words[at].only_asks) for at in run):
             is_firm = is_all_subject or any(at in of_needs for at in run) or _is_a_thing(words, run)
             (phrases if is_firm else others).append(run)
+    if not (phrases or of_names):
+        phrases = [run for run in others if run.start and words[run.start - 1].lower in _ARTICLES]
+        others = [run for run in others if run not in phrases]
     names = []
     for run in _runs(words, of_names):
         (others if phrases and _EXAMPLE.search(text[: words[run[0]].start]) else names).append(run)
@@ -104,7 +128,10 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
         return " ".join(words[at].text for at in run)
 
     beyond = (words[at] for run in phrases for at in run if at not in of_needs)
+    whole = " ".join(part for run in phrases for word in telling_words(spelt(run)) for part in stems(word))
+    is_category = whole in topics.categories and not of_needs
     return Subject(
+        categories=(topics.categories[whole],) if is_category else (),
         names=tuple(_without_endings(spelt(run)) for run in names),
         needs=tuple(dict.fromkeys(need for needs in of_needs.values() for need in needs)),
         phrases=tuple(map(spelt, phrases)),
@@ -139,6 +166,12 @@ def _names(conn: Connection, words: Sequence[Word], of_products: set[int], of_ne
     return found
 
 
+def _editions(words: Sequence[Word]) -> set[int]:
+    """A year that is no period names a product's edition, with the word or two before it."""
+    years = (at for at, word in enumerate(words) if re.fullmatch(r"20\d\d", word.text))
+    return {at for year in years for at in range(max(year - 2, 0), year + 1) if not words[at].only_asks}
+
+
 def _vendors_among(conn: Connection, words: set[str]) -> set[str]:
     """Those with which a vendor's name begins."""
     known = words & _vendor_names()
@@ -168,7 +201,7 @@ def _runs(words: Sequence[Word], chosen: set[int]) -> list[range]:
 
 
 def _is_a_thing(words: Sequence[Word], run: range) -> bool:
-    before = [word for word in words[: run.start] if word.lower not in ("the", "a", "an", "its", "their", "any")]
+    before = [word for word in words[: run.start] if word.lower not in _ARTICLES]
     is_led = bool(before) and (before[-1].lower in _LEADS_TO_A_THING or before[-1].is_possessive)
     is_followed = run.stop < len(words) and bool(_FOLLOWS_A_THING.match(words[run.stop].text))
     return is_led or is_followed or len(run) > 1
@@ -183,8 +216,8 @@ def _without_endings(name: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _topics(needs: tuple[Need, ...]) -> Topics:
-    return Topics(needs)
+def _topics(needs: tuple[Need, ...], categories: tuple[tuple[str, str], ...]) -> Topics:
+    return Topics(needs, categories)
 
 
 @cache

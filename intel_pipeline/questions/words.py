@@ -17,7 +17,7 @@ _GRAMMAR = """a about above across after again against ago all almost along alre
     she should since so some someone something still such than that the their them then there these they this those
     through till to too toward under until up upon us versus very via vs was we were what whatever whats when where
     whether which while who whom whos whose why will with within without wo would yet you your"""
-_CONVERSATION = """able actually afternoon ahead answer approximately ask asked average background ballpark best better
+_CONVERSATION = """able actually afternoon ahead altogether date answer approximately ask asked average background ballpark best better
     big bigger biggest brief briefing catch check coming compare compared curious current currently day days demo detail
     details exactly existing expect far find first get gets getting give given go goes going gone good got gotten happen
     happened happening hello help hey hi idea info interested kind know known largest last lately latest learn let list

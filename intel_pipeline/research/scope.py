@@ -53,7 +53,7 @@ SCOPE_AS_JSON = TypeAdapter(Scope)
 
 
 def read_question(conn: Connection, question: str, today: date, buyer_id: str | None = None) -> Scope:
-    reading = read(conn, question, today, buyer_id)
+    reading = read(conn, question, today, sees_internal=True, buyer_id=buyer_id)
     if reading.is_empty:
         raise UserError(NO_SUBJECT)
     period, place = reading.period, next(iter(reading.places), Place())

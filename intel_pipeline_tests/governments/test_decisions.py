@@ -16,7 +16,7 @@ from intel_pipeline.governments.aliases import resolve_buyer_id
 from intel_pipeline.governments.model import Government
 from intel_pipeline.governments.registry import store_registry
 from intel_pipeline.insights.analysis import analyze_day
-from intel_pipeline.research.places import take_place
+from intel_pipeline.questions.places import take_places
 from intel_pipeline.review.queue import open_items
 from intel_pipeline.signals.buyer_decisions import assign_name, edit_buyer, merge_buyers, part_buyer, undo_decision
 from intel_pipeline.signals.rederive import correct_fact, derive_stale
@@ -66,7 +66,7 @@ def test_a_merge_reaches_stored_and_later_signals_keeps_the_old_id_and_can_be_un
     assert "1 stored version derived again" in merge_buyers(db, "Keizer, OR", SALEM, "ana")
     bids(db, "Keizer, Oregon", start=3)
     assert buyer_ids(db, buyer_id=KEIZER) == buyer_ids(db, buyer=KEIZER) == [SALEM] * 3
-    assert read(db, take_place, "permits in Keizer, OR")[1].buyer_id == SALEM
+    assert read(db, take_places, "permits in Keizer, OR", True)[1][0].buyer_id == SALEM
     assert listed(db) == ["city-bend-or", SALEM]
     correct_fact(db, stored(db, buyer="Keizer, Oregon")[0]["id"], "vendor", "Tarwick", "ana")
     assert derive_stale(db) == 0

@@ -15,6 +15,7 @@ from intel_pipeline.research.runs import MOST_ATTEMPTS
 from intel_pipeline.store.tables.research import research_jobs
 from intel_pipeline.store.tables.signals import notice_versions
 from intel_pipeline_tests.loopback import notice, write
+from intel_pipeline_tests.research.searching import register_search
 from intel_pipeline_tests.ticks import evaluate, tick
 
 
@@ -59,7 +60,8 @@ def test_a_sensor_that_was_stopped_stays_so_under_its_new_name(db):
     ]
 
 
-def test_research_that_keeps_dying_is_failed_by_its_run_and_not_by_the_sensor(db):
+def test_research_that_keeps_dying_is_failed_by_its_run_and_not_by_the_sensor(db, site):
+    register_search(db, site)
     queue.submit(db, "payroll", "ana")
     with db.begin() as conn:
         conn.execute(update(research_jobs).values(status="running", attempts=MOST_ATTEMPTS - 1))

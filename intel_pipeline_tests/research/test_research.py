@@ -11,10 +11,11 @@ from intel_pipeline.research import queue
 from intel_pipeline.research.gaps import uncovered
 from intel_pipeline.research.runs import run_job
 from intel_pipeline.research.scope import read_question
-from intel_pipeline.store.tables.research import research_briefs, research_jobs
+from intel_pipeline.store.tables.research import research_jobs
 from intel_pipeline_tests import market
-from intel_pipeline_tests.loopback import count, register, socrata, socrata_row
+from intel_pipeline_tests.loopback import count, register, socrata, socrata_row, stored
 from intel_pipeline_tests.market import bid, publish
+from intel_pipeline_tests.research.searching import register_search
 from intel_pipeline_tests.ticks import tick
 
 TODAY = clock.today()
@@ -63,26 +64,46 @@ def test_two_towns_of_one_name_are_told_apart(db, intel):
         queue.submit(db, "What is Springfield buying?", "ana")
     brief = intel("research", "Springfield, Illinois")
     assert ("[Payroll Software](https://bids.example.org/1)" in brief.stdout, "Permit" in brief.stdout) == (True, False)
-    assert "number 1 in the queue" in brief.stderr
+    assert "from what is stored" in brief.stderr
     assert queue.submit(db, "City of Springfield IL", "a-colleague").from_cache
 
 
 def test_a_buyers_brief_has_bids_vendors_and_expiries(db, intel):
     market.fill(db, TODAY)
     brief = intel("research", "Bellmere").stdout
-    assert all(part in brief for part in ("Building Permit System", "## Contracts that end", "Ledgerwick Inc (1)"))
+    assert all(part in brief for part in ("Building Permit System", "## Contracts that end", "| Ledgerwick Inc |"))
 
 
-def test_lifetimes_by_topic(db):
+def test_what_is_stored_is_answered_at_once_and_new_evidence_outdates_it(db):
     publish(db, bid(1, "Permit Software", "Salem, OR", TODAY))
-    for job_id, question in enumerate(["open bids for permit software", "pricing of permit software"], 1):
-        queue.submit(db, question, "ana")
+    first, again = (queue.submit(db, "open bids for permit software", "ana") for _ in range(2))
+    assert [(one.status, one.from_cache) for one in (first, again)] == [("done", False), ("done", True)]
+    assert count(db, research_jobs) == 0
+    publish(db, bid(2, "Online Permit Software", "Boise, ID", TODAY))
+    later = queue.submit(db, "open bids for permit software", "ana")
+    assert (later.from_cache, "Boise" in later.markdown, "Boise" in first.markdown) == (False, True, False)
+
+
+def test_how_long_a_run_stands_depends_on_what_is_asked(db, site):
+    register_search(db, site)
+    questions = ["open bids for permit software", "pricing of permit software"]
+    for job_id, question in enumerate(questions, 1):
+        assert "We hold no" in queue.submit(db, question, "ana").markdown
         run_job(db, job_id)
     with db.begin() as conn:
-        conn.execute(update(research_briefs).values(fresh_until=research_briefs.c.fresh_until - timedelta(days=2)))
-    assert [
-        queue.submit(db, question, "ana").from_cache for question in ("permit software bids", "permit software prices")
-    ] == [False, True]
+        conn.execute(update(research_jobs).values(started_at=research_jobs.c.started_at - timedelta(days=2)))
+    assert [queue.submit(db, question, "ana").status for question in questions] == ["queued", "done"]
+
+
+def test_namesakes_are_choices_and_a_buyer_is_asked_for_by_id(db, console):
+    agency = {"buyer": "Department of Administrative Services", "state": "OR"}
+    publish(db, bid(1, "Payroll Software", "Salem, OR", TODAY), bid(2, "Permit Software", "Salem, MA", TODAY))
+    publish(db, bid(3, "Grant Software", "", TODAY, **agency), source="state", level="state", state="OR")
+    page = console.call("POST", "/research", data={"question": "What is Salem buying?"})
+    assert (page.status_code, "Which Salem?" in page.text, page.text.count('name="buyer_id"')) == (200, True, 2)
+    for signal in stored(db):
+        ticket = queue.submit(db, "What is Salem buying?", "ana", buyer_id=signal["buyer_id"])
+        assert ticket.signal_ids == [signal["id"]]
 
 
 def test_only_the_gap_is_collected(db, site):
@@ -103,7 +124,8 @@ def test_only_the_gap_is_collected(db, site):
         assert len(queue.get_ticket(conn, ticket.id).signal_ids) == 2
 
 
-def test_runs_go_by_priority_three_at_a_time_and_resume_after_a_crash(db):
+def test_runs_go_by_priority_three_at_a_time_and_resume_after_a_crash(db, site):
+    register_search(db, site)
     for topic in ("payroll", "parking", "libraries", "elections"):
         queue.submit(db, topic, "ana", "high" if topic == "elections" else "normal")
     with db.begin() as conn:
@@ -112,12 +134,13 @@ def test_runs_go_by_priority_three_at_a_time_and_resume_after_a_crash(db):
     assert count(db, research_jobs, research_jobs.c.status == "done") == 3
 
 
-def test_a_requester_has_a_cap_and_is_billed(db, monkeypatch, openai_server):
+def test_a_requester_has_a_cap_and_is_billed(db, monkeypatch, openai_server, site):
+    register_search(db, site)
     monkeypatch.setenv("INTEL_RESEARCH_DAILY_CAP", "1")
     publish(db, bid(1, "Online Permitting Software", "Salem, OR", TODAY))
     queue.submit(db, "permits", "ana")
-    with pytest.raises(queue.OverCap):
-        queue.submit(db, "payroll", "ana")
+    over = queue.submit(db, "payroll", "ana")
+    assert (over.status, "which is the cap" in over.markdown) == ("done", True)
     run_job(db, 1)
     queue.submit(db, "permits", "ana")
     with db.connect() as conn:
@@ -125,7 +148,7 @@ def test_a_requester_has_a_cap_and_is_billed(db, monkeypatch, openai_server):
         assert (
             conn.exec_driver_sql("SELECT requester FROM llm_calls WHERE module = 'research'").scalars().first() == "ana"
         )
-    assert (used["requests"], used["cache_hits"], used["seconds"] > 0) == (2, 1, True)
+    assert (used["requests"], used["cache_hits"], used["seconds"] > 0) == (3, 1, True)
 
 
 SPANS = st.tuples(st.integers(0, 40), st.integers(0, 10)).map(

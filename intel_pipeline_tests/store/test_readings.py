@@ -7,8 +7,6 @@ from sqlalchemy import delete, select, update
 from intel_pipeline.demand import load_signals
 from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.trends.loading import load_history
-from intel_pipeline.research.brief import write_brief
-from intel_pipeline.research.scope import Scope
 from intel_pipeline.store.readings import rebuild_readings, refresh_readings
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.readings import daily_counts, readings
@@ -101,19 +99,6 @@ def test_counts_kept_step_by_step_equal_those_made_anew(db):
         rebuild_readings(conn)
         assert kept == stored()
     assert counted(db, 3)[0] == 4
-
-
-def test_a_brief_does_not_list_a_cancelled_item_as_coming_up(db):
-    item = {"signal_type": "agenda_item", "contract_end": datetime(2099, 1, 1, tzinfo=UTC), "vendor": "Fernhill"}
-    add_signal(db, "Still on", stage=None, **item)
-    add_signal(db, "Withdrawn", stage="cancelled", **item)
-    with db.connect() as conn:
-        signal = current_signals()
-        found = load_signals(conn, signal, signal.c.relevant, None)
-    scope = Scope("permits", "general", "", None, None, "recent", date(2026, 1, 1), date(2026, 3, 9))
-    brief = write_brief(db, scope, found, [], "ada", date(2026, 3, 9))
-    listed = {part.heading: [one.lines[0][0].text for one in part.items] for part in brief.sections if part.items}
-    assert listed == {"Contracts that end (1)": ["Still on"], "Agenda items (1)": ["Still on"]}
 
 
 def test_a_matter_is_cited_with_the_date_of_the_meeting_that_it_links_to(db):

@@ -10,7 +10,7 @@ from intel_pipeline.store.tables.health import relearn_requests
 from intel_pipeline.store.tables.research import research_jobs, research_requests
 from intel_pipeline.web import accounts
 from intel_pipeline_tests import market
-from intel_pipeline_tests.loopback import count, register, stored
+from intel_pipeline_tests.loopback import count, register, socrata, stored
 
 TOPICS = (
     "payroll parking libraries elections transit water budgets courts jails housing permits radios cameras maps "
@@ -73,7 +73,9 @@ def test_relearn_requests_collapse(db, console, site):
     assert count(db, relearn_requests) == 1
 
 
-def test_200_requests_at_once_over_20_questions(db, console):
+def test_200_requests_at_once_over_20_questions(db, console, site):
+    site.answer = socrata([])
+    register(db, "akron", "socrata", site.url, buyer="City of Akron", state="OH", config={"date_field": "posted_date"})
     with db.begin() as conn:
         console.tokens |= {f"user{n}": accounts.create_token(conn, f"user{n}", "viewer") for n in range(10)}
 

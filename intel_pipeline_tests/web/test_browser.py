@@ -11,7 +11,6 @@ from werkzeug import Response
 
 from intel_pipeline import clock
 from intel_pipeline.insights.analysis import analyze_day
-from intel_pipeline.research.runs import run_job
 from intel_pipeline.research.saved import notify_matches
 from intel_pipeline.review.queue import propose
 from intel_pipeline_tests import market
@@ -46,7 +45,6 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
     for kind in ("daily", "weekly", "monthly"):
         build_and_send(db, kind, clock.today())
     console.call("POST", "/api/v1/research", json={"question": "311 software"})
-    run_job(db, 1)
     hostile = next(signal for signal in stored(db) if "onerror" in signal["title"])
     insights = {one["type"]: one["id"] for one in console.call("GET", "/api/v1/insights").json()["items"]}
     paths = (
@@ -54,7 +52,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
         "/sources /sources/salt /contracts /needs /needs/permitting"
     ).split()
     paths += (
-        "/fetches/1 /watchlist /status /costs /deliveries /reports /research /research/1 /notifications "
+        "/fetches/1 /watchlist /status /costs /deliveries /reports /research /research/1 /ask?q=Salem /notifications "
         "/coverage /follow-ups /account /changes"
     ).split()
     paths += [
@@ -163,10 +161,6 @@ def test_research_on_a_buyer_and_watching_a_competitor(db, page, site):
     click(page, "Buyers")
     click(page, "City of Bellmere")
     click(page, "Ask for a brief", "button")
-    expect(page.get_by_text("Number 1 in the queue")).to_be_visible()
-    run_job(db, 1)
-    click(page, "Notifications")
-    click(page, "Your research is ready")
     expect(page.get_by_role("link", name="Building Permit System")).to_be_visible()
 
     click(page, "Vendors")
