@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import reduce
 from itertools import islice
 from operator import add
@@ -27,10 +27,11 @@ from sqlalchemy import (
 
 from intel_pipeline import clock
 from intel_pipeline.categorize import embedder
-from intel_pipeline.demand import Signal, load_signals
+from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.exports.words import record_holds_words, title_holds_words
 from intel_pipeline.questions.reading import Reading
 from intel_pipeline.questions.subject import telling_words, topics_of
+from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.full_text import typed_words, words_in
 from intel_pipeline.store.tables.contracts import contracts
@@ -86,7 +87,14 @@ class Matcher:
 
     def load(self, ids: Sequence[str]) -> list[Signal]:
         is_public = true() if self.sees_internal else self.signal.c.side == "demand"
-        return load_signals(self.conn, self.signal, self.signal.c.id.in_(ids) & is_public, self.day) if ids else []
+        found = load_signals(self.conn, self.signal, self.signal.c.id.in_(ids) & is_public, self.day) if ids else []
+        return [replace(one, stage="open") if self._closed_later(one) else one for one in found]
+
+    def is_open(self) -> Condition:
+        signal = self.signal.c
+        closes_on = func.coalesce(signal.due_on, signal.published_on + OPEN_WITHOUT_DEADLINE.days, self.day)
+        closed_later = (signal.stage == "closed") & signal.due_on.between(self.day, clock.today() - timedelta(days=1))
+        return (signal.stage.in_([*LIVE_STAGES, "standing"]) & (closes_on >= self.day)) | closed_later
 
     def in_place(self) -> Condition:
         signal, places = self.signal.c, []
@@ -113,9 +121,16 @@ class Matcher:
         for step in islice(self._steps(), most_steps):
             query = select(signal.id).where(self.in_place(), *self._limits(), *wanted, step.condition)
             if ids := self.conn.scalars(query.order_by(*order_by).limit(MOST_SIGNALS)).all():
-                close = dict(self.conn.execute(select(signal.id, closeness).where(signal.id.in_(ids))).tuples().all())
+                close = {
+                    row.id: row.closeness
+                    for row in self.conn.execute(select(signal.id, closeness).where(signal.id.in_(ids)))
+                }
                 loaded = {one.id: one for one in self.load(ids)}
                 yield Found([loaded[one] for one in ids if one in loaded], close, step.note)
+
+    def _closed_later(self, signal: Signal) -> bool:
+        """A bid that was first collected after its deadline was still open on an earlier day."""
+        return signal.stage == "closed" and signal.due_on is not None and self.day <= signal.due_on < clock.today()
 
     def _limits(self) -> Iterator[Condition]:
         signal, limits = self.signal.c, self.reading.limits

@@ -14,7 +14,7 @@ from intel_pipeline.questions.draft import Draft, nothing
 from intel_pipeline.questions.matching import Found, Matcher
 from intel_pipeline.questions.model import Citation, Row, Table
 from intel_pipeline.questions.of_contracts import about, find_deals, who_holds
-from intel_pipeline.questions.of_records import everything, is_live, is_open
+from intel_pipeline.questions.of_records import everything, is_live
 from intel_pipeline.questions.statements import MOST_ROWS, Statements, buyer_of
 from intel_pipeline.records import EARLY_ACTIONS
 from intel_pipeline.reports.citations import buyer_name
@@ -110,7 +110,7 @@ def _reasons_to_call(matcher: Matcher, found: Found, ends_by: date) -> tuple[lis
         signal.action.in_(EARLY_ACTIONS) & (signal.signal_type == "agenda_item") & (signal.published_on > day - YEAR)
     )
     if found.is_cut:
-        found = matcher.first(is_open(matcher) | is_sign | signal.ends_on.between(day, ends_by))
+        found = matcher.first(matcher.is_open() | is_sign | signal.ends_on.between(day, ends_by))
     deals = deals_in(matcher, found)
     bought_on = {
         deal.item.buyer_id: acted_on(deal.item) for deal in sorted(deals, key=lambda deal: acted_on(deal.item))

@@ -1,16 +1,15 @@
 """What became of something, what is out to bid, and all that is held on a subject."""
 
-from sqlalchemy import func, select, true
+from sqlalchemy import select, true
 
-from intel_pipeline.demand import LIVE_STAGES, Signal
+from intel_pipeline.demand import Signal
 from intel_pipeline.market.standing import acted_on, next_decision
 from intel_pipeline.questions.deals import deals_in, with_facts
 from intel_pipeline.questions.draft import Draft, nothing
-from intel_pipeline.questions.matching import Condition, Matcher
+from intel_pipeline.questions.matching import Matcher
 from intel_pipeline.questions.of_contracts import about, who_holds
 from intel_pipeline.questions.statements import Statements
 from intel_pipeline.reports.wording import long_date
-from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE
 from intel_pipeline.store.tables.pursuits import pursuit_signals
 from intel_pipeline.text.wording import counted, shortened
 
@@ -45,7 +44,7 @@ def bids(matcher: Matcher, say: Statements) -> Draft:
         in_period = signal.due_on.between(period.first, period.last)
     is_bid = (signal.signal_type == "rfp") | (signal.action == "solicit")
     found = matcher.first(
-        in_period, is_open(matcher) if only_open else is_bid, order=is_open(matcher).desc().nulls_last()
+        in_period, matcher.is_open() if only_open else is_bid, order=matcher.is_open().desc().nulls_last()
     )
     kind, when = "open bid" if only_open else "bid", f" {period}" if period else ""
     if not found.signals:
@@ -80,12 +79,6 @@ def everything(matcher: Matcher, say: Statements) -> Draft:
         say.records("News and internal signals" if any(one.internal for one in aside) else "News", aside, 5),
     ]
     return Draft(sentences, tables).from_search(found)
-
-
-def is_open(matcher: Matcher) -> Condition:
-    signal = matcher.signal.c
-    closes_on = func.coalesce(signal.due_on, signal.published_on + OPEN_WITHOUT_DEADLINE.days, matcher.day)
-    return signal.stage.in_([*LIVE_STAGES, "standing"]) & (closes_on >= matcher.day)
 
 
 def is_live(signal: Signal) -> bool:

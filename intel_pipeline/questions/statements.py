@@ -15,7 +15,8 @@ from intel_pipeline.text.wording import counted, shortened
 
 MOST_ROWS = 10
 _PURPOSE = re.compile(
-    r"\b(?:for|to provide) (?:the (?:purchase|provision|purpose) of )?(.+?)(?=,? (?:in an|in the|in accordance|pursuant|for an?)\b|$)"
+    r"\b(?:for|to provide) (?:the (?:purchase|provision|purpose) of )?(.+?)"
+    r"(?=,? (?:in an|in the|in accordance|pursuant|for an?)\b|$)"
 )
 _OF_TERMS = re.compile(r"(?i)(?:an? |the )?(?:\S+ ){0,2}(?:term|period|amount|total|years?|department|division)\b|\$")
 _ACTIONS = {"discuss": "Discussion", "fund": "Funding", "solicit": "Leave to seek bids", "award": "Award"}

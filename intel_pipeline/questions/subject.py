@@ -114,7 +114,7 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
 
     phrases, others = list[range](), list[range]()
     for run in _runs(words, in_phrases):
-        if any(at in of_needs or not (words[at].is_generic or words[at].only_asks) for at in run):
+        if len(words) == 1 or any(at in of_needs or not (words[at].is_generic or words[at].only_asks) for at in run):
             is_firm = is_all_subject or any(at in of_needs for at in run) or _is_a_thing(words, run)
             (phrases if is_firm else others).append(run)
     if not (phrases or of_names):

@@ -17,15 +17,16 @@ _GRAMMAR = """a about above across after again against ago all almost along alre
     she should since so some someone something still such than that the their them then there these they this those
     through till to too toward under until up upon us versus very via vs was we were what whatever whats when where
     whether which while who whom whos whose why will with within without wo would yet you your"""
-_CONVERSATION = """able actually afternoon ahead altogether date answer approximately ask asked average background ballpark best better
-    big bigger biggest brief briefing catch check coming compare compared curious current currently day days demo detail
-    details exactly existing expect far find first get gets getting give given go goes going gone good got gotten happen
-    happened happening hello help hey hi idea info interested kind know known largest last lately latest learn let list
-    long look looked looking lot made make makes making morning name named names need needed needs new newest news next
-    ok okay overview people pitch please prep prepare present presently pull put quick quickly ready really recent
-    recently remind right rough roughly rundown say see seen show soon sort speed summarise summarize summary sure take
-    talk talking tell thank thanks thing think today tomorrow top total try trying typical typically upcoming usually
-    want wanted wants way week well wondering worth year years monday tuesday wednesday thursday friday"""
+_CONVERSATION = """able actually afternoon ahead altogether date answer approximately ask asked average background
+    ballpark best better big bigger biggest brief briefing catch check coming compare compared curious current
+    currently day days demo detail details exactly existing expect far find first get gets getting give given go goes
+    going gone good got gotten happen happened happening hello help hey hi idea info interested kind know known
+    largest last lately latest learn let list long look looked looking lot made make makes making morning name named
+    names need needed needs new newest news next ok okay overview people pitch please prep prepare present presently
+    pull put quick quickly ready really recent recently remind right rough roughly rundown say see seen show soon sort
+    speed summarise summarize summary sure take talk talking tell thank thanks thing think today tomorrow top total
+    try trying typical typically upcoming usually want wanted wants way week well wondering worth year years monday
+    tuesday wednesday thursday friday"""
 _TRADE = """active adopt adopted agreement amount annual annually approval approve approved approving award awarded
     became become bid bidding bought business buy buyer buying call called charge charged charging choose chose chosen
     client come came company competitor contact contract contracted contracting cost council customer deal decide

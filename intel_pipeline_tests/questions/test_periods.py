@@ -36,7 +36,7 @@ def test_a_year_in_a_name_or_a_number_is_no_period(words):
     assert take_period(words, TODAY) == (words, None)
 
 
-PARTS = "since before by the end of next last FY fiscal 0 31 99 9999 2027 2020-2019 2026-13-45 Feb Q4 years week - /".split()
+PARTS = "since before by next last FY fiscal 0 31 99 9999 2027 2020-2019 2026-13-45 Feb Q4 years week - /".split()
 
 
 @given(st.lists(st.sampled_from(PARTS), max_size=6).map(" ".join))

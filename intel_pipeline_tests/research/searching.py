@@ -5,4 +5,4 @@ from intel_pipeline_tests.loopback import register
 
 def register_search(db, site):
     site.always('{"hits": [], "nbHits": 0, "page": 0, "nbPages": 0}')
-    register(db, "forum", "hacker-news", site.url, side="news")
+    register(db, "forum", "hacker_news", site.url, side="news")

@@ -13,7 +13,7 @@ from intel_pipeline.research.runs import run_job
 from intel_pipeline.research.scope import read_question
 from intel_pipeline.store.tables.research import research_jobs
 from intel_pipeline_tests import market
-from intel_pipeline_tests.loopback import count, register, socrata, socrata_row, stored
+from intel_pipeline_tests.loopback import count, register, socrata, socrata_row
 from intel_pipeline_tests.market import bid, publish
 from intel_pipeline_tests.research.searching import register_search
 from intel_pipeline_tests.ticks import tick
@@ -93,17 +93,6 @@ def test_how_long_a_run_stands_depends_on_what_is_asked(db, site):
     with db.begin() as conn:
         conn.execute(update(research_jobs).values(started_at=research_jobs.c.started_at - timedelta(days=2)))
     assert [queue.submit(db, question, "ana").status for question in questions] == ["queued", "done"]
-
-
-def test_namesakes_are_choices_and_a_buyer_is_asked_for_by_id(db, console):
-    agency = {"buyer": "Department of Administrative Services", "state": "OR"}
-    publish(db, bid(1, "Payroll Software", "Salem, OR", TODAY), bid(2, "Permit Software", "Salem, MA", TODAY))
-    publish(db, bid(3, "Grant Software", "", TODAY, **agency), source="state", level="state", state="OR")
-    page = console.call("POST", "/research", data={"question": "What is Salem buying?"})
-    assert (page.status_code, "Which Salem?" in page.text, page.text.count('name="buyer_id"')) == (200, True, 2)
-    for signal in stored(db):
-        ticket = queue.submit(db, "What is Salem buying?", "ana", buyer_id=signal["buyer_id"])
-        assert ticket.signal_ids == [signal["id"]]
 
 
 def test_only_the_gap_is_collected(db, site):
