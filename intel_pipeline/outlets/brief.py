@@ -75,6 +75,8 @@ def _summary(choice: Choice) -> str:
         sentences = ["It was a quiet week: we found no new lead for you."]
     if count := len(choice.standing):
         sentences.append(f"{counted(count, 'earlier lead')} {'is' if count == 1 else 'are'} still worth a call.")
+    if not (choice.leads or choice.more):
+        sentences.append("No lead is open at present.")
     if bids := [lead for lead in choice.leads if lead.deadline]:
         first = min(bids, key=lambda lead: lead.deadline or date.max)
         sentences.append(f"The nearest deadline is {long_date(first.deadline or date.max)}, at {wording.buyer(first)}.")

@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from intel_pipeline import clock
 from intel_pipeline.errors import NotFound
 from intel_pipeline.leads.model import KIND_NAMES, MARK_NAMES
 from intel_pipeline.leads.store import get_lead, leads_day, mark_lead, read_leads, read_marks, unmark_lead, with_marks
@@ -93,12 +92,13 @@ def export_leads(db: Db, startup: Seen, crm: Crm) -> Response:
 @router.get("/startups/{startup_id}/briefs")
 @open_to_founders
 def newest_brief(request: Request, db: Db, startup: Seen) -> Response:
-    """This week's as it was sent, or else as it would be now."""
+    """The one that was sent in the week of its newest leads, or else a draft as of their day."""
     with db.connect() as conn:
-        brief = load_brief(conn, startup.id, clock.today())
-        if leads_day(conn, startup.id, clock.today()) and not (brief and brief.sent_at):
-            brief = draft_brief(conn, startup, clock.today(), to_send=True)
-        return render(request, "startup_brief", startup=startup, brief=brief, briefs=list_briefs(conn, startup.id))
+        day, briefs = leads_day(conn, startup.id), list_briefs(conn, startup.id)
+        brief = load_brief(conn, startup.id, day) if day else None
+        if day and not (brief and brief.sent_at):
+            brief = draft_brief(conn, startup, day, to_send=True)
+    return render(request, "startup_brief", startup=startup, brief=brief, briefs=briefs)
 
 
 @router.get("/startups/{startup_id}/briefs/{day}")
