@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from intel_pipeline.leads.model import KIND_NAMES, Lead
+from intel_pipeline.leads.model import KIND_NAMES, Citation, Lead
 from intel_pipeline.notify import mrkdwn
 from intel_pipeline.notify.mrkdwn import Block
 from intel_pipeline.outlets import wording
-from intel_pipeline.reports.model import Item, Printable, Section, Span, joined, line, one_line, plain_text, strong
+from intel_pipeline.reports.model import (
+    Item,
+    Line,
+    Printable,
+    Section,
+    Span,
+    joined,
+    line,
+    one_line,
+    plain_text,
+    strong,
+)
 from intel_pipeline.reports.render.blocks import item_block
 from intel_pipeline.reports.wording import long_date
 from intel_pipeline.text.wording import counted
@@ -86,12 +97,17 @@ def _summary(choice: Choice) -> str:
 
 
 def _item(lead: Lead) -> Item:
-    sources = [Span(wording.source(one), one.url) for one in lead.citations[:MOST_SOURCES]]
     lines = [
         line(strong(wording.headline(lead))),
         line(f"{KIND_NAMES[lead.kind]}. {lead.why}"),
         line(" ".join(wording.background(lead))),
         line(strong("Next step:"), f" {wording.next_step(lead)}"),
-        line("Sources: " if len(sources) > 1 else "Source: ", joined(*sources, by="; ")),
+        _sources("Sources", lead.citations),
+        _sources("Similar buyers", lead.peer_citations),
     ]
     return Item([spans for spans in lines if spans])
+
+
+def _sources(label: str, citations: Sequence[Citation]) -> Line:
+    links = dict.fromkeys(Span(wording.short_source(one), one.url) for one in citations[:MOST_SOURCES])
+    return line(f"{label}: ", joined(*links, by="; ")) if links else []

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from sqlalchemy import Connection, Engine, select
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.leads.model import Lead
 from intel_pipeline.leads.store import leads_day, read_leads
 from intel_pipeline.notify import ledger, mrkdwn
 from intel_pipeline.notify.alerts import alert, queue_link_mail
@@ -49,15 +50,19 @@ def brief_faults(conn: Connection, startup: Startup, brief: Brief) -> Iterator[s
         yield f"its leads were last looked for on {found_on}" if found_on else "its leads have never been looked for"
     still_open = {lead.id for lead in read_leads(conn, startup.id, brief.as_of)}
     signals = signals_as_of(brief.as_of)
-    cited = [signal_id for lead in brief.leads for signal_id in lead.signal_ids]
+    cited = [signal_id for lead in brief.leads for signal_id in _cited(lead)]
     public = set(conn.scalars(select(signals.c.id).where(signals.c.id.in_(cited), signals.c.side != "internal")))
     for lead in brief.leads:
         if lead.id not in still_open:
             yield f"{wording.buyer(lead)} is no longer a lead"
         if startup.territory and lead.state not in startup.territory:
             yield f"{wording.buyer(lead)} is outside its territory"
-        if not lead.citations or not public.issuperset(lead.signal_ids):
+        if not lead.citations or not public.issuperset(_cited(lead)):
             yield f"{wording.buyer(lead)} does not rest on stored public records alone"
+
+
+def _cited(lead: Lead) -> list[str]:
+    return [one.signal_id for one in (*lead.citations, *lead.peer_citations)]
 
 
 def _key(brief: Brief) -> str:

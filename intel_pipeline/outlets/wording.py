@@ -1,6 +1,7 @@
 """A lead's facts in words, the same in every outlet."""
 
 from intel_pipeline.leads.model import Citation, Lead
+from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.wording import dollars, long_date, sentence
 from intel_pipeline.text.wording import shortened
 
@@ -22,20 +23,20 @@ def size(lead: Lead) -> str | None:
 
 def price(lead: Lead) -> str | None:
     if lead.price_usd and lead.yearly_usd and round(lead.yearly_usd) != round(lead.price_usd):
-        return f"{dollars(lead.price_usd)}, about {dollars(lead.yearly_usd)} a year"
+        return f"{dollars(lead.price_usd)} in all, about {dollars(lead.yearly_usd)} a year"
     return dollars(lead.price_usd) or (f"{dollars(lead.yearly_usd)} a year" if lead.yearly_usd else None)
 
 
 def background(lead: Lead) -> list[str]:
-    """What a caller should know, as sentences, without what `why` says already."""
+    """What a caller should know, as sentences, without what its reason and next step say already."""
     sentences = [
         size(lead) and f"It serves {size(lead)}",
-        lead.department and f"The department is {lead.department}",
+        lead.department and lead.department not in lead.next_step and f"The department is {lead.department}",
         lead.incumbent and lead.incumbent not in lead.why and f"The incumbent is {lead.incumbent}",
-        price(lead) and str(dollars(lead.price_usd)) not in lead.why and f"Its contract is for {price(lead)}",
+        price(lead) and str(dollars(lead.price_usd)) not in lead.why and f"It has committed {price(lead)}",
         lead.amount_usd and str(dollars(lead.amount_usd)) not in lead.why and f"It names {dollars(lead.amount_usd)}",
         lead.peers_paid,
-        lead.route and f"Route: {lead.route}",
+        lead.route and f"Route: {lead.route[0].lower()}{lead.route[1:]}",
     ]
     return [sentence(one) for one in sentences if one]
 
@@ -48,6 +49,15 @@ def next_step(lead: Lead) -> str:
 def source(citation: Citation) -> str:
     when = f", {long_date(citation.day)}" if citation.day else ""
     return f"{shortened(citation.title, 90)} ({citation.buyer_name}{when})"
+
+
+def short_source(citation: Citation) -> str:
+    """A link needs no title, as that of a motion says little in its first words."""
+    return (
+        f"{citation.buyer_name}, {long_date(citation.day)}"
+        if web_url(citation.url) and citation.day
+        else source(citation)
+    )
 
 
 def description(lead: Lead) -> str:
