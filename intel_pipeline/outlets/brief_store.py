@@ -1,6 +1,6 @@
 """Keeps one brief for each startup and week. One that was sent stays as it left."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 
 from pydantic import TypeAdapter
@@ -76,4 +76,4 @@ def mark_sent(conn: Connection, brief: Brief) -> None:
 
 
 def _brief(row: Row) -> Brief:
-    return Brief(**row._asdict() | {"leads": _LEADS.validate_python(row.leads)})
+    return replace(Brief(**row._asdict()), leads=_LEADS.validate_python(row.leads))

@@ -30,12 +30,12 @@ def price(lead: Lead) -> str | None:
 def background(lead: Lead) -> list[str]:
     """What a caller should know, as sentences, without what its reason and next step say already."""
     sentences = [
-        size(lead) and f"It serves {size(lead)}",
+        size(lead) and f"The buyer serves {size(lead)}",
         lead.department and lead.department not in lead.next_step and f"The department is {lead.department}",
         lead.incumbent and lead.incumbent not in lead.why and f"The incumbent is {lead.incumbent}",
         price(lead) and str(dollars(lead.price_usd)) not in lead.why and f"It has committed {price(lead)}",
         lead.amount_usd and str(dollars(lead.amount_usd)) not in lead.why and f"It names {dollars(lead.amount_usd)}",
-        lead.peers_paid,
+        lead.peers_paid and f"For comparison: {lead.peers_paid}",
         lead.route and f"Route: {lead.route[0].lower()}{lead.route[1:]}",
     ]
     return [sentence(one) for one in sentences if one]

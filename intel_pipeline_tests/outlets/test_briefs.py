@@ -7,6 +7,7 @@ import pytest
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.leads.store import mark_lead
+from intel_pipeline.operations.retention import prune
 from intel_pipeline.outlets.brief import choose
 from intel_pipeline.outlets.brief_store import build_brief
 from intel_pipeline.outlets.delivery import brief_faults, deliver_brief
@@ -93,3 +94,10 @@ def test_the_schedule_sends_one_brief_a_week(db, slack):
         tick("leads_delivery")
     [message] = slack.messages
     assert "It was a quiet week" in message["text"]
+
+
+def test_the_command_prints_a_brief_and_an_old_one_is_pruned(db, intel):
+    build(db, add_startup(db, "Permitly"), MONDAY - 60 * WEEK)
+    printed = intel("startups", "brief", "permitly").stdout
+    assert printed.startswith("# Who to call this week: Permitly") and "No lead is open at present." in printed
+    assert prune(db)["startup_briefs"] == 1

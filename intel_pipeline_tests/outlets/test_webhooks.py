@@ -106,3 +106,11 @@ def test_https_needs_a_trusted_certificate_for_the_name(db, tmp_path, monkeypatc
         assert (statuses(db, startup_id), receiver.requests) == (["failed"], 0)
         monkeypatch.setenv("SSL_CERT_FILE", certificate)
         assert statuses(db, startup_id) == ["sent"]
+
+
+def test_the_command_sets_a_private_address_only_when_told_to(db, receiver, intel):
+    add_startup(db, "Alpha")
+    command = ("startups", "webhook", "Alpha", "--url", receiver.url)
+    assert "is a private address" in intel(*command).stderr
+    assert intel(*command, "--private").stdout.startswith("whsec_")
+    assert "has no webhook" in intel("startups", "webhook", "Alpha", "--remove").stderr

@@ -9,11 +9,12 @@ from icalendar import Calendar
 from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import select
 
+from intel_pipeline.outlets.brief_store import build_brief
 from intel_pipeline.store.tables.access import change_log
 from intel_pipeline.store.tables.outlets import calendar_feeds
 from intel_pipeline.vendors.startups import get_startup, list_startups
 from intel_pipeline.web import accounts
-from intel_pipeline_tests.outlets.invented import add_startup, keep, lead
+from intel_pipeline_tests.outlets.invented import MONDAY, add_startup, keep, lead
 
 
 def as_founder(console, startup_id):
@@ -107,3 +108,16 @@ def test_a_calendar_address_works_until_it_is_replaced_and_is_stored_nowhere(db,
     assert all(written) and new[-30:-4] not in str(written) + str(replies[1].headers)
     console.call("POST", "/startups/alpha/calendar/revoke", "founder")
     assert requests.get(new, timeout=60).status_code == 404
+
+
+def test_a_founders_lead_files_and_webhook_form(db, console, site):
+    startup = add_startup(db, "Alpha")
+    keep(db, startup.id, [lead(startup.id, 1, incumbent="Ledgerwick", price_usd=90_000, yearly_usd=30_000)])
+    as_founder(console, startup.id)
+    with db.begin() as conn:
+        brief = build_brief(conn, startup, MONDAY)
+    for path in ("/startups/alpha/leads/alpha-lead-1", "/startups/alpha/leads.salesforce.csv", brief.path):
+        assert "$90,000 in all, about $30,000 a year" in console.call("GET", path, "founder").text
+    refused = console.call("POST", "/startups/alpha/webhook", "founder", data={"url": site.url})
+    assert (refused.status_code, site.requests) == (400, [])
+    assert "is a private address" in refused.text and f'value="{site.url}"' in refused.text
