@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from rapidfuzz import fuzz, process
 from sqlalchemy import Connection, Row, select
@@ -47,7 +48,7 @@ def find_buyer(conn: Connection, reader: Reader, typed: str) -> Row:
     raise NotFound(f"We hold no record of a buyer {typed!r}." + (f" Like it: {_choices(near)}." if near else ""))
 
 
-def buyer_filter(conn: Connection, reader: Reader, typed: str) -> dict[str, str]:
+def buyer_filter(conn: Connection, reader: Reader, typed: str) -> dict[str, Any]:
     """Arguments for a list's filter: the one buyer that is meant, or else every buyer with these words in its name."""
     try:
         return {"buyer_id": find_buyer(conn, reader, typed).id} if typed else {}

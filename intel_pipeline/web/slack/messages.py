@@ -99,7 +99,7 @@ def _table_lines(table: Table, urls: Sequence[str]) -> list[str]:
 
 
 def _source(url: str, title: str, buyer: str | None, day: date | None) -> str:
-    where = ", ".join(filter(None, (buyer, day and long_date(day))))
+    where = ", ".join(filter(None, (buyer, long_date(day) if day else None)))
     return f"{link(url, shortened(title, _LONGEST_TITLE))} {escape(where)}".strip()
 
 
