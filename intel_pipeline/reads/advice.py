@@ -20,7 +20,7 @@ from intel_pipeline.vendors.startups import Startup, get_startup
 def ask(
     db: Engine,
     reader: Reader,
-    question: Annotated[str, Field(description="Such as `Who holds permitting software in Mesa, and until when?`")],
+    question: Annotated[str, Field(description="Such as `Who holds permitting software in Columbus, and until when?`")],
 ) -> Record:
     """Answer a plain question: who holds something, what it costs, what ends, what became of it, or whom to call.
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.governments.places import state_code
 
 
 def _blank_is_none(value: Any) -> Any:
@@ -14,6 +15,12 @@ def _blank_is_none(value: Any) -> Any:
 
 def _one_line(text: str) -> str:
     return " ".join(text.replace("\x00", " ").split())
+
+
+def _state(text: str) -> str:
+    if text and not state_code(text):
+        raise ValueError(f"{text!r} is not a state. Write its name or two letters, such as OR")
+    return text
 
 
 def required(text: str, what: str) -> str:
@@ -27,6 +34,6 @@ Day = Annotated[date | None, Blank]
 Words = Annotated[str, Field(max_length=300), AfterValidator(_one_line)]
 Buyer = Annotated[Words, Field(description="A government's name or id, such as `Salem, OR`.")]
 Vendor = Annotated[Words, Field(description="A company's name, a part of it, or its id.")]
-State = Annotated[Words, Field(description="A state's name or two letters.")]
+State = Annotated[Words, AfterValidator(_state), Field(description="A state's name or two letters.")]
 Limit = Annotated[int, Field(ge=1, le=500, description="The most items on a page.")]
 Offset = Annotated[int, Field(ge=0, le=100_000_000, description="How many items to skip: see `next_offset`.")]

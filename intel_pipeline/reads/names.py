@@ -1,7 +1,7 @@
 """Which buyer or vendor a typed name means. A name that may mean several is refused with the choices."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rapidfuzz import fuzz, process
@@ -12,6 +12,7 @@ from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.governments.aliases import resolve_buyer_id
 from intel_pipeline.governments.ids import MUNICIPAL
 from intel_pipeline.governments.names import Name, parse_name
+from intel_pipeline.governments.places import state_code
 from intel_pipeline.governments.resolve import Setting
 from intel_pipeline.governments.spellings import name_key
 from intel_pipeline.reads.reader import Reader
@@ -31,20 +32,20 @@ def find_buyer(conn: Connection, reader: Reader, typed: str) -> Row:
     held = {row.id: row for row in conn.execute(select(buyers).where(buyers.c.id.in_(select(signal.c.buyer_id))))}
     if by_id := held.get(resolve_buyer_id(conn, typed.lower())):
         return by_id
-    name = parse_name(typed)
-    in_state = {id: row.name for id, row in held.items() if not name.names_state or row.state == name.state}
-    alike = process.extract(
-        name.name, in_state, scorer=fuzz.token_set_ratio, processor=name_key, score_cutoff=_ALIKE, limit=None
-    )
-    near = [held[id] for _, _, id in alike]
-    same = [row for row in near if name_key(row.name) == name_key(typed)] or [row for row in near if _is(name, row)]
-    if len(same) > 1:
-        raise UserError(f"{typed!r} may be several buyers: {_choices(same)}. Add the state, or give the id.")
-    if same:
-        return same[0]
-    resolved = resolver_for(conn)(typed, Setting(""))
-    if resolved and (by_rules := held.get(resolve_buyer_id(conn, resolved.id))):
-        return by_rules
+    readings, near = list(_readings(typed)), list[Row]()
+    for written, state in readings:
+        alike = _alike(written, state, held)
+        name = parse_name(written, state)
+        exact = [row for row in alike if name_key(row.name) == name_key(written)]
+        if same := exact or [row for row in alike if _is(name, row)]:
+            if len(same) > 1:
+                raise UserError(f"{typed!r} may be several buyers: {_choices(same)}. Add the state, or give the id.")
+            return same[0]
+        near = alike
+    for written, state in readings:
+        resolved = resolver_for(conn)(written, Setting("", state=state))
+        if resolved and (by_rules := held.get(resolve_buyer_id(conn, resolved.id))):
+            return by_rules
     raise NotFound(f"We hold no record of a buyer {typed!r}." + (f" Like it: {_choices(near)}." if near else ""))
 
 
@@ -69,6 +70,26 @@ def find_holder(conn: Connection, typed: str) -> Company | None:
         choices = "; ".join(f"{names[id]} ({id})" for id, _ in counts.most_common(_MOST_CHOICES))
         raise UserError(f"{typed!r} may be several vendors: {choices}. Give more of the name, or the id.")
     return None
+
+
+def _readings(typed: str) -> Iterator[tuple[str, str | None]]:
+    """The whole name, and then a name and the state after it, which people type in any case and with no comma."""
+    name = parse_name(typed)
+    yield typed, name.state if name.names_state else None
+    words = typed.split()
+    for length in (2, 1):
+        if len(words) > length and (state := state_code(" ".join(words[-length:]))):
+            yield " ".join(words[:-length]).rstrip(","), state
+            return
+
+
+def _alike(written: str, state: str | None, held: Mapping[str, Row]) -> list[Row]:
+    names = {id: row.name for id, row in held.items() if state in (None, row.state)}
+    bare = parse_name(written, state).name
+    found = process.extract(
+        bare, names, scorer=fuzz.token_set_ratio, processor=name_key, score_cutoff=_ALIKE, limit=None
+    )
+    return [held[id] for _, _, id in found]
 
 
 def _is(typed: Name, buyer: Row) -> bool:

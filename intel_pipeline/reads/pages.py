@@ -7,10 +7,12 @@ from sqlalchemy import Connection, Engine, select
 
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.views import visible_signals
+from intel_pipeline.text.wording import shortened
 
 Record = dict[str, Any]
 
-MOST_CITATIONS = 5
+MOST_CITATIONS = 3
+_LONGEST_TITLE = 200  # An agenda item's title may run to a page.
 
 
 def page(items: Sequence[Record], total: int, offset: int) -> Record:
@@ -24,7 +26,13 @@ def cited(conn: Connection, records: Iterable[Record]) -> list[Record]:
     ids = {one for record in records for one in record["signal_ids"]}
     query = select(*signal.c["id", "title", "buyer_name", "published_on", "url"]).where(signal.c.id.in_(ids))
     newest_first = [
-        {"signal_id": id, "title": title, "buyer": buyer, "day": day, "url": source_link(conn, id, url)}
+        {
+            "signal_id": id,
+            "title": shortened(title, _LONGEST_TITLE),
+            "buyer": buyer,
+            "day": day,
+            "url": source_link(conn, id, url),
+        }
         for id, title, buyer, day, url in conn.execute(query.order_by(signal.c.published_on.desc().nulls_last(), "id"))
     ]
 

@@ -24,7 +24,7 @@ _LONGEST_CELL = 200
 
 HELP = (
     "*Ask about what governments buy.* Only you see the answer.\n"
-    "`/intel who holds permitting software in Mesa?`\n"
+    "`/intel who holds permitting software in Columbus?`\n"
     "`/intel which body camera contracts end next year?`\n"
     "`/intel leads STARTUP` gives its best five. A founder leaves the name out."
 )

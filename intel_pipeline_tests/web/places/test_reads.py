@@ -20,7 +20,7 @@ CALLS = {
     "buyer": {"name": "alder falls"},
     "vendor": {"name": "tyler technologies inc"},
     "contracts": {"buyer": "Salem, Oregon"},
-    "pursuit": {"buyer": "Salem NH", "about": "permitting"},
+    "pursuit": {"buyer": "salem nh", "about": "permitting"},
     "leads": {"startup": "swiftpermit", "limit": 2},
 }
 
@@ -76,6 +76,7 @@ def test_the_api_and_mcp_give_the_same_cited_pages(db, held, console):
         (400, "Lark Civic", get("vendor", name="lark")),
         (404, "no pursuit", get("pursuit", buyer="Salem, OR", about="body cameras")),
         (400, "Give words", get("search", query=" ")),
+        (422, "is not a state", get("search", query="permits", state="Narnia")),
         (422, "limit", get("search", query="permits", limit=501)),
         (422, "300", get("search", query="x" * 301)),
     ):
