@@ -23,6 +23,7 @@ from intel_pipeline.store.views import visible_signals
 from intel_pipeline.vendors.identity import Company
 
 _ALIKE = 80  # Of 100.
+_SHORTEST_MISTYPED = 6
 _MOST_CHOICES = 8
 
 
@@ -86,9 +87,9 @@ def _readings(typed: str) -> Iterator[tuple[str, str | None]]:
 def _alike(written: str, state: str | None, held: Mapping[str, Row]) -> list[Row]:
     names = {id: row.name for id, row in held.items() if state in (None, row.state)}
     bare = parse_name(written, state).name
-    found = process.extract(
-        bare, names, scorer=fuzz.token_set_ratio, processor=name_key, score_cutoff=_ALIKE, limit=None
-    )
+    # A long name may be mistyped. A short one would be found inside too many others.
+    scorer = fuzz.partial_ratio if len(bare) >= _SHORTEST_MISTYPED else fuzz.token_set_ratio
+    found = process.extract(bare, names, scorer=scorer, processor=name_key, score_cutoff=_ALIKE, limit=None)
     return [held[id] for _, _, id in found]
 
 

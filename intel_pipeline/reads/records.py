@@ -50,7 +50,7 @@ def search(
 
 
 def buyer(db: Engine, reader: Reader, name: Buyer, limit: Limit = 10, offset: Offset = 0) -> Record:
-    """One government: its size, newest signals and newest contracts. The items are its pursuits, next decision first.
+    """One government: its size, and its newest contracts and signals about technology. The items are its pursuits.
 
     A pursuit is one need of one buyer, from the first talk to the renewal.
     """

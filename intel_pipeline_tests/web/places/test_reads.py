@@ -73,6 +73,7 @@ def test_the_api_and_mcp_give_the_same_cited_pages(db, held, console):
         (400, "City of Salem, OR (city-of-salem)", get("buyer", name="Salem")),
         (404, "no record", get("buyer", name="Salem, MA")),
         (404, "Like it: City of Winston-Salem", get("buyer", name="Winston")),
+        (404, "Like it: City of Alder Falls", get("buyer", name="Aldar Falls")),
         (400, "Lark Civic", get("vendor", name="lark")),
         (404, "no pursuit", get("pursuit", buyer="Salem, OR", about="body cameras")),
         (400, "Give words", get("search", query=" ")),
