@@ -43,22 +43,39 @@ def answer_blocks(db: Engine, answer: Answer) -> list[Block]:
     if sources:
         heading = f"*Sources*{_first(_MOST_SOURCES, len(sources))}"
         blocks += _sections([heading, *sources[:_MOST_SOURCES]])
-    return [*blocks, context(escape(" ".join([answer.read_as, *answer.limits])))]
+    return [*blocks, _how_read(answer)]
 
 
 def lead_blocks(db: Engine, startup: Startup, leads: Sequence[Lead], day: date | None) -> list[Block]:
     if day is None:
         return [section(f"The leads of {escape(startup.name)} will be ready after the next analysis.")]
     count = counted(len(leads), "open lead") if leads else "no open lead"
-    blocks = [section(f"*{escape(startup.name)}* has {count} as of {long_date(day)}.")]
-    for lead in leads[:MOST_LEADS]:
-        blocks += [section(_lead_text(db, lead)), *lead_buttons(settings_of(db), startup.id, lead.id)]
-    page = settings_of(db).console_link(f"/startups/{startup.id}")
-    return [*blocks, context(link(page, "All its leads, in the console"))]
+    heading = section(f"*{escape(startup.name)}* has {count} as of {long_date(day)}.")
+    return [heading, *_with_buttons(db, startup.id, leads)]
+
+
+def lead_answer_blocks(db: Engine, answer: Answer, startup_id: str, leads: Sequence[Lead]) -> list[Block]:
+    """Of a startup's leads, those that the answer lists: the question may have named a place or a need."""
+    rows = [row.cells for table in answer.tables for row in table.rows]
+    chosen = [lead for lead in leads if any(lead.why in cells and lead.buyer_name in cells[0] for cells in rows)]
+    heading = section(f"*{escape(answer.tables[0].heading)}*{_first(MOST_LEADS, answer.tables[0].total)}")
+    return [heading, *_with_buttons(db, startup_id, chosen), _how_read(answer)]
 
 
 def marked_blocks(lead: Lead, mark: str) -> list[Block]:
     return [section(f"Marked *{mark}*: {escape(lead.buyer_name)}, {escape(lead.title)}.")]
+
+
+def _how_read(answer: Answer) -> Block:
+    return context(escape(" ".join([answer.read_as, *answer.limits])))
+
+
+def _with_buttons(db: Engine, startup_id: str, leads: Sequence[Lead]) -> list[Block]:
+    blocks: list[Block] = []
+    for lead in leads[:MOST_LEADS]:
+        blocks += [section(_lead_text(db, lead)), *lead_buttons(settings_of(db), startup_id, lead.id)]
+    page = settings_of(db).console_link(f"/startups/{startup_id}")
+    return [*blocks, context(link(page, "All its leads, in the console"))]
 
 
 def _lead_text(db: Engine, lead: Lead) -> str:

@@ -13,7 +13,7 @@ from intel_pipeline.notify.mrkdwn import Block, section
 from intel_pipeline.reads.advice import answer_for, startup_for
 from intel_pipeline.reads.reader import PUBLIC, Reader
 from intel_pipeline.web.accounts import Caller, caller_for, log_change
-from intel_pipeline.web.slack.messages import HELP, answer_blocks, lead_blocks, marked_blocks
+from intel_pipeline.web.slack.messages import HELP, answer_blocks, lead_answer_blocks, lead_blocks, marked_blocks
 
 _LEADS = re.compile(r"(?:my )?leads(?: (?:for |of )?(?P<startup>.*?))?\??", re.IGNORECASE)
 
@@ -28,7 +28,8 @@ def reply_to_command(db: Engine, member: str, text: str) -> list[Block]:
             return _leads(db, _linked(caller, member).reader, asked["startup"] or "")
     answer = answer_for(db, reader, text)
     if answer.startup_id and answer.found:
-        return _leads(db, reader, answer.startup_id)
+        with db.connect() as conn:
+            return lead_answer_blocks(db, answer, answer.startup_id, read_leads(conn, answer.startup_id))
     return answer_blocks(db, answer)
 
 

@@ -81,6 +81,8 @@ def test_socket_mode_answers_each_member_as_their_role_allows(db, workspace, by_
     assert f"intel users slack NAME {STRANGER}" in say(STRANGER, "leads")
     assert "/intel leads" in say(STRANGER, " ")
 
+    assert "mark_lead:won" in say(FOUNDER, "Who should I call in Oregon?")
+    assert "Alder" not in say(FOUNDER, "Who should I call in North Carolina?")
     blocks = send(workspace.command(FOUNDER, "leads"))
     assert "&lt;!channel&gt;" in str(blocks) and not re.search("<!|<https://evil|javascript", str(blocks))
     rows = [block["elements"] for block in blocks if block["type"] == "actions"]
