@@ -87,9 +87,11 @@ def _readings(typed: str) -> Iterator[tuple[str, str | None]]:
 def _alike(written: str, state: str | None, held: Mapping[str, Row]) -> list[Row]:
     names = {id: row.name for id, row in held.items() if state in (None, row.state)}
     bare = parse_name(written, state).name
-    # A long name may be mistyped. A short one would be found inside too many others.
-    scorer = fuzz.partial_ratio if len(bare) >= _SHORTEST_MISTYPED else fuzz.token_set_ratio
-    found = process.extract(bare, names, scorer=scorer, processor=name_key, score_cutoff=_ALIKE, limit=None)
+    found = process.extract(
+        bare, names, scorer=fuzz.token_set_ratio, processor=name_key, score_cutoff=_ALIKE, limit=None
+    )
+    if not found and len(bare) >= _SHORTEST_MISTYPED:  # A short name would be found inside too many others.
+        found = process.extract(bare, names, scorer=fuzz.partial_ratio, processor=str.lower, score_cutoff=_ALIKE)
     return [held[id] for _, _, id in found]
 
 
