@@ -12,16 +12,17 @@ _CUES: dict[Ask, str] = {
     r"(?:call|contact|pitch|approach|target|reach|sell|talk)|\bleads\b|\bprospects?\b|\bopportunit"
     r"|\bin the market\b|\bshopping\b|\b(?:might|likely to|about to|looking to|planning to) (?:buy|need|want|replace)",
     "call": r"\bprep(?:are|ping)?\b|\bbrief(?:ing)?\b|\b(?:call|meeting|demo|visit|talking) (?:with|to)\b"
-    r"|\brundown\b|(?:['’]m|\bam|\bare|['’]re) (?:meeting|calling|visiting|seeing|pitching)"
+    r"|\brundown\b|\blay of the land|(?:['’]m|\bam|\bare|['’]re) (?:meeting|calling|visiting|seeing|pitching)"
     r"|\bshould \w+ know|\bup to speed|\b(?:background|overview|profile) (?:on|of)\b|\bbefore (?:my|our|i|we)\b",
-    "outcome": r"\bbec[ao]me of\b|\bhappened\b|\bc[ao]me of\b|\boutcome|\bstatus\b|\b(?:end|ended|wind|wound) up\b"
+    "outcome": r"\bbec[ao]me of\b|\bhappened\b|\bc[ao]me of\b|\boutcome|\bfate\b"
+    r"|\bstatus\b|\b(?:end|ended|wind|wound) up\b"
     r"|\b(?:did|was|were|has|have|is)\b.*\b(?:pass(?:ed)?|approved?|adopt(?:ed)?|reject(?:ed)?|enacted|go through"
     r"|go ahead|vote[d]?)\b|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
     r"|\bhistory|\btimeline",
     "ending": r"\bexpir|\bend(?:s|ing|ed)?\b(?![- ](?:user|point|to))"
     r"|\b(?:runs?|running|ran) (?:out|through|until|to)\b"
     r"|\blapse|\bup for\b|\bcom(?:es?|ing) (?:up|due)\b|\bhow long\b|\b(?:until|till) when\b|\brecompete"
-    r"|\brenewals\b|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date",
+    r"|\brenewals\b|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date|\b(?:left|remain\w*) on\b",
     "price": r"\bhow (?:much|big|large|expensive)\b|\bpric(?:e|es|ed|ing)\b|\bcosts?\b|\bpa(?:y|ys|ying|id)\b(?!-)"
     r"|\bspen[dt]|\bworth\b|\bcharg(?:e|es|ed)\b|\b(?:value|amount|size) of\b|\bgoing rate|\bdollar",
     "bids": r"\b(?:bids?|rf[pqi]s?|solicit\w+|tenders?|requests? for (?:proposal|information|qualification|quote)s?)\b",
@@ -30,12 +31,12 @@ _CUES: dict[Ask, str] = {
     r"|\bclients?\b|\bfootprint|\bs(?:old|ells?) to\b|\bwhere\b.*\b(?:won|wins?|used|deployed|sold|sell)"
     r"|\b(?:who|which \w+(?: \w+)?)(?: else)? (?:uses?|(?:is|are) using)\b",
     "holder": r"\bwho(?:m|se)?\b|\bincumbent|\bvendors?\b|\bsuppliers?\b|\bproviders?\b|\bus(?:e|es|ing)\b|\bcompany\b"
-    r"|\bcontracts?\b|\bb(?:uy|ought)\b",
+    r"|\bcontracts?\b|\bb(?:uy|ought)\b|\baward|\bdoes\b.*\b(?:have|run)\b",
 }
 _ASKS_FOR_A_SUM = re.compile(r"(?i)\bhow much\b")
 _ASKS_FOR_A_WINNER = re.compile(r"(?i)\bwho\b.*\b(?:won|got|awarded)\b")
 _STILL_OPEN = re.compile(r"(?i)\b(?:open|current(?:ly)?|live|active|now|today|due|clos(?:e|es|ing))\b(?! data)")
-_LARGEST = re.compile(r"(?i)\b(?:largest|biggest|most expensive|highest|top)\b")
+_LARGEST = re.compile(r"(?i)\b(?:largest|biggest|most expensive|the most(?! recent)|highest|top)\b")
 _TOTAL = re.compile(r"(?i)\b(?:total|in all|altogether|so far|to date|over the years|spent)\b")
 _SUM = re.compile(
     r"(?i)\b(?:(?P<above>over|above|more than|at least|exceeding)|under|below|less than|up to) "
@@ -60,7 +61,7 @@ class Limits:
 
 
 def what_is_asked(question: str) -> Ask:
-    asked = next((ask for ask, cue in _CUES.items() if re.search(cue, question, re.IGNORECASE)), "general")
+    asked: Ask = next((ask for ask, cue in _CUES.items() if re.search(cue, question, re.IGNORECASE)), "general")
     if asked == "outcome" and _ASKS_FOR_A_SUM.search(question):
         return "price"
     return "holder" if asked == "bids" and _ASKS_FOR_A_WINNER.search(question) else asked

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import islice
 from operator import add
 from typing import Any
@@ -31,12 +31,13 @@ from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.exports.words import record_holds_words, title_holds_words
 from intel_pipeline.questions.reading import Reading
 from intel_pipeline.questions.subject import telling_words, topics_of
+from intel_pipeline.questions.words import NOUNS_IN_ING
 from intel_pipeline.signals.stage import OPEN_WITHOUT_DEADLINE
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.full_text import typed_words, words_in
 from intel_pipeline.store.tables.contracts import contracts
 from intel_pipeline.store.tables.labels import embeddings
-from intel_pipeline.store.tables.signals import buyers
+from intel_pipeline.store.tables.signals import MATTER, buyers, notice_versions
 from intel_pipeline.store.views import current_signals, signals_as_of
 from intel_pipeline.text.wording import listed
 from intel_pipeline.vendors.identity import vendor_key
@@ -59,7 +60,7 @@ class Step:
 @dataclass(frozen=True)
 class Found:
     signals: list[Signal]  # The best first.
-    closeness: dict[str, int]  # How many of the question's words each has in its heading.
+    closeness: dict[str, int]  # By id.
     note: str = ""
 
     @property
@@ -175,11 +176,9 @@ class Matcher:
             yield Step(in_heading & is_technical)
         else:
             yield Step((in_heading & is_technical) | (has_need & self._in_text(subject.beyond_needs)))
-        is_clear = len(words) > 1 or subject.needs
-        yield Step(
-            self._in_text(words if is_clear else subject.phrases) & signal.relevant,
-            f"Only the text of these records names {asked}.",
-        )
+        side_by_side = [" ".join(telling_words(phrase)) for phrase in subject.phrases]
+        in_text = self._in_text(side_by_side if len(words) > 1 or subject.needs else subject.phrases)
+        yield Step(in_text & signal.relevant, f"Only the text of these records names {asked}.")
         if subject.needs:
             needs = listed([need.name for need in subject.needs])
             # A maker's name gives a record its need, and a maker sells many things.
@@ -191,8 +190,12 @@ class Matcher:
             if len(its := telling_words(phrase)) > 1 or its == telling_words(phrases[0]):
                 note = f"No record names all of {asked}. These name “{phrase}”."
                 yield Step(self._in_heading(its) & (is_technical if len(its) > 1 else signal.relevant), note)
+        for start in range(1, len(last := telling_words(phrases[0])) - 1):
+            # The last words of a phrase say what the thing is, and the first only qualify it.
+            note = f"No record names all of {asked}. These name “{' '.join(last[start:])}”."
+            yield Step(self._in_heading([" ".join(last[start:])]) & is_technical, note)
         if not subject.is_technology:
-            yield Step(self._in_text([" ".join(words)]), f"Only the text of these records names {asked}.")
+            yield Step(self._in_text(side_by_side), f"Only the text of these records names {asked}.")
         if by_meaning:
             yield from self._meaning_steps(asked)
 
@@ -201,13 +204,21 @@ class Matcher:
         model, text = settings_of(self.conn).embedding_model, " ".join(subject.phrases).lower()
         if not subject.needs and (need := topics_of(self.conn).nearest(model, text)):
             yield Step(signal.needs.contains([need.slug]), f"We took {asked} to mean {need.name}.")
-        its = select(embeddings.c.vector.cosine_distance(embedder.embed(model, [text])[0]))
-        distance = its.where(embeddings.c.text_hash == signal.text_hash, embeddings.c.model == model).scalar_subquery()
+        distance = self._distance
         has_a_word = title_holds_words(self.signal, _any_of(subject.words))
         may_be_near = signal.relevant if subject.is_technology else signal.relevant | has_a_word
         farthest = case((has_a_word, FARTHEST_WITH_A_WORD), else_=FARTHEST)
         is_near = case((may_be_near, distance < farthest), else_=false())
         yield Step(is_near, f"No record names {asked} in those words. These are near in meaning.")
+
+    @cached_property
+    def _distance(self) -> ColumnElement[float]:
+        """Of a signal's meaning from the subject's."""
+        model, text = settings_of(self.conn).embedding_model, " ".join(self.reading.subject.phrases).lower()
+        its = select(embeddings.c.vector.cosine_distance(embedder.embed(model, [text])[0]))
+        return its.where(
+            embeddings.c.text_hash == self.signal.c.text_hash, embeddings.c.model == model
+        ).scalar_subquery()
 
     def _in_heading(self, phrases: Sequence[str]) -> Condition:
         """In its title, or in the product that its text names."""
@@ -216,7 +227,9 @@ class Matcher:
         if not typed:
             return has_it
         in_product = and_(signal.product.is_not(None), self._in_text(phrases), _holds(signal.product, typed))
-        return (title_holds_words(self.signal, typed) | in_product) & has_it
+        heading = func.concat_ws(" ", signal.title, signal.product)
+        spelt_out = (heading.icontains(word) for word in phrases if word.lower() in NOUNS_IN_ING)
+        return and_(title_holds_words(self.signal, typed) | in_product, has_it, *spelt_out)
 
     def _in_text(self, phrases: Sequence[str]) -> Condition:
         typed = _quoted(phrases)
@@ -229,14 +242,17 @@ class Matcher:
         is_paid = signal.vendor.regexp_match(rf"\m{re.escape(name)}\M", flags="i")
         if number := re.search(r"\S*\d-\d\S*|[A-Za-z]+-\d{3,}", name):
             is_paid |= signal.solicitation_number.contains(number[0]) | signal.native_id.contains(number[0])
+            is_paid |= signal.version_id.in_(select(notice_versions.c.id).where(MATTER.in_([name, number[0]])))
         return is_paid | signal.id.in_(its)
 
     def _closeness(self) -> ColumnElement[int]:
-        subject = self.reading.subject
-        words = subject.beyond_needs if subject.needs else subject.words
-        heading = func.concat_ws(" ", self.signal.c.title, self.signal.c.product, self.signal.c.department)
-        counts = [cast(_holds(heading, _quoted([word])), Integer) for word in [*words, *subject.others][:6]]
-        return reduce(add, counts, literal(0))
+        """A point for each of the question's words in its heading, and one for being near in meaning."""
+        subject, signal = self.reading.subject, self.signal.c
+        heading = func.concat_ws(" ", signal.title, signal.product, signal.department)
+        points = [_holds(heading, _quoted([word])) for word in [*subject.words, *subject.others][:6]]
+        if subject.phrases and not subject.names:
+            points.append(func.coalesce(self._distance < FARTHEST_WITH_A_WORD, False))
+        return reduce(add, (cast(point, Integer) for point in points), literal(0))
 
 
 def _quoted(phrases: Sequence[str]) -> str:

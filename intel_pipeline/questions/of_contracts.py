@@ -40,13 +40,13 @@ def holders(matcher: Matcher, say: Statements) -> Draft:
             _usual_price(deals) if reading.subject or reading.asked == "price" else "",
         ]
     if reading.subject or reading.limits.largest_first:
-        for deal in _most_telling(deals, matcher.day):
+        for deal in _most_telling(matcher, deals):
             sentences += [say.holding(deal), say.price(deal, reading.asked == "price", reading.limits.wants_total)]
     if len(buyers) == 1 and reading.subject and not reading.subject.names and len(deals) > MOST_TOLD:
         sentences.append(who_holds(deals, matcher.day))
     if reading.asked == "holder" and not (reading.period or reading.subject.names or deals[0].is_current(matcher.day)):
         successors = _successors(matcher, found)
-        sentences += [f"On a like subject, {say.holding(deal)}" for deal in successors[:1]]
+        sentences += [f"On a like subject: {say.holding(deal)}" for deal in successors[:1]]
         deals = [*deals, *successors]
     is_by_buyer = reading.asked == "customers" and len(buyers) > 1
     table = (
@@ -89,7 +89,7 @@ def find_deals(matcher: Matcher, wanted: Condition, by_end: bool = False) -> tup
     for found in islice(matcher.finds(wanted, order=signal.ends_on if by_end else is_purchase.desc()), MOST_STEPS):
         strictest = strictest or found
         if deals := deals_in(matcher, found, until):
-            return found, _best_first(matcher, deals)
+            return found, best_first(matcher, deals)
     return strictest or Found([], {}), []
 
 
@@ -120,7 +120,7 @@ def _successors(matcher: Matcher, ended: Found) -> list[Deal]:
     return [deal for deal in deals if deal.is_current(matcher.day)]
 
 
-def _best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
+def best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
     reading = matcher.reading
     if reading.limits.largest_first:
         return sorted(deals, key=lambda deal: -max((one.amount_usd or 0 for one in deal.priced), default=0))
@@ -132,7 +132,14 @@ def _best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
         item, is_theirs = deal.item, sum(map(deal.is_with, reading.subject.names))
         is_product = bool(products.find(stems(f"{deal.holder} {item.product}")))
         is_priced = reading.asked == "price" and bool(deal.priced)
-        fit = (deal.closeness, is_priced, is_product, bool(deal.vendor), bool(item.categories))
+        fit = (
+            is_product and not reading.subject.beyond_needs,
+            deal.closeness,
+            is_priced,
+            is_product,
+            bool(deal.vendor),
+            bool(item.categories),
+        )
         return is_theirs, deal.is_current(matcher.day), *fit, acted_on(item)
 
     return sorted(deals, key=merit, reverse=True)
@@ -151,7 +158,7 @@ def _end_of_one(matcher: Matcher, say: Statements) -> Draft:
     if not deals:
         return _without_a_purchase(matcher, say, found)
     dated = next((deal for deal in deals if deal.ends_on and deal.ends_on >= matcher.day), None)
-    told = [deals[0], dated] if dated and dated is not deals[0] else deals[:1]
+    told = [deals[0], dated] if dated and dated is not deals[0] else _most_telling(matcher, deals)
     return Draft([say.holding(deal) for deal in told], [say.deals("Contracts", deals)]).from_search(found)
 
 
@@ -165,9 +172,12 @@ def _without_a_purchase(matcher: Matcher, say: Statements, found: Found) -> Draf
     return Draft([none, told], [say.records("Other records", signals)]).from_search(found)
 
 
-def _most_telling(deals: Sequence[Deal], day: date) -> list[Deal]:
-    """What has ended is not told beside what runs."""
-    return [deal for deal in deals[:MOST_TOLD] if deal.is_current(day) or not deals[0].is_current(day)]
+def _most_telling(matcher: Matcher, deals: Sequence[Deal]) -> list[Deal]:
+    """The best, and the next if it is as close, has all the words, and has not ended where the best still runs."""
+    best, day = deals[0], matcher.day
+    least = max(best.closeness, len(matcher.reading.subject.words))
+    close = (deal for deal in deals[1:MOST_TOLD] if deal.closeness >= least)
+    return [best, *(deal for deal in close if deal.is_current(day) or not best.is_current(day))]
 
 
 def _customers(deals: Sequence[Deal], names: Sequence[str]) -> str:

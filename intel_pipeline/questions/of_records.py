@@ -1,13 +1,15 @@
 """What became of something, what is out to bid, and all that is held on a subject."""
 
+from datetime import date
+
 from sqlalchemy import select, true
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.market.standing import acted_on, next_decision
 from intel_pipeline.questions.deals import deals_in, with_facts
 from intel_pipeline.questions.draft import Draft, nothing
-from intel_pipeline.questions.matching import Matcher
-from intel_pipeline.questions.of_contracts import about, who_holds
+from intel_pipeline.questions.matching import Condition, Matcher
+from intel_pipeline.questions.of_contracts import about, best_first, who_holds
 from intel_pipeline.questions.statements import Statements
 from intel_pipeline.reports.wording import long_date
 from intel_pipeline.store.tables.pursuits import pursuit_signals
@@ -38,7 +40,7 @@ def outcome(matcher: Matcher, say: Statements) -> Draft:
 
 def bids(matcher: Matcher, say: Statements) -> Draft:
     signal, reading, period = matcher.signal.c, matcher.reading, matcher.reading.period
-    in_period = matcher.published_in_period() | signal.due_on.between(period.first, period.last) if period else true()
+    in_period: Condition = matcher.published_in_period() | signal.due_on.between(period.first, period.last) if period else true()
     only_open = reading.limits.only_open and not (period and period.last < matcher.day)
     if only_open and period:
         in_period = signal.due_on.between(period.first, period.last)
@@ -64,13 +66,14 @@ def everything(matcher: Matcher, say: Statements) -> Draft:
     aside = matcher.news_and_internal(matcher.published_in_period()).signals
     if not found.signals and not aside:
         return _no_record(matcher)
-    deals = deals_in(matcher, found, period.last) if period else deals_in(matcher, found)
+    deals = best_first(matcher, deals_in(matcher, found, period.last if period else date.max))
     in_deals = {one.id for deal in deals for one in deal.signals}
     others = with_facts(matcher, [one for one in found.signals if one.id not in in_deals])
     live = [one for one in others if is_live(one)]
     count = f"{'at least ' * found.is_cut}{counted(len(found.signals), 'government record')}"
     sentences = [f"We hold {count}{about(matcher)}, with {counted(len(live), 'open bid') if live else 'no open bid'}."]
-    sentences += [who_holds(deals, matcher.day), say.holding(deals[0]), say.price(deals[0], False)] if deals else []
+    sentences += [say.holding(deals[0]), say.price(deals[0], in_full=False)] if deals else []
+    sentences += [who_holds(deals, matcher.day)] if len(deals) > 1 else []
     sentences += [say.event(one) for one in (live or others)[:1]]
     tables = [
         say.records("Open bids", live),

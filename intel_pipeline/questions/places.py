@@ -29,7 +29,7 @@ _LEADS_TO_A_PLACE = frozenset("in of at for about on does did is has by from to 
 _ALSO_WORDS = frozenset("IN OR ME OK ID HI MS PA CO".split())
 _ENDS_A_BODY = re.compile(r"(?i)\b(?:schools|district|c?isd|usd|unified|university|college|authority)$")
 _NAMES_A_BODY = re.compile(r"(?i)\b(?:department|dept|office|division|agency|commission|university|authority|port)\b")
-_SAYS_ITS_KIND = frozenset("the of at city public school schools district".split())
+_SAYS_ITS_KIND = frozenset("the of at city public school schools district usd isd cisd uhsd".split())
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ class _Finder:
         if known:
             return _place(known[0]), after
         is_brand = not state and before != "in" and self.is_brand(name)
-        may_be_new = state or parse_name(name).kind or (looks_a_name and (is_marked or not is_plain))
+        # Whoever writes one name with a capital writes a town's so too.
+        is_cased = name[0].isupper() or not any(word.is_capitalised and word.text.istitle() for word in self.words)
+        may_be_new = state or parse_name(name).kind or (looks_a_name and is_cased and (is_marked or not is_plain))
         if not may_be_new or is_brand or (not state and self._goes_on(end)):
             return None
         place = self._body(start, end, state) or self._town(start, end, state)
@@ -125,7 +127,7 @@ class _Finder:
 
     def _stored_buyers(self, conn: Connection, sees_internal: bool) -> list[Row]:
         keys = {key for its in self.keys.values() for key in its if key}
-        rare = [word.lower for word in self.words if word.is_capitalised or not word.is_plain]
+        rare = [part for one in self.words if one.is_capitalised or not one.is_plain for part in one.lower.split("-")]
         initials = func.regexp_replace(buyers.c.name, "[^A-Z]", "", "g")
         may_be_meant = or_(
             buyers.c.government.in_(keys),
@@ -174,14 +176,14 @@ class _Finder:
             known = [row for row in known if row.id == meant.id] or known
         if known or towns_named(name) or state_code(name):
             return known
-        if " " not in name:
+        if not re.search("[ -]", name):
             is_short_for = len(name) > 2 and not self.is_brand(name)
             return [row for row in stored if is_short_for and re.sub("[^A-Z]", "", row.name) == name.upper()]
         kind, own = parse_name(name).kind, _own_words(name)
         if kind in LOCAL or all(word.is_plain for word in words_in(" ".join(own))):
             return []
-        is_of_its_kind = (row for row in stored if row.kind == kind or (kind is None and len(own) > 1))
-        return [row for row in is_of_its_kind if _own_words(row.name)[: len(own)] == own]
+        is_of_its_kind = (row for row in stored if row.kind == kind or (kind in (None, "state_agency") and len(own) > 1))
+        return [row for row in is_of_its_kind if own in (_own_words(row.name)[: len(own)], _own_words(row.name)[1:])]
 
     def _body(self, start: int, end: int, state: str | None) -> Place | None:
         """A school district, university, authority or agency of which nothing is stored."""

@@ -35,6 +35,7 @@ _KINDS = {
     "universities": ("university",),
 }
 _IS_A_SENTENCE = re.compile(r"(?i)\b(?:what|which|how|anything)\b")
+_IS_ABOUT = re.compile(r"(?i)\b(?:about|regarding|re|software|system|tech\w*)\b|\|\s*(?:on|of)\b")
 _KIND = re.compile(rf"(?i)(?<!smart )(?<!united )\b(?:{'|'.join(_KINDS)})\b")
 
 
@@ -93,6 +94,8 @@ def read(conn: Connection, question: str, today: date, sees_internal: bool, buye
     subject = read_subject(conn, rest, topics, is_all_subject=asked == "general" and not _IS_A_SENTENCE.search(rest))
     if asked in ("general", "outcome", "price") and not subject and not (asked == "general" and places):
         subject = read_subject(conn, rest, topics, is_all_subject=True)
+    if asked == "call" and not (subject.names or subject.needs or subject.categories or _IS_ABOUT.search(rest)):
+        subject = Subject(others=(*subject.phrases, *subject.others))
     has_buyer = any(place.buyer_id for place in places)
     among = None if has_buyer else _KIND.search(rest)
     if asked == "general" and has_buyer and not subject:

@@ -142,6 +142,7 @@ def subject_of(signal: Signal) -> str:
     if signal.signal_type == "agenda_item" and signal.vendor:
         after_vendor = " ".join(signal.title.split()).partition(signal.vendor.split()[0])[2]
         purposes = (found[1] for found in _PURPOSE.finditer(after_vendor.partition(";")[0]))
+        purposes = (one.removeprefix("for ") for one in purposes)
         if purpose := next((one for one in purposes if len(one.split()) > 2 and not _OF_TERMS.match(one)), None):
             return shortened(purpose, 130)
     is_telling = signal.product and len(signal.product.split()) > 1 and not signal.product.isupper()

@@ -120,7 +120,7 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
     if not (phrases or of_names):
         phrases = [run for run in others if run.start and words[run.start - 1].lower in _ARTICLES]
         others = [run for run in others if run not in phrases]
-    names = []
+    names: list[range] = []
     for run in _runs(words, of_names):
         (others if phrases and _EXAMPLE.search(text[: words[run[0]].start]) else names).append(run)
 

@@ -17,30 +17,40 @@ _GRAMMAR = """a about above across after again against ago all almost along alre
     she should since so some someone something still such than that the their them then there these they this those
     through till to too toward under until up upon us versus very via vs was we were what whatever whats when where
     whether which while who whom whos whose why will with within without wo would yet you your"""
-_CONVERSATION = """able actually afternoon ahead altogether date answer approximately ask asked average background
-    ballpark best better big bigger biggest brief briefing catch check coming compare compared curious current
-    currently day days demo detail details exactly existing expect far find first get gets getting give given go goes
-    going gone good got gotten happen happened happening hello help hey hi idea info interested kind know known
-    largest last lately latest learn let list long look looked looking lot made make makes making morning name named
-    names need needed needs new newest news next ok okay overview people pitch please prep prepare present presently
-    pull put quick quickly ready really recent recently remind right rough roughly rundown say see seen show soon sort
-    speed summarise summarize summary sure take talk talking tell thank thanks thing think today tomorrow top total
-    try trying typical typically upcoming usually want wanted wants way week well wondering worth year years monday
-    tuesday wednesday thursday friday"""
-_TRADE = """active adopt adopted agreement amount annual annually approval approve approved approving award awarded
-    became become bid bidding bought business buy buyer buying call called charge charged charging choose chose chosen
-    client come came company competitor contact contract contracted contracting cost council customer deal decide
-    decided decision displace displacing dollar due end ended ending expensive expiration expire expired expiring expiry
-    firm footprint government handle handled handling held hire hired hold holder holding incumbent issue issued item
-    lapse lead live locked maker meet meeting money move open opportunity outcome paid pass passed pay paying pick
-    picked plan planning posted price priced pricing procure procured procurement procuring proposal prospect provide
-    provided provider providing purchase purchased purchasing ran reach rebid recompete rely renew renewal renewed
-    renewing research result rfi rfp rfq run running select selected sell selling sign signed sold solicitation spend
-    spending spent startup status supplied supplier supplies supply supplying target tender term use used using value
-    vendor vote voted win winner winning won work working yearly agency city county town state district municipality
-    school university"""
+_CONVERSATION = """able actually afternoon ahead altogether answer anyway approximately ask asked average background
+    ballpark basically believe best better big bigger biggest brief briefing came catch cheapest check comes coming
+    compare compared curious current currently date day days demo detail details done earlier end entire exactly
+    existing expect far fate find first folks friday gave get gets getting give given go goes going gone good got
+    gotten guess guys happen happened happening hear heard hello help hey hi highest honestly idea info interested
+    keep keeps kept kind know known largest last lately later latest learn left let likely list long look looked
+    looking lot lowdown made main make makes making maybe mean means monday morning name named names need needed needs
+    new newest news next nowadays ok okay oldest overall overview part past people perhaps pitch place places please
+    possibly prep prepare present presently previous previously primary prior probably pull put quick quickly ready
+    really recall recent recently remember remind right rough roughly rundown saw say scoop second see seems seen show
+    situation smallest sole soon sort speed stand stands story stuff summarise summarize summary sure take taken talk
+    talking team tell thank thanks thing think thursday today tomorrow took top total try trying tuesday turn turned
+    typical typically upcoming useful usually want wanted wants way wednesday week well went whole whos wondering
+    worth year years"""
+_TRADE = """account active adopt adopted agency agreement amended amendment amount annual annually approval approve
+    approved approving award awarded ban banned became become bid bidding bill board bought business buy buyer buying
+    call called calling came charge charged charging choose chose chosen city client close closes closing come
+    committee company competitor consultant contact contacting contract contracted contracting contractor cost council
+    county customer deadline deal decide decided decision deliver delivers displace displacing district dollar due
+    early enacted end ended ending expect expensive expiration expire expired expiring expiry extend extended
+    extension fee figure firm footprint government handle handled handling held hire hired hold holder holding
+    incumbent initiative issue issued item lapse large law lead legislation live locked maintains maker manages
+    measure meet meeting money motion move municipality open operate operates opportunity ordinance outcome outfit
+    paid pass passed pay paying pick picked pitching plan planning posted powers price priced pricing procure procured
+    procurement procuring program project proposal prospect provide provided provider providing purchase purchased
+    purchaser purchasing ran rate reach rebid recompete reject rejected relationship rely renew renewal renewed
+    renewing replaced replacing research resolution result rfi rfp rfq run running school seeking select selected sell
+    selling serves shopping sign signed size sold solicit solicitation solicited sought spend spending spent startup
+    state status sum supplied supplier supplies supply supplying target tender term town university use used using
+    value vendor vote voted win winner winning won work working yearly"""
 _ASKING = frozenset(f"{_GRAMMAR} {_CONVERSATION} {_TRADE}".split())
 GRAMMAR = frozenset(_GRAMMAR.split())
+# The index gives "parking" and "parks" one stem.
+NOUNS_IN_ING = frozenset("parking housing building training booking accounting meeting marketing".split())
 # They say that technology is meant, and not which.
 GENERIC = frozenset(
     """software system platform solution tool service product technology tech app application license

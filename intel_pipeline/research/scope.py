@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from intel_pipeline.errors import UserError
 from intel_pipeline.questions.places import Place
 from intel_pipeline.questions.reading import NO_SUBJECT, read
-from intel_pipeline.questions.words import GENERIC
+from intel_pipeline.questions.words import GENERIC, NOUNS_IN_ING
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.text.words import stem
 
@@ -20,8 +20,6 @@ Kind = Literal["bids", "pricing", "general"]
 # How long after a run the same subject is not collected again.
 LIFETIMES = {"bids": timedelta(days=1), "pricing": timedelta(days=30), "general": timedelta(days=7)}
 _KINDS: dict[str, Kind] = {"bids": "bids", "price": "pricing"}
-# "Parking" is not "parks".
-_NOUNS = frozenset("parking housing building training booking accounting meeting marketing".split())
 
 
 @dataclass(frozen=True)
@@ -69,6 +67,8 @@ def topic_roots(topic: str) -> set[str]:
     """The same for "permit systems" and "permitting software"."""
     stems = {stem(word) for word in topic.split()}
     return {
-        re.sub(r"(?:(?<=([bdgmnpt]))\1)?(?:ing|ed|e)$", "", word) if len(word) > 5 and word not in _NOUNS else word
+        re.sub(r"(?:(?<=([bdgmnpt]))\1)?(?:ing|ed|e)$", "", word)
+        if len(word) > 5 and word not in NOUNS_IN_ING
+        else word
         for word in stems - GENERIC or stems
     }
