@@ -40,7 +40,9 @@ def outcome(matcher: Matcher, say: Statements) -> Draft:
 
 def bids(matcher: Matcher, say: Statements) -> Draft:
     signal, reading, period = matcher.signal.c, matcher.reading, matcher.reading.period
-    in_period: Condition = matcher.published_in_period() | signal.due_on.between(period.first, period.last) if period else true()
+    in_period: Condition = (
+        matcher.published_in_period() | signal.due_on.between(period.first, period.last) if period else true()
+    )
     only_open = reading.limits.only_open and not (period and period.last < matcher.day)
     if only_open and period:
         in_period = signal.due_on.between(period.first, period.last)

@@ -182,7 +182,9 @@ class _Finder:
         kind, own = parse_name(name).kind, _own_words(name)
         if kind in LOCAL or all(word.is_plain for word in words_in(" ".join(own))):
             return []
-        is_of_its_kind = (row for row in stored if row.kind == kind or (kind in (None, "state_agency") and len(own) > 1))
+        is_of_its_kind = (
+            row for row in stored if row.kind == kind or (kind in (None, "state_agency") and len(own) > 1)
+        )
         return [row for row in is_of_its_kind if own in (_own_words(row.name)[: len(own)], _own_words(row.name)[1:])]
 
     def _body(self, start: int, end: int, state: str | None) -> Place | None:

@@ -293,7 +293,7 @@ def list_costs(db: Db, paging: Paged, by: costs.Grouping = "module", since: Day 
 
 @router.post("/research", status_code=202)
 def ask_for_research(db: Db, user: User, asked: Question) -> research.Ticket:
-    """Answers at once with a place in the queue, an expected wait and related signals, or with a cached brief."""
+    """Answers at once from what is stored. Where more can be collected, it adds a place in the queue and a wait."""
     return research.submit(db, asked.question, user.name, asked.priority)
 
 

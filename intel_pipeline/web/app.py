@@ -20,7 +20,6 @@ from intel_pipeline.categorize import embedder
 from intel_pipeline.errors import NotFound, Unstorable, UserError
 from intel_pipeline.operations.metrics import for_prometheus
 from intel_pipeline.reports.render.html import STYLE
-from intel_pipeline.research.queue import OverCap
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.web import api
 from intel_pipeline.web.access import MCP_PATH, SLACK_PATH, Db, database, gate, signed_in
@@ -140,7 +139,7 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
         return 422, "; ".join(
             f"{'.'.join(map(str, problem['loc'][1:]))}: {problem['msg']}" for problem in error.errors()[:10]
         )
-    if isinstance(error, OverCap | TooManyAttempts):
+    if isinstance(error, TooManyAttempts):
         return 429, str(error)
     if isinstance(error, UserError):
         return 404 if isinstance(error, NotFound) else 400, str(error)
