@@ -9,7 +9,7 @@ from statistics import median
 from sqlalchemy import true
 
 from intel_pipeline.market.folding import is_increase
-from intel_pipeline.market.shares import HELD_WITHOUT_END
+from intel_pipeline.market.shares import HELD_AFTER_END, HELD_WITHOUT_END
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.questions.deals import Deal, deals_in, with_facts
 from intel_pipeline.questions.draft import Draft, nothing
@@ -140,7 +140,10 @@ def best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
             bool(deal.vendor),
             bool(item.categories),
         )
-        return is_theirs, deal.is_current(matcher.day), *fit, acted_on(item)
+        # A renewal is often seen late, so what has just ended may be newer than what states no end.
+        has_just_ended = deal.ends_on is not None and matcher.day - deal.ends_on <= HELD_AFTER_END
+        is_recent = deal.is_current(matcher.day) or (has_just_ended and not deal.replaced_by)
+        return is_theirs, is_recent, *fit, acted_on(item)
 
     return sorted(deals, key=merit, reverse=True)
 
