@@ -108,7 +108,9 @@ def remove_startup(conn: Connection, startup: str) -> None:
 
 
 def _startup(row: dict[str, Any]) -> Startup:
-    given = {name: tuple(one) if isinstance(one, list) else one for name, one in row.items() if one is not None}
+    given: dict[str, Any] = {
+        name: tuple(one) if isinstance(one, list) else one for name, one in row.items() if one is not None
+    }
     return Startup(**given)
 
 
