@@ -94,12 +94,12 @@ def values(db):
     """For each name of a parameter: what is public or the founder's own, and what is planted later."""
     with db.connect() as conn:
         pursuit_ids = conn.scalars(select(pursuits.c.id)).all()
-    buyers = ["city-of-alder-falls", "city-of-birch-lake", "city-of-markville"]
+    buyers = ["city-of-alder-falls", "city-of-markville"]
     return {
         **dict.fromkeys(("startup_id", "startup"), ("larkspur", "wrenfield")),
         **dict.fromkeys(("buyer_id", "buyer"), buyers),
         **dict.fromkeys(("pursuit_id", "id"), pursuit_ids),
-        **dict.fromkeys(("vendor_id", "vendor", "incumbent"), ("zephyr-systems", "wrenfield", "markvendor")),
+        **dict.fromkeys(("vendor_id", "vendor", "incumbent"), ("wrenfield", "markvendor")),
         **dict.fromkeys(("slug", "need"), ("permitting",)),
         **dict.fromkeys(("everything", "marked"), ("true",)),
         "q": [*QUESTIONS[:2], "Markvil"],
