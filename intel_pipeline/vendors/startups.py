@@ -12,6 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.governments.model import LEVELS
 from intel_pipeline.governments.places import STATES
+from intel_pipeline.store.erasure import ERASED
 from intel_pipeline.store.tables.access import credentials, users
 from intel_pipeline.store.tables.leads import lead_days, lead_marks, leads
 from intel_pipeline.store.tables.outlets import calendar_feeds, startup_briefs, webhooks
@@ -111,6 +112,8 @@ def _startup(row: dict[str, Any]) -> Startup:
     given: dict[str, Any] = {
         name: tuple(one) if isinstance(one, list) else one for name, one in row.items() if one is not None
     }
+    if ERASED in given.get("founder_email", ""):
+        del given["founder_email"]
     return Startup(**given)
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.governments.model import MUNICIPAL_KINDS
 from intel_pipeline.governments.places import STATES
+from intel_pipeline.operations.erase import erase
 from intel_pipeline.vendors.registry import get_vendor, new_vendor
 from intel_pipeline.vendors.startup_fields import LABELS, SHOWN, Unreadable, as_typed, read_startup
 from intel_pipeline.vendors.startups import Startup, get_startup, list_startups, remove_startup, save_startup
@@ -117,6 +118,14 @@ def test_an_import_reads_every_field_and_says_what_it_left(db, intel, tmp_path):
             founder_email="ana@larkspur.example",
         )
     assert "Deal size: $25,000 to $150,000" in intel("vendors", "show", "Larkspur").output
+
+
+def test_an_erased_address_is_no_address(db):
+    with db.begin() as conn:
+        save_startup(conn, replace(BARE, founder_email="ana@larkspur.example"))
+    erase(db, ["ana@larkspur.example"])
+    with db.connect() as conn:
+        assert get_startup(conn, "larkspur").founder_email is None
 
 
 def test_a_portfolio_vendor_is_a_startup_and_its_founders_leave_with_it(db):
