@@ -127,7 +127,9 @@ class _Search:
     def _fit(self, occasion: Occasion) -> Fit | None:
         contract, signal = occasion.contract, occasion.signal
         if contract is None:
-            return self.matcher.fit(signal)
+            fit = self.matcher.fit(signal)
+            # A bid that may be no technology counts only where its own subject is what the startup sells.
+            return fit if signal.is_demand or (fit and fit.is_said) else None
         # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
         items = [self.holdings.signals[id] for id in reversed(contract.signal_ids)]
         if not self._is_rivals(contract):  # Another's project ends with nothing to renew.

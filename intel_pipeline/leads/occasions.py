@@ -31,7 +31,7 @@ class Occasion:
 def occasions_on(holdings: Holdings, day: date) -> Iterator[Occasion]:
     for pursuit in holdings.pursuits:
         for sign in reversed(pursuit.signals):
-            if sign.can_be_won and holdings.is_wanted(sign) and _is_current(sign, day):
+            if (sign.can_be_won or (sign.live and sign.opening)) and holdings.is_wanted(sign) and _is_current(sign, day):
                 yield Occasion("open_bid" if sign.stage == "open" else "early_sign", pursuit, sign)
         decision, purchases = pursuit.next_decision, purchases_of(pursuit)
         if decision and purchases and pursuit.status != "dropped" and _is_in_time(decision, day):
