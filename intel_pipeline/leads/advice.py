@@ -1,5 +1,6 @@
 """A lead's words: why now, how it is bought, by when to act and what to do."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -11,6 +12,7 @@ from intel_pipeline.market.standing import acted_on
 from intel_pipeline.text.organisations import company_key
 from intel_pipeline.text.wording import listed, long_date, shortened
 
+_A_BODY = re.compile(r"^(?![Tt]he )(?:\w+ of |.* (?:Department|Division|Office|Bureau|Commission|District)$)")
 _QUOTE_CHARACTERS = 180
 _BEFORE_AN_END = timedelta(days=120), timedelta(days=60), timedelta(days=30), timedelta(days=7)
 _AFTER_A_SIGN = timedelta(days=30), timedelta(days=90), timedelta(days=180), timedelta(days=270), timedelta(days=365)
@@ -48,7 +50,7 @@ def why_inferred(buyer: str, thing: str, examples: Sequence[Contract]) -> str:
 
 def next_step(occasion: Occasion, department: str | None, cooperative: str | None) -> str:
     """`cooperative` is one of the startup's that this buyer has used."""
-    signal, whom = occasion.signal, department or occasion.pursuit.buyer_name
+    signal, whom = occasion.signal, _with_article(department or occasion.pursuit.buyer_name)
     if contract := occasion.contract:
         step = f"Ask {whom} whether it will renew with {contract.holder} or seek bids, and offer a comparison."
     elif signal.stage == "rfi":
@@ -80,6 +82,10 @@ def route_in_words(signal: Signal, contract: Contract | None) -> str | None:
     if contract and contract.route:
         return f"Last bought by {contract.cooperative or _ROUTES[contract.route]}"
     return None
+
+
+def _with_article(name: str) -> str:
+    return f"the {name}" if _A_BODY.search(name) else name
 
 
 def shared_cooperative(held: Sequence[str], contracts: Sequence[Contract]) -> str | None:

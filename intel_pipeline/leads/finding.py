@@ -18,7 +18,7 @@ from intel_pipeline.leads import advice, peers, ranking, reach
 from intel_pipeline.leads.fit import Fit, Matcher
 from intel_pipeline.leads.meaning import Meanings, subjects_of
 from intel_pipeline.leads.model import Citation, Lead
-from intel_pipeline.leads.occasions import Occasion, is_minor, is_settled, occasions_on, settles
+from intel_pipeline.leads.occasions import Occasion, is_settled, is_unrelated, occasions_on, settles
 from intel_pipeline.leads.offer import Tree, read_offer
 from intel_pipeline.leads.store import first_seen, read_marks, store_leads, with_marks
 from intel_pipeline.market.model import Contract
@@ -147,9 +147,10 @@ class _Search:
         """The buyer's purchases of the same thing that leave nothing to win, in this pursuit or any other."""
 
         def is_the_same(purchase: Signal) -> bool:
-            if self.holdings.pursuit_of(purchase.id) is occasion.pursuit:
+            pursuit = self.holdings.pursuit_of(purchase.id)
+            if pursuit is occasion.pursuit:
                 return True
-            if is_minor(purchase, occasion, self.day):
+            if pursuit and is_unrelated(purchase, pursuit, occasion, self.day):
                 return False
             if fit.need and fit.need.slug in purchase.needs[:1] and fit.need.category == purchase.category:
                 return True

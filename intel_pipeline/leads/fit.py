@@ -12,7 +12,8 @@ from intel_pipeline.text.words import Phrases, stems
 NEAR_WITH_NEED, NEAR_WITHOUT = 0.35, 0.65
 # A subject is about another need if it is this near to it, and by this much nearer than to the offer.
 _CLEARLY_ANOTHER, _MARGIN = 0.5, 0.12
-_TITLE_WORDS = 9
+_NEAR_ELSEWHERE = 0.55  # With its first need in common, though it was put in another category.
+_TIE = 0.05
 _PERFECT = 0.7
 _WEAKEST = 0.75
 
@@ -47,7 +48,8 @@ class Matcher:
             return None
         other, in_field = nearest(subjects, self._others), signal.category in self._fields
         strength = min(max(near / _PERFECT, _WEAKEST), 1.0)
-        is_said = near >= (NEAR_WITH_NEED if need else NEAR_WITHOUT) and near >= other
+        is_first = need is not None and signal.needs[0] == need.slug
+        is_said = near >= (NEAR_WITH_NEED if need else NEAR_WITHOUT) and near >= other - _TIE * is_first
         if need and not any(map(telling_words, subjects)):  # "Licensing system" has only general words, yet names one.
             is_said = any(need in self._tree.named(one) for one in subjects)
         is_another = other >= _CLEARLY_ANOTHER and other - near > _MARGIN
@@ -56,9 +58,8 @@ class Matcher:
                 return Fit(strength * _WEAKEST, None, True)
             is_unsaid = not signal.needs and not is_another and (in_field or self._tree.is_general(signal.category))
             return Fit(_WEAKEST, None) if is_rivals and is_unsaid else None
-        if is_said and (in_field or near >= NEAR_WITHOUT):
+        if is_said and (in_field or near >= (_NEAR_ELSEWHERE if is_first else NEAR_WITHOUT)):
             return Fit(strength, need, True)
-        is_first = signal.needs[0] == need.slug
         if is_first and self._products[need].find(stems(f"{signal.title} {signal.vendor or ''}")):
             return Fit(strength, need, True)
         if not (is_first and in_field) or is_another:
@@ -69,13 +70,12 @@ class Matcher:
         return Fit(strength, need) if is_enough else None
 
     def title_of(self, signal: Signal, fit: Fit) -> str:
-        """The record's own words where they are few and say what it is, and else the need's name."""
-        subjects, nearest = subjects_of(signal), self._tree.meanings.nearest
-        telling = [one for one in subjects if nearest([one], self._ours) >= NEAR_WITH_NEED]
-        plain = [one for one in telling if signal.signal_type != "agenda_item" or len(one.split()) <= _TITLE_WORDS]
-        if signal.signal_type == "rfp":
+        """A bid's own title. A motion's is legal words, and a register's often a code, so the need names those."""
+        if signal.signal_type == "rfp" and not signal.is_purchase:
             return signal.title
-        return next(iter(plain), fit.need.name if fit.need else (telling or subjects)[-1])
+        if fit.need:
+            return fit.need.name
+        return max(subjects_of(signal), key=lambda one: self._tree.meanings.nearest([one], self._ours))
 
     def _is_refused(self, signal: Signal, near: float) -> bool:
         if any(need.slug in signal.needs[:1] for need in self.offer.refused_needs):

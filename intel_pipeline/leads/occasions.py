@@ -31,7 +31,11 @@ class Occasion:
 def occasions_on(holdings: Holdings, day: date) -> Iterator[Occasion]:
     for pursuit in holdings.pursuits:
         for sign in reversed(pursuit.signals):
-            if (sign.can_be_won or (sign.live and sign.opening)) and holdings.is_wanted(sign) and _is_current(sign, day):
+            if (
+                (sign.can_be_won or (sign.live and sign.opening))
+                and holdings.is_wanted(sign)
+                and _is_current(sign, day)
+            ):
                 yield Occasion("open_bid" if sign.stage == "open" else "early_sign", pursuit, sign)
         decision, purchases = pursuit.next_decision, purchases_of(pursuit)
         if decision and purchases and pursuit.status != "dropped" and _is_in_time(decision, day):
@@ -55,12 +59,11 @@ def settles(purchase: Signal, holdings: Holdings, day: date) -> bool:
     return purchase.action == "award" and age <= YEAR  # A new system is seldom bought for less than two years.
 
 
-def is_minor(purchase: Signal, occasion: Occasion, day: date) -> bool:
-    """Too small beside the occasion to have been the same thing. A fresh purchase gets no benefit of the doubt."""
-    is_small = bool(purchase.amount_usd) and (purchase.amount_usd or 0) < _MINOR_SHARE * (
-        occasion.signal.amount_usd or 0
-    )
-    return is_small and day - acted_on(purchase) > JUST_BOUGHT
+def is_unrelated(purchase: Signal, pursuit: Pursuit, occasion: Occasion, day: date) -> bool:
+    """Too small to have been the same thing, or part of another need's story. A fresh one gets no such doubt."""
+    is_small = 0 < (purchase.amount_usd or 0) < _MINOR_SHARE * (occasion.signal.amount_usd or 0)
+    is_another = bool(pursuit.needs) and pursuit.needs[0] not in (*occasion.signal.needs, *occasion.pursuit.needs)
+    return (is_small or is_another) and day - acted_on(purchase) > JUST_BOUGHT
 
 
 def is_settled(occasion: Occasion, purchases: Sequence[Signal]) -> bool:

@@ -14,7 +14,7 @@ from intel_pipeline.vendors.startups import Startup
 _MOST_CLAUSES = 30
 _SURELY_MEANT = 0.6  # So near to a need's name, a clause means that need with none of its words.
 _PROBABLY_MEANT = 0.35  # The same for the whole text, within the category that the classifier gives it.
-_AS_NEAR = 0.03
+_AS_NEAR, _SAME_WORDS = 0.03, 0.15
 _GOVERNMENTS = (
     r"(?:(?:small|mid-?sized?|large|rural|local|state|US|and|or|,|&)\s*)*"
     r"(?:cities|counties|towns|states|municipalities|governments?|public agencies|the public sector)"
@@ -89,10 +89,17 @@ def _needs_meant(sold: str, tree: Tree) -> dict[str, list[Need]]:
         nearest = max(own, key=own.__getitem__)
         named = [one for one in tree.named(clause) if one.category in fields or own[one] >= _SURELY_MEANT]
         is_meant = own[nearest] >= _SURELY_MEANT and nearest.category in fields
-        meant[clause] = named or ([nearest] if is_meant else [])
+        meant[clause] = [_in_our_sense(one, own, field) for one in named or ([nearest] if is_meant else [])]
     in_field = sorted((need for need in whole if need.category == field), key=lambda need: -whole[need])
     if not any(meant.values()) and field and {*stems(tree.categories[field].name)} <= {*stems(sold)}:
         meant[sold] = in_field
     elif in_field and whole[in_field[0]] >= _PROBABLY_MEANT:
         meant[sold] += [need for need in in_field if whole[need] >= whole[in_field[0]] - _AS_NEAR]
     return meant
+
+
+def _in_our_sense(need: Need, likeness: dict[Need, float], field: str | None) -> Need:
+    """Courts and social workers both have "case management". The startup's own field decides which is meant."""
+    ours = max((one for one in likeness if one.category == field), key=likeness.__getitem__, default=need)
+    is_as_near = likeness[ours] >= max(likeness[need] - _SAME_WORDS, _SURELY_MEANT)
+    return ours if need.category != field and is_as_near else need

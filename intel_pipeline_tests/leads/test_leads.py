@@ -15,6 +15,7 @@ from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.leads import checks
 from intel_pipeline.leads.finding import Prospects, find_leads, refresh_leads
 from intel_pipeline.leads.model import Citation
+from intel_pipeline.leads.offer import read_offer
 from intel_pipeline.leads.store import leads_day, mark_lead, prune_leads, read_leads, store_leads, unmark_lead
 from intel_pipeline.orchestration import launch
 from intel_pipeline.store.tables.leads import lead_days
@@ -93,6 +94,8 @@ def test_a_startup_gets_what_it_can_win_and_nothing_else(db, lintel):
     assert stated(deal_max_usd=Decimal(50_000)) == ["Alder Falls", "Port Wexley"]
     assert stated(sells="Parking permits and payments.") == ["Kestrel Point"]
     assert stated(sells="Parking technology.", does_not_sell="parking permits") == []
+    cases = replace(lintel, sells="Case management and benefits eligibility software for human services agencies.")
+    assert {need.category for need in read_offer(cases, prospects.tree).needs} == {"health-human-services"}
     assert "Tern Harbor" in towns(find_leads(db, lintel, ago(-10)))
     assert "Dunmarrow" in towns(find_leads(db, lintel, ago(40))), "its new contract was not known yet"
 
@@ -110,8 +113,8 @@ def test_marks_hold_teach_and_can_be_taken_back(db, lintel, intel):
     first, second = rows[:2]
 
     assert "Not a fit" in intel("mark", "Lintel", first["id"], "not a fit").stdout
-    taught = refresh_leads(db, lintel, DAY)
-    assert (taught[0].id, taught[0].score < second["score"]) == (second["id"], True)
+    taught = {lead.id: lead.score for lead in refresh_leads(db, lintel, DAY)}
+    assert (first["id"] in taught, taught[second["id"]] < second["score"]) == (False, True)
     with db.begin() as conn:
         assert mark_lead(conn, lintel.id, first["id"], "won", "ada").marked_by == "ada"
         other = save_startup(conn, replace(LINTEL, name="Sill"))
