@@ -127,11 +127,12 @@ class _Search:
     def _fit(self, occasion: Occasion) -> Fit | None:
         contract, signal = occasion.contract, occasion.signal
         if contract is None:
-            fit = self.matcher.fit(signal)
+            fit = self.matcher.fit(signal) if self.matcher.could_supply(signal) else None
             # A bid that may be no technology counts only where its own subject is what the startup sells.
             return fit if signal.is_demand or (fit and fit.is_said) else None
         # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
-        items = [self.holdings.signals[id] for id in reversed(contract.signal_ids)]
+        signals = (self.holdings.signals[id] for id in reversed(contract.signal_ids))
+        items = list(filter(self.matcher.could_supply, signals))
         if not self._is_rivals(contract):  # Another's project ends with nothing to renew.
             items = list(filter(comes_up_again, items))
         is_resold = is_reseller(contract.holder or "")

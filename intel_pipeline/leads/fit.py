@@ -1,9 +1,11 @@
 """How well a record fits what a startup sells."""
 
+import re
 from dataclasses import dataclass
 
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.demand import Signal
+from intel_pipeline.insights.needs.motions import names_a_system
 from intel_pipeline.leads.meaning import subjects_of, telling_words
 from intel_pipeline.leads.offer import Offer, Tree
 from intel_pipeline.text.words import Phrases, stems
@@ -16,6 +18,12 @@ _NEAR_ELSEWHERE = 0.55  # With its first need in common, though it was put in an
 _TIE = 0.05
 _PERFECT = 0.7
 _WEAKEST = 0.75
+_ADVICE = re.compile(
+    r"\b(?:consult\w+|advisory|assessments?|study|studies|audits?|verification (?:and|&) validation|IV ?& ?V"
+    r"|staff augmentation|administrative support|professional services contract)\b",
+    re.IGNORECASE,
+)
+_SOFTWARE = re.compile(r"\b(?:software|platform|licen[cs]\w+|subscriptions?|saas|application)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Matcher:
         self._fields = {need.category for need in offer.needs}
         self._ours = [*offer.phrases, *(need.name for need in offer.needs)]
         self._others = [need.name for need in tree.needs if need.slug not in self._sold]
+        self._sells_advice = any(map(_ADVICE.search, self._ours))
         self._products = {need: Phrases(need.products) for need in offer.needs}
 
     def shares_a_need(self, signal: Signal) -> bool:
@@ -67,7 +76,16 @@ class Matcher:
         # A purchase often names only a brand, and its text says what for. A proposal must say so itself.
         is_enough = signal.signal_type != "agenda_item" or signal.is_purchase
         is_enough |= signal.action != "discuss" and near >= NEAR_WITH_NEED
-        return Fit(strength, need) if is_enough else None
+        is_named = signal.is_purchase and bool(telling_words(subjects[0]))
+        return Fit(strength, need) if is_enough and (near >= NEAR_WITH_NEED or not is_named) else None
+
+    def could_supply(self, signal: Signal) -> bool:
+        """Advice about a system, and goods that are no technology, share its words and are another trade."""
+        words = signal.title.partition(";")[0]
+        if _SOFTWARE.search(words):
+            return True
+        is_goods = signal.intent == "commodity" and not names_a_system(words)
+        return not is_goods and (self._sells_advice or not _ADVICE.search(words))
 
     def title_of(self, signal: Signal, fit: Fit) -> str:
         """A bid's own title. A motion's is legal words, and a register's often a code, so the need names those."""

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.holdings import JUST_BOUGHT, Holdings, purchases_of
-from intel_pipeline.insights.needs.motions import comes_up_again
+from intel_pipeline.insights.needs.motions import comes_up_again, is_work
 from intel_pipeline.leads.model import Kind
 from intel_pipeline.market.model import Contract, Decision, Pursuit
 from intel_pipeline.market.rhythm import GRACE
@@ -60,7 +60,15 @@ def settles(purchase: Signal, holdings: Holdings, day: date) -> bool:
 
 
 def is_unrelated(purchase: Signal, pursuit: Pursuit, occasion: Occasion, day: date) -> bool:
-    """Too small to have been the same thing, or part of another need's story. A fresh one gets no such doubt."""
+    """Too small to have been the same thing, part of another need's story, or only work on what is in use.
+
+    A fresh purchase gets no such doubt.
+    """
+    is_upkeep = (
+        is_work(purchase) and "implement" not in purchase.title.lower() and (purchase.ends_on or day) <= day + YEAR
+    )
+    if is_upkeep and day - acted_on(purchase) > JUST_RENEWED:
+        return True
     is_small = 0 < (purchase.amount_usd or 0) < _MINOR_SHARE * (occasion.signal.amount_usd or 0)
     is_another = bool(pursuit.needs) and pursuit.needs[0] not in (*occasion.signal.needs, *occasion.pursuit.needs)
     return (is_small or is_another) and day - acted_on(purchase) > JUST_BOUGHT

@@ -40,7 +40,7 @@ def paid_in_words(buyer: Body, peers: Sequence[Contract]) -> str | None:
         return None
     if len(peers) == 1:
         (one,) = peers
-        return f"{one.buyer_name} committed {dollars(one.amount_usd)} in all to {one.holder or 'its vendor'}."
+        return f"{one.buyer_name} committed {dollars(one.amount_usd)} in all to {(one.holder or 'its vendor').rstrip('.')}."
     sums = sorted(one.amount_usd or 0 for one in peers)
     who = counted(len(peers), "similar buyer" if is_alike(buyer, peers[0]) else "other buyer")
     return f"{who} committed a median of {dollars(median_paid(peers))} ({dollars(sums[0])} to {dollars(sums[-1])})."
@@ -52,6 +52,8 @@ def recent_awards(contracts: Iterable[Contract], day: date) -> list[Contract]:
 
 def examples_for(buyer: Body, awards: Sequence[Contract]) -> list[Contract]:
     """The awards of governments like it, its own state's first. Empty where they are too few."""
+    if buyer.level not in ("city", "county") and buyer.kind != "school_district":
+        return []  # Two agencies or authorities of one size do different work.
     alike = sorted((one for one in awards if is_alike(buyer, one)), key=lambda one: one.state != buyer.state)
     return alike if len(alike) >= FEWEST_EXAMPLES else []
 

@@ -76,4 +76,4 @@ def _is_of_kind(buyer: Body, kinds: tuple[str, ...]) -> bool:
     if not kinds or buyer.kind in kinds:
         return True
     is_broad = buyer.kind is None or buyer.level in kinds
-    return is_broad and buyer.level is not None and buyer.level in map(LEVELS.get, kinds)
+    return is_broad and buyer.level is not None and any(buyer.level == LEVELS.get(kind) for kind in kinds)
