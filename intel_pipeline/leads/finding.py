@@ -133,6 +133,8 @@ class _Search:
         # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
         signals = (self.holdings.signals[id] for id in reversed(contract.signal_ids))
         items = list(filter(self.matcher.could_supply, signals))
+        if 2 * len(items) <= len(contract.signal_ids):
+            return None
         if not self._is_rivals(contract):  # Another's project ends with nothing to renew.
             items = list(filter(comes_up_again, items))
         is_resold = is_reseller(contract.holder or "")

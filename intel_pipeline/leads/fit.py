@@ -15,6 +15,7 @@ NEAR_WITH_NEED, NEAR_WITHOUT = 0.35, 0.65
 # A subject is about another need if it is this near to it, and by this much nearer than to the offer.
 _CLEARLY_ANOTHER, _MARGIN = 0.5, 0.12
 _NEAR_ELSEWHERE = 0.55  # With its first need in common, though it was put in another category.
+_TOKEN_USD = 10
 _TIE = 0.05
 _PERFECT = 0.7
 _WEAKEST = 0.75
@@ -76,7 +77,7 @@ class Matcher:
         # A purchase often names only a brand, and its text says what for. A proposal must say so itself.
         is_enough = signal.signal_type != "agenda_item" or signal.is_purchase
         is_enough |= signal.action != "discuss" and near >= NEAR_WITH_NEED
-        is_named = signal.is_purchase and bool(telling_words(subjects[0]))
+        is_named = signal.is_purchase and len(telling_words(subjects[0]).split()) > 1
         return Fit(strength, need) if is_enough and (near >= NEAR_WITH_NEED or not is_named) else None
 
     def could_supply(self, signal: Signal) -> bool:
@@ -84,7 +85,8 @@ class Matcher:
         words = signal.title.partition(";")[0]
         if _SOFTWARE.search(words):
             return True
-        is_goods = signal.intent == "commodity" and not names_a_system(words)
+        is_price_list = 0 < (signal.amount_usd or 0) <= _TOKEN_USD
+        is_goods = (signal.intent == "commodity" or is_price_list) and not names_a_system(words)
         return not is_goods and (self._sells_advice or not _ADVICE.search(words))
 
     def title_of(self, signal: Signal, fit: Fit) -> str:
