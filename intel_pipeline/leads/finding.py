@@ -114,10 +114,12 @@ class _Search:
         return any(name and vendor_key(name) in self.rivals for name in names)
 
     def _specialists(self) -> set[str]:
-        """Rivals that nobody named: holders most of whose contracts with a known need are for the offer."""
+        """Rivals that nobody named: known makers for its needs, and holders that mostly sell the same."""
+        makers = {vendor_key(product) for need in self.matcher.offer.needs for product in need.products}
         ours = Counter(one.holder for one in self.market)
         stated = Counter(one.holder for one in self.holdings.contracts if one.needs)
-        return {vendor_key(name) for name in ours if name and not is_reseller(name) and 2 * ours[name] > stated[name]}
+        mostly = (name for name in ours if name and not is_reseller(name) and 2 * ours[name] > stated[name])
+        return makers | set(map(vendor_key, mostly))
 
     def _is_for_the_offer(self, contract: Contract) -> bool:
         signals = (self.holdings.signals[id] for id in contract.signal_ids)
