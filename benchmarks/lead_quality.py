@@ -1,9 +1,9 @@
 """Each invented startup's top five leads on three days, to be read against their sources.
 
-Usage: lead_quality.py [tuning|first|second|third], with INTEL_HOME set to a home that holds all of ../shared/data/market.
+Usage: lead_quality.py [PART...], with INTEL_HOME set to a home that holds all of ../shared/data/market.
 
 The startups of invented/startups.csv are invented, and are not stored. The rules were tuned on the five marked
-`tuning`, and on those marked `first` and `second` after each was read once. Those marked `third` are kept aside.
+`tuning`, and on those marked `first` and `second` after each was read once. Those marked `third` came last.
 lead_labels.tsv says, model-labelled, which leads a founder would follow. The script itself checks that no lead lies
 outside its territory, cites a record that is not public, or follows a fresh award for its need.
 """

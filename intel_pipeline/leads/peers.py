@@ -40,7 +40,8 @@ def paid_in_words(buyer: Body, peers: Sequence[Contract]) -> str | None:
         return None
     if len(peers) == 1:
         (one,) = peers
-        return f"{one.buyer_name} committed {dollars(one.amount_usd)} in all to {(one.holder or 'its vendor').rstrip('.')}."
+        vendor = (one.holder or "its vendor").rstrip(".")
+        return f"{one.buyer_name} committed {dollars(one.amount_usd)} in all to {vendor}."
     sums = sorted(one.amount_usd or 0 for one in peers)
     who = counted(len(peers), "similar buyer" if is_alike(buyer, peers[0]) else "other buyer")
     return f"{who} committed a median of {dollars(median_paid(peers))} ({dollars(sums[0])} to {dollars(sums[-1])})."
