@@ -17,7 +17,7 @@ _CUES: dict[Ask, str] = {
     "outcome": r"\bbec[ao]me of\b|\bhappened\b|\bc[ao]me of\b|\boutcome|\bfate\b"
     r"|\bstatus\b|\b(?:end|ended|wind|wound) up\b"
     r"|\b(?:did|was|were|has|have|is)\b.*\b(?:pass(?:ed)?|approved?|adopt(?:ed)?|reject(?:ed)?|enacted|go through"
-    r"|go ahead|vote[d]?)\b|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
+    r"|go ahead|voted?|ban(?:ned)?)\b|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
     r"|\bhistory|\btimeline",
     "ending": r"\bexpir|\bend(?:s|ing|ed)?\b(?![- ](?:user|point|to))"
     r"|\b(?:runs?|running|ran) (?:out|through|until|to)\b"

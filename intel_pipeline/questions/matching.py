@@ -223,13 +223,10 @@ class Matcher:
     def _in_heading(self, phrases: Sequence[str]) -> Condition:
         """In its title, or in the product that its text names."""
         signal, typed = self.signal.c, _quoted(phrases)
-        has_it = signal.title.regexp_match(r"\mIT\M|[Ii]nformation [Tt]echnology") if "IT" in phrases else true()
-        if not typed:
-            return has_it
         in_product = and_(signal.product.is_not(None), self._in_text(phrases), _holds(signal.product, typed))
         heading = func.concat_ws(" ", signal.title, signal.product)
         spelt_out = (heading.icontains(word) for word in phrases if word.lower() in NOUNS_IN_ING)
-        return and_(title_holds_words(self.signal, typed) | in_product, has_it, *spelt_out)
+        return and_(title_holds_words(self.signal, typed) | in_product, *spelt_out)
 
     def _in_text(self, phrases: Sequence[str]) -> Condition:
         typed = _quoted(phrases)
@@ -256,8 +253,7 @@ class Matcher:
 
 
 def _quoted(phrases: Sequence[str]) -> str:
-    """The index takes "IT" for a pronoun, and leaves it out."""
-    return " ".join(f'"{phrase}"' for phrase in phrases if phrase != "IT")
+    return " ".join(f'"{phrase}"' for phrase in phrases)
 
 
 def _any_of(phrases: Sequence[str]) -> str:

@@ -61,6 +61,7 @@ def whom_to_call(matcher: Matcher, say: Statements) -> Draft:
     """For a subject, where no startup is meant."""
     found, deals = find_deals(matcher, true())
     live, signs, ending = _reasons_to_call(matcher, found, matcher.day + YEAR)
+    live = [one for one in live if one.is_demand or matcher.reading.subject]
     reasons = [*live, *signs, *(deal.item for deal in ending)]
     none = f"We hold no open bid, early sign or contract that ends within a year{about(matcher)}."
     if not reasons and not deals:

@@ -96,6 +96,8 @@ def read(conn: Connection, question: str, today: date, sees_internal: bool, buye
         subject = read_subject(conn, rest, topics, is_all_subject=True)
     if asked == "call" and not (subject.names or subject.needs or subject.categories or _IS_ABOUT.search(rest)):
         subject = Subject(others=(*subject.phrases, *subject.others))
+    if asked == "leads":
+        period = None  # "Who should I call this week" asks about today.
     has_buyer = any(place.buyer_id for place in places)
     among = None if has_buyer else _KIND.search(rest)
     if asked == "general" and has_buyer and not subject:

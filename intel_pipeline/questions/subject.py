@@ -141,13 +141,14 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
 
 
 def telling_words(phrase: str) -> list[str]:
-    words = [word for word in words_in(phrase) if word.lower not in GRAMMAR or word.text == "IT"]
+    words = [word for word in words_in(phrase) if word.lower not in GRAMMAR]
     return [word.text for word in [word for word in words if not word.is_generic] or words]
 
 
 def _names(conn: Connection, words: Sequence[Word], of_products: set[int], of_needs: set[int]) -> set[int]:
     """Known vendors and products, what else is written as a name, and file numbers."""
     rare = {at for at, word in enumerate(words) if at not in of_needs and not word.is_plain and len(word.text) > 1}
+    rare -= {at for at in rare if words[at].lower in LEGAL_FORMS}
     unsure = {words[at].lower for at in rare - of_products if not words[at].is_capitalised}
     vendors = _vendors_among(conn, unsure)
     found = of_products | {

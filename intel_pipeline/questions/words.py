@@ -73,7 +73,7 @@ class Word:
 
     @property
     def only_asks(self) -> bool:
-        return self.text != "IT" and (self.lower in _ASKING or stem(self.text) in _ASKING)
+        return self.lower in _ASKING or stem(self.text) in _ASKING
 
     @property
     def is_generic(self) -> bool:

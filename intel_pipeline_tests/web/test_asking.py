@@ -15,3 +15,10 @@ def test_namesakes_are_choices_and_a_buyer_is_asked_for_by_id(db, console):
     for signal in stored(db):
         ticket = queue.submit(db, "What is Salem buying?", "ana", buyer_id=signal["buyer_id"])
         assert ticket.signal_ids == [signal["id"]]
+
+    choices, chosen, empty = (
+        console.call("GET", "/ask", params={"q": question}).text
+        for question in ("Salem's bids", "Salem, MA's bids", "")
+    )
+    assert choices.count('href="/ask?q=') == 2
+    assert ("Permit Software" in chosen, "Payroll" in chosen, "Ask who holds" in empty) == (True, False, True)
