@@ -243,10 +243,12 @@ class Matcher:
         return is_paid | signal.id.in_(its)
 
     def _closeness(self) -> ColumnElement[int]:
-        """A point for each of the question's words in its heading, and one for being near in meaning."""
+        """A point for each of the question's words in its heading, one for its need, and one for its meaning."""
         subject, signal = self.reading.subject, self.signal.c
         heading = func.concat_ws(" ", signal.title, signal.product, signal.department)
         points = [_holds(heading, _quoted([word])) for word in [*subject.words, *subject.others][:6]]
+        if subject.needs and not subject.beyond_needs:
+            points.append(func.coalesce(signal.needs.overlap([need.slug for need in subject.needs]), False))
         if subject.phrases and not subject.names:
             points.append(func.coalesce(self._distance < FARTHEST_WITH_A_WORD, False))
         return reduce(add, (cast(point, Integer) for point in points), literal(0))
