@@ -60,7 +60,7 @@ def ask_at_once(request: Request, db: Db, user: User, q: str = "", buyer_id: str
         buyer_id=buyer_id or None,
     )
     if found.choices:
-        return render(request, "ask", question=q, namesake=found.text, choices=found.choices, is_research=False)
+        return render(request, "ask", question=q, namesake=found.text, choices=found.choices)
     return render(request, "ask", question=q, html=to_html(linked(printable(found, "Answer"), settings_of(db))))
 
 
