@@ -5,12 +5,12 @@
 
 - {asked: holder, question: "Who provides Santa Ana's recreation registration software?", buyers: [Santa Ana], facts: [CivicPlus]}
 - {asked: holder, question: "what permitting system is santa ana ca on", buyers: [Santa Ana], facts: [[Accela, Carahsoft]]}
-- {asked: holder, question: "Which vendor handles online bill payments for the City of Santa Ana?", buyers: [Santa Ana], facts: [Invoice Cloud]}
+- {asked: holder, question: "Which vendor handles online bill payments for the City of Santa Ana?", buyers: [Santa Ana], facts: [[Invoice Cloud, InvoiceCloud]]}
 - {asked: holder, question: "Phoenix micromobility data incumbent?", buyers: [Phoenix], facts: [[Knock Software, Ride Report]]}
 - {asked: holder, question: "Who built Philly's 311 CRM?", buyers: [Philadelphia], facts: [Unisys]}
 - {asked: holder, question: "We have a homeless management information system. Who had that contract in Philadelphia in 2020?", buyers: [Philadelphia], facts: [[EccoVia, ClientTrack]]}
-- {asked: holder, question: "Who does Medicaid actuarial work for Michigan?", buyers: [Michigan, Management and Budget], facts: [Milliman]}
-- {asked: holder, question: "Who holds Delaware's Medicaid management information system contract?", buyers: [Delaware], facts: [Gainwell]}
+- {asked: holder, question: "Who does Medicaid actuarial work for Michigan?", buyers: [Michigan, Technology Management Budget], facts: [Milliman]}
+- {asked: holder, question: "Who holds Delaware's Medicaid management information system contract?", buyers: [Delaware, State of DE], facts: [Gainwell]}
 
 - {asked: price, question: "How much did Santa Ana agree to pay Axon for Tasers?", buyers: [Santa Ana], facts: ["$1,963,569"]}
 - {asked: price, question: "What's Santa Ana's citizen request app costing them?", buyers: [Santa Ana], facts: [["$500,000", "$100,000"]]}
@@ -23,7 +23,7 @@
 - {asked: ending, question: "When does Santa Ana's Invoice Cloud agreement expire?", buyers: [Santa Ana], facts: ["2025-12-31"]}
 - {asked: ending, question: "When's the Oregon immunization information system contract up?", buyers: [Oregon, DAS On-Behalf], facts: ["2027-12-31"]}
 - {asked: ending, question: "Which Santa Ana contracts end in 2029?", buyers: [Santa Ana], facts: [Axon, Lightbox], listing: true}
-- {asked: ending, question: "How much longer does Milliman have in Michigan?", buyers: [Michigan, Management and Budget], facts: ["2028-02-28"]}
+- {asked: ending, question: "How much longer does Milliman have in Michigan?", buyers: [Michigan, Technology Management Budget], facts: ["2028-02-28"]}
 - {asked: ending, question: "Software renewals coming up at Santa Ana, CA in the next 90 days", buyers: [Santa Ana], facts: [CivicPlus], listing: true}
 
 - {asked: outcome, question: "Did LAUSD pass its phone-free school day resolution?", buyers: [Los Angeles Unified], facts: [[adopted, passed, approved], "2024-06-18"]}
