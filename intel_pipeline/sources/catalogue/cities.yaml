@@ -17,7 +17,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save its agendas as PDF and use `intel import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
+    import`.
 - slug: council-chicago
   name: Chicago council
   connector: chicago
@@ -28,13 +29,12 @@
   timezone: America/Chicago
 - slug: council-houston
   name: Houston council
-  connector: file
+  connector: novusagenda
+  url: https://houston.novusagenda.com/agendapublic
   buyer: City of Houston
   state: TX
   country: US
   timezone: America/Chicago
-  status: unsupported
-  status_reason: There is no connector for NovusAgenda. Save its agendas as PDF and use `intel import`.
 - slug: council-phoenix
   name: Phoenix council
   connector: legistar
@@ -61,7 +61,8 @@
   country: US
   timezone: America/Chicago
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save its agendas as PDF and use `intel import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
+    import`.
 - slug: council-san-diego
   name: San Diego council
   connector: file
@@ -70,8 +71,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save its agendas as PDF and use `intel
-    import`.
+  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save each accessible agenda from your
+    browser and use `intel import`.
 - slug: council-dallas
   name: Dallas council
   connector: legistar
@@ -130,23 +131,20 @@
   timezone: America/New_York
 - slug: council-indianapolis
   name: Indianapolis council
-  connector: file
+  connector: municode
+  url: https://indianapolis-in.municodemeetings.com
   buyer: City of Indianapolis
   state: IN
   country: US
   timezone: America/Indiana/Indianapolis
-  status: unsupported
-  status_reason: There is no connector for Municode Meetings. Save its agendas as PDF and use `intel import`.
 - slug: council-san-francisco
   name: San Francisco council
-  connector: file
+  connector: legistar_site
+  url: https://sfgov.legistar.com/Calendar.aspx
   buyer: City of San Francisco
   state: CA
   country: US
   timezone: America/Los_Angeles
-  status: unsupported
-  status_reason: Its Legistar API refuses meetings, and its matters stop in 2020. Save its agendas as PDF and use
-    `intel import`.
 - slug: council-seattle
   name: Seattle council
   connector: legistar
@@ -171,7 +169,8 @@
   country: US
   timezone: America/Chicago
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save its agendas as PDF and use `intel import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
+    import`.
 - slug: council-nashville
   name: Nashville council
   connector: legistar
@@ -205,7 +204,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save its agendas as PDF and use `intel import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
+    import`.
 - slug: council-boston
   name: Boston council
   connector: legistar
@@ -230,7 +230,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save its agendas as PDF and use `intel import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
+    import`.
 - slug: council-portland
   name: Portland council
   connector: file
@@ -283,8 +284,8 @@
   country: US
   timezone: America/Phoenix
   status: blocked
-  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save its agendas as PDF and use `intel
-    import`.
+  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save each accessible agenda from your
+    browser and use `intel import`.
 - slug: council-fresno
   name: Fresno council
   connector: legistar
@@ -310,7 +311,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: IQM2, which hosts its agendas, refuses bots. Save its agendas as PDF and use `intel import`.
+  status_reason: IQM2, which hosts its agendas, refuses bots. Save each meeting's page from your browser and use
+    `intel import`.
 - slug: council-mesa
   name: Mesa council
   connector: legistar
@@ -361,7 +363,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: IQM2, which hosts its agendas, refuses bots. Save its agendas as PDF and use `intel import`.
+  status_reason: IQM2, which hosts its agendas, refuses bots. Save each meeting's page from your browser and use
+    `intel import`.
 - slug: council-virginia-beach
   name: Virginia Beach council
   connector: file
@@ -379,7 +382,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save its agendas as PDF and use `intel import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
+    import`.
 - slug: council-oakland
   name: Oakland council
   connector: legistar
@@ -424,8 +428,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save its agendas as PDF and use `intel
-    import`.
+  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save each accessible agenda from your
+    browser and use `intel import`.
 - slug: council-arlington
   name: Arlington council
   connector: file

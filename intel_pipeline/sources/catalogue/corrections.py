@@ -14,6 +14,7 @@ from intel_pipeline.store.tables.sources import sources
 _APPLIED = "catalogue_corrections"
 _AUSTIN = {"id": "doc_id", "title": "doc_dscr", "vendor": "lgl_nm", "published_at": "efbgn_dt"}
 _UNSUPPORTED = {"connector": "file", "url": "", "status": "unsupported"}
+_BLOCKED = {"status": "blocked"}  # Only its reason is corrected.
 # A slug, and the values that it was shipped with. Only add to the end: a home remembers how many it has had.
 _SHIPPED: list[tuple[str, dict[str, Any]]] = [
     ("la-ramp", {"timezone": "UTC"}),
@@ -28,6 +29,20 @@ _SHIPPED: list[tuple[str, dict[str, Any]]] = [
     ("malaysia", _UNSUPPORTED),
     ("croatia", _UNSUPPORTED),
     ("india-cppp", {"connector": "listing", "config": {"max_pages": 20}}),
+    ("council-houston", _UNSUPPORTED),
+    ("council-indianapolis", _UNSUPPORTED),
+    ("council-san-francisco", _UNSUPPORTED),
+    ("council-los-angeles", _BLOCKED),
+    ("council-san-antonio", _BLOCKED),
+    ("council-san-diego", _BLOCKED),
+    ("council-oklahoma-city", _BLOCKED),
+    ("council-las-vegas", _BLOCKED),
+    ("council-louisville", _BLOCKED),
+    ("council-tucson", _BLOCKED),
+    ("council-atlanta", _BLOCKED),
+    ("council-miami", _BLOCKED),
+    ("council-long-beach", _BLOCKED),
+    ("council-tampa", _BLOCKED),
 ]
 
 

@@ -45,7 +45,12 @@ def test_an_earlier_homes_entries_get_their_connectors(db):
     with db.begin() as conn:
         add_source(conn, Source("bosnia", "file", status="unsupported", status_reason="No feed"))
         add_source(conn, Source("malaysia", "listing", "https://example.org/mine"))
+        add_source(conn, Source("council-houston", "file", status="unsupported", status_reason="No connector"))
+        add_source(conn, Source("council-tucson", "file", status="blocked", status_reason="Save as PDF"))
         correct_sources(conn, catalogue_sources())
+        houston, tucson = get_source(conn, "council-houston"), get_source(conn, "council-tucson")
         bosnia, malaysia = get_source(conn, "bosnia"), get_source(conn, "malaysia")
     assert (bosnia.connector, bosnia.status, bosnia.status_reason) == ("ejn", "active", None)
+    assert (houston.connector, houston.status, houston.status_reason) == ("novusagenda", "active", None)
+    assert tucson.status == "blocked" and "accessible agenda" in tucson.status_reason
     assert (malaysia.connector, malaysia.url) == ("listing", "https://example.org/mine")
