@@ -53,7 +53,9 @@ def coverage(
     )
     for load in found.spread:
         typer.echo(f"{load.name} is spread over {load.nights} nights: its sources take about {load.hours:.0f} hours.")
-    if code or wanted:
+    if (code or wanted) and not rows:
+        typer.echo("\nNo government matches.")
+    elif code or wanted:
         typer.echo(f"\nThe largest of {len(rows):,}. `--format csv` gives them all.")
         shown = ["name", "state", "population", "status", "reason"]
         print_table(shown, [[row[name] for name in shown] for row in rows[:MOST_SHOWN]])

@@ -73,7 +73,7 @@ def _follow_one(name: str, typed_website: str | None, yes: bool) -> None:
         kept = store.keep(conn, found, operator(), None if found.problem else website)
     status, reason = kept.verdict()
     if added := [find.source.slug for find in kept.finds if find.source and find.outcome == "added"]:
-        typer.echo(f"Added {', '.join(added)}. The next collection, or `intel run`, brings their history.")
+        typer.echo(f"Added {', '.join(added)}. The next collection, or `intel run`, brings the history.")
     elif status in ("watched", "barred", "unsupported"):
         typer.echo("Nothing was added.")
     else:

@@ -59,7 +59,7 @@ def try_tenant(db: Engine, government: Buyer, tenant: Tenant, named: str | None)
         samples = tuple(_sample(with_buyers_dates(notice, source)) for notice in notices)
         if role == "bids" or any(not one.day or one.day >= clock.today() - CURRENT for one in samples):
             return Find(role, title, url, "new", "" if samples else "it lists nothing now", source, samples)
-        finds.append(Find(role, title, url, "stale", f"it shows no meeting of the last {CURRENT.days} days"))
+        finds.append(Find(role, title, url, "stale", f"it shows no agenda of the last {CURRENT.days} days"))
     return min(finds, key=lambda find: find.outcome != "stale")
 
 

@@ -76,6 +76,7 @@ def test_the_page_the_command_and_the_footer_say_who_is_watched_and_why_not_the_
     expected = "watched spread needs_token barred failing nothing_found not_followed not_followed"
     assert [row["status"] for row in rows] == expected.split()
     assert intel("governments", "coverage").stdout.splitlines()[1].split() == ["OR", "2", "8", "300", "30%"]
+    assert intel("governments", "coverage", "--status", "paused").stdout.endswith("No government matches.\n")
     assert "is not a status" in intel("governments", "coverage", "--status", "seen").output
     page = console.call("GET", "/coverage", "viewer").text
     assert all(words in page for words in ("Oregon: 30%", "is spread over 2 nights", "&lt;b&gt;No link"))
