@@ -83,7 +83,7 @@ def read_coverage(conn: Connection) -> Coverage:
     bodies = {row.id: Body(*row) for row in conn.execute(select(*governments.c[*Body._fields]))}
     loads, searches = platform_loads(conn), conn.execute(select(followings)).all()
     theirs = defaultdict(list)
-    for body, standing in _owners(conn, searches):
+    for body, standing in _owners(conn, searches, dict(bodies)):
         bodies.setdefault(body.id, body)
         if standing:
             theirs[body.id].append(standing)
@@ -122,24 +122,35 @@ def percent(share: float | None) -> str:
     return "<1%" if 0 < share < 0.01 else f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
-def _owners(conn: Connection, searches: Sequence[Row]) -> Iterator[tuple[Body, Standing | None]]:
+def _owners(
+    conn: Connection, searches: Sequence[Row], listed: dict[str, Body]
+) -> Iterator[tuple[Body, Standing | None]]:
     """A portal that carries many buyers' notices is no government's own."""
-    followed: dict[str, Body] = {}
-    for search in searches:
-        body = Body(search.government_id, search.name, "other", search.state)
-        followed |= dict.fromkeys(search.sources, body)
-        yield body, None
     resolve = resolver_for(conn)
     decided = Decided(conn, resolve)
+
+    def named_by(setting: Setting) -> Body | None:
+        owner, _ = decided.buyer_for(None, setting, resolve(None, setting))
+        if not owner or owner.level in ("federal", "international"):
+            return None
+        return Body(owner.id, owner.name, owner.kind, owner.state, owner.parent_id, owner.population)
+
+    followed: dict[str, Body] = {}
+    for search in searches:
+        # The gazetteer may know the size of one that the registry lacks.
+        body = listed.get(search.government_id) or named_by(Setting("", search.name, None, search.state, "US"))
+        if not body or body.id != search.government_id:
+            body = Body(search.government_id, search.name, "other", search.state)
+        followed |= dict.fromkeys(search.sources, body)
+        yield body, None
     for standing in standings(conn):
         source = standing.source
         if source.slug in followed:
             yield followed[source.slug], standing
         elif source.buyer and source.side == "demand" and (source.url or source.status in _OF_SOURCES):
-            setting = Setting(source.slug, source.buyer, source.level, source.state, source.country)
-            owner, _ = decided.buyer_for(None, setting, resolve(None, setting))
-            if owner and owner.level not in ("federal", "international"):
-                yield Body(owner.id, owner.name, owner.kind, owner.state, owner.parent_id, owner.population), standing
+            body = named_by(Setting(source.slug, source.buyer, source.level, source.state, source.country))
+            if body:
+                yield body, standing
 
 
 def _entry(body: Body, own: Sequence[Standing], search: Row | None, loads: dict[str, PlatformLoad]) -> Entry:

@@ -7,6 +7,7 @@ from sqlalchemy import insert
 
 from intel_pipeline import clock
 from intel_pipeline.coverage.people import Body, people_watched
+from intel_pipeline.coverage.reading import read_coverage
 from intel_pipeline.governments.model import LEVELS, Government
 from intel_pipeline.governments.registry import store_registry
 from intel_pipeline.reports.context import gather
@@ -88,3 +89,12 @@ def test_the_page_the_command_and_the_footer_say_who_is_watched_and_why_not_the_
         page = console.call("GET", path).text
         assert page.index('href="/sources/civicclerk-1"') < page.index('href="/sources/escribe-0"')
     assert "40 sources." in console.call("GET", "/sources?platform=escribe").text
+
+
+def test_a_government_followed_with_no_registry_has_the_gazetteers_size(db):
+    with db.begin() as conn:
+        search = {"government_id": "city-bakersfield-ca", "name": "City of Bakersfield", "state": "CA"}
+        conn.execute(insert(followings).values(**search, requested_by="admin"))
+        (entry,) = read_coverage(conn).entries
+    assert (entry.body.id, entry.body.kind) == ("city-bakersfield-ca", "city")
+    assert entry.body.population > 300_000
