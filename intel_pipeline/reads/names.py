@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from rapidfuzz import fuzz, process
@@ -10,8 +11,8 @@ from sqlalchemy import Connection, Row, select
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.governments.aliases import resolve_buyer_id
-from intel_pipeline.governments.ids import MUNICIPAL
-from intel_pipeline.governments.names import Name, parse_name
+from intel_pipeline.governments.ids import LOCAL, MUNICIPAL
+from intel_pipeline.governments.names import DEPARTMENT_WORDS, Name, parse_name
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.governments.resolve import Setting
 from intel_pipeline.governments.spellings import name_key
@@ -47,6 +48,10 @@ def find_buyer(conn: Connection, reader: Reader, typed: str) -> Row:
         resolved = resolver_for(conn)(written, Setting("", state=state))
         if resolved and (by_rules := held.get(resolve_buyer_id(conn, resolved.id))):
             return by_rules
+    for written, state in readings:
+        if government := _without_department(written, state):
+            with suppress(NotFound):
+                return find_buyer(conn, reader, f"{government}, {state}" if state else government)
     raise NotFound(f"We hold no record of a buyer {typed!r}." + (f" Like it: {_choices(near)}." if near else ""))
 
 
@@ -82,6 +87,15 @@ def _readings(typed: str) -> Iterator[tuple[str, str | None]]:
         if len(words) > length and (state := state_code(" ".join(words[-length:]))):
             yield " ".join(words[:-length]).rstrip(","), state
             return
+
+
+def _without_department(written: str, state: str | None) -> str | None:
+    """ "Columbus" for "Columbus police". A housing authority is a body of its own, and no department."""
+    words = written.split()
+    while words and words[-1].lower() in DEPARTMENT_WORDS:
+        words.pop()
+    is_department = 0 < len(words) < len(written.split()) and parse_name(written, state).kind in (None, *LOCAL)
+    return " ".join(words) if is_department else None
 
 
 def _alike(written: str, state: str | None, held: Mapping[str, Row]) -> list[Row]:

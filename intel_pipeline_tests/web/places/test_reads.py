@@ -69,9 +69,13 @@ def test_the_api_and_mcp_give_the_same_cited_pages(db, held, console):
     first = get("search", query="permitting software", limit=4).json()
     last = console.call("GET", first["next"].removeprefix(console.url)).json()
     assert (len({one["id"] for one in first["items"] + last["items"]}), last["next"]) == (6, None)
+    for name, meant in (("alder falls police", "city-of-alder-falls"), ("Salem Fire Department, OR", "city-of-salem")):
+        assert get("buyer", name=name).json()["buyer"]["id"] == meant
     for status, words, reply in (
         (400, "City of Salem, OR (city-of-salem)", get("buyer", name="Salem")),
         (404, "no record", get("buyer", name="Salem, MA")),
+        (400, "City of Salem, OR (city-of-salem)", get("buyer", name="Salem police")),
+        (404, "no record", get("buyer", name="Alder Falls Housing Authority")),
         (404, "Like it: City of Winston-Salem", get("buyer", name="Winston")),
         (404, "Like it: City of Alder Falls", get("buyer", name="Aldar Falls")),
         (400, "Lark Civic", get("vendor", name="lark")),
