@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import Connection, Engine, func, select
 
 from intel_pipeline.leads.model import Lead
-from intel_pipeline.leads.store import read_leads
+from intel_pipeline.leads.store import leads_day, read_leads
 from intel_pipeline.questions import of_calls, of_contracts, of_records
 from intel_pipeline.questions.asks import what_is_asked
 from intel_pipeline.questions.draft import Draft, nothing
@@ -15,7 +15,7 @@ from intel_pipeline.questions.matching import Matcher
 from intel_pipeline.questions.model import Answer, Ask
 from intel_pipeline.questions.periods import FISCAL_NOTE, GAP
 from intel_pipeline.questions.places import Namesakes
-from intel_pipeline.questions.reading import NO_SUBJECT, Reading, read
+from intel_pipeline.questions.reading import NO_SUBJECT, OFF_TOPIC, Reading, read
 from intel_pipeline.questions.statements import Statements
 from intel_pipeline.reports.wording import long_date
 from intel_pipeline.text.wording import counted
@@ -32,6 +32,7 @@ _ANSWERERS: dict[Ask, Callable[[Matcher, Statements], Draft]] = {
     "call": of_calls.before_a_call,
     "leads": of_calls.whom_to_call,
 }
+_WHEN_FOUND = "They come with the next analysis, or when its profile is saved."
 _COVERAGE = "We cover only the sources that we collect, so what is missing here may still exist."
 
 
@@ -60,9 +61,13 @@ def answer(
             )
         matcher, say = Matcher(conn, reading, day, sees_internal), Statements(day)
         is_of_leads = startup is not None and (rest != question or not reading.subject)
-        if startup and is_of_leads:
+        if startup and is_of_leads and not leads_day(conn, startup.id, day):
+            draft = nothing(f"The leads of {startup.name} have not been looked for yet. {_WHEN_FOUND}")
+        elif startup and is_of_leads:
             leads = [lead for lead in read_leads(conn, startup.id, day) if _fits(lead, reading)]
             draft = of_calls.stored_leads(say, startup.name, leads)
+        elif reading.is_off_topic:
+            draft = nothing(OFF_TOPIC)
         elif reading.is_empty:
             draft = nothing(NO_SUBJECT)
         else:

@@ -25,7 +25,8 @@ _CUES: dict[Ask, str] = {
     r"|\brenewals\b|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date|\b(?:left|remain\w*) on\b",
     "price": r"\bhow (?:much|big|large|expensive)\b|\bpric(?:e|es|ed|ing)\b|\bcosts?\b|\bpa(?:y|ys|ying|id)\b(?!-)"
     r"|\bspen[dt]|\bworth\b|\bcharg(?:e|es|ed)\b|\b(?:value|amount|size) of\b|\bgoing rate|\bdollar",
-    "bids": r"\b(?:bids?|rf[pqi]s?|solicit\w+|tenders?|requests? for (?:proposal|information|qualification|quote)s?)\b",
+    "bids": r"\b(?:bids?|rf[pqi]s?|solicit\w+|tender(?:s|ing)?"
+    r"|requests? for (?:proposal|information|qualification|quote)s?)\b",
     "customers": r"\b(?:buys?|bought|buying|purchas\w+) from\b"
     r"|\bcustomers?\b(?! (?:service|relation|portal|information))"
     r"|\bclients?\b|\bfootprint|\bs(?:old|ells?) to\b|\bwhere\b.*\b(?:won|wins?|used|deployed|sold|sell)"

@@ -22,6 +22,7 @@ from intel_pipeline.vendors.identity import vendor_key
 
 MOST_READ = 30  # Of the items whose facts are read while the asker waits.
 _NO_END = date(2090, 1, 1)  # Registers write "none" as a day in 2099.
+_BUYS = re.compile(r"(?i)\b(?:contract|agreement|purchas|procur|award|bid|leas|pay|subscri|change order)")
 _GOES_ON = re.compile(r"(?i)\b(?:amend|modif|increas|change order|renew|exten[ds])")
 
 
@@ -106,6 +107,8 @@ def _read(signal: Signal, record: Row) -> Signal:
     if not (vendors := read_vendors(words)):
         return signal
     amount, term = agenda_amount(words), read_term(words, signal.cited_on)
+    if not amount and not _BUYS.search(f"{signal.title} {record.text}"):
+        return signal  # A permit or a letter names a company too.
     return replace(
         signal,
         action="renew" if _GOES_ON.search(signal.title) else "award",

@@ -12,10 +12,15 @@ from intel_pipeline.questions.model import Ask
 from intel_pipeline.questions.periods import GAP, Period, take_period
 from intel_pipeline.questions.places import Namesakes, Place, place_of_buyer, take_places
 from intel_pipeline.questions.subject import Subject, read_subject, topics_of
+from intel_pipeline.questions.words import OF_BUYING
 from intel_pipeline.text.wording import listed
+from intel_pipeline.text.words import stems
 
 MAX_QUESTION = 500
 NO_SUBJECT = "The question names no topic, vendor, buyer or place. Try: permitting software in Oregon."
+OFF_TOPIC = (
+    "We answer only about what governments buy and decide. Ask for a vendor, a contract or a bid, or give a bare topic."
+)
 _ASKED: dict[Ask, str] = {
     "holder": "who holds it",
     "price": "what it costs",
@@ -35,6 +40,9 @@ _KINDS = {
     "universities": ("university",),
 }
 _IS_A_SENTENCE = re.compile(r"(?i)\b(?:what|which|how|anything)\b")
+_WHO_OR_WHAT_IS = re.compile(r"(?i)^\W*(?:who|what|where|why)(?:['’]s|(?: \w+)? (?:is|are|was|were))\b")
+# "Who is doing snow removal", "who was hired" and "what is there on housing" ask for more than what something is.
+_SAYS_MORE = re.compile(r"(?i)\w{2}(?:ing|ed)\b|\b(?:on|about|with|for|behind|under|there|new|latest|recent)\b")
 _IS_ABOUT = re.compile(r"(?i)\b(?:about|regarding|re|software|system|tech\w*)\b|\|\s*(?:on|of)\b")
 _KIND = re.compile(rf"(?i)(?<!smart )(?<!united )\b(?:{'|'.join(_KINDS)})\b")
 
@@ -47,6 +55,7 @@ class Reading:
     period: Period | None
     limits: Limits
     among: str | None = None  # A kind of buyer, in the plural.
+    is_off_topic: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -62,6 +71,8 @@ class Reading:
         return " in ".join(filter(None, [self.among, listed(names)]))
 
     def __str__(self) -> str:
+        if self.is_off_topic:
+            return "Read as: no question about a purchase."
         limits = self.limits
         parts = {
             "vendor or product": listed(self.subject.names),
@@ -108,7 +119,17 @@ def read(conn: Connection, question: str, today: date, sees_internal: bool, buye
         asked = "customers"
     if asked == "bids" and not (subject or period or places):
         limits = replace(limits, only_open=True)
-    return Reading(asked, subject, places, period, limits, among[0].lower() if among else None)
+    is_off_topic = asked in ("holder", "general") and not period and _asks_what_it_is(rest, subject, bool(places))
+    return Reading(asked, subject, places, period, limits, among[0].lower() if among else None, is_off_topic)
+
+
+def _asks_what_it_is(text: str, subject: Subject, has_place: bool) -> bool:
+    """ "Who is the mayor?" has no word of buying, and the records that name a mayor do not answer it."""
+    is_ours = subject.names or subject.needs or subject.categories or subject.is_technology
+    is_of_the_place = has_place and not (subject.phrases or subject.others)
+    if is_ours or is_of_the_place or _SAYS_MORE.search(text):
+        return False
+    return bool(_WHO_OR_WHAT_IS.match(text)) and OF_BUYING.isdisjoint(stems(text))
 
 
 def _without(conn: Connection, question: str, buyer: Place) -> str:

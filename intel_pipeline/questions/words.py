@@ -45,8 +45,12 @@ _TRADE = """account active adopt adopted agency agreement amended amendment amou
     purchaser purchasing ran rate reach rebid recompete reject rejected relationship rely renew renewal renewed
     renewing replaced replacing research resolution result rfi rfp rfq run running school seeking select selected sell
     selling serves shopping sign signed size sold solicit solicitation solicited sought spend spending spent startup
-    state status sum supplied supplier supplies supply supplying target tender term town university use used using
-    value vendor vote voted win winner winning won work working yearly"""
+    state status sum supplied supplier supplies supply supplying target tender tendering term town university use
+    used using value vendor vote voted win winner winning won work working yearly"""
+_OF_BUYING = """account agreement award bid bidder business buy buyer client company competitor consultant contract
+    contractor customer deal firm holder incumbent maker opportunity outfit procurement project prospect provider
+    purchase renewal rfi rfp rfq solicitation startup supplier tender vendor winner"""
+OF_BUYING = frozenset(map(stem, _OF_BUYING.split()))
 _ASKING = frozenset(f"{_GRAMMAR} {_CONVERSATION} {_TRADE}".split())
 GRAMMAR = frozenset(_GRAMMAR.split())
 # The index gives "parking" and "parks" one stem.
@@ -95,7 +99,8 @@ def words_in(question: str) -> list[Word]:
         text, gap = _CLITIC.sub("", match[0]) or match[0], question[last_end : match.start()]
         opens = not question[: match.start()].strip() or bool(re.search(r"[.?!:]", gap))
         has_capital = text[1:] != text[1:].lower() or (text[0].isupper() and not opens)
-        is_possessive = match[0].lower().endswith(("'s", "’s"))
+        # "What's" owns nothing.
+        is_possessive = match[0].lower().endswith(("'s", "’s")) and text.lower() not in GRAMMAR
         words.append(Word(text, *match.span(), is_possessive, gap.isspace(), case_tells and has_capital))
         last_end = match.end()
     return words

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from intel_pipeline import clock
 from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.leads.finding import refresh_leads
 from intel_pipeline.market.contracts import store_contracts
 from intel_pipeline.market.stored_pursuits import store_pursuits
 from intel_pipeline.questions.answer import answer
@@ -34,6 +35,8 @@ def fill(db):
         item(4, award.format("Drift Haulage LLC", "snow removal", 55_000, END), 90),
         item(5, award.format("Quillon LLC", "body worn cameras", 700_000, END), 20, outcome="Rejected"),
         item(6, award.format("Tyler Technologies, Inc.", "permitting software", 500_000, END), 100, "Akron, OH"),
+        item(9, "Award a contract to Brightdesk LLC for the mayor's newsletter in the amount of $9,000", 30),
+        item(10, "Communications received by the clerk: new liquor permit to Hot Pizza LLC", 30),
         bid(7, "Utility Billing Software &lt;b&gt;", "Salem, OR", TODAY),
     )
     note = notice(8, "Permitting software is slow, says the hidden note", buyer="City of Salem, OR")
@@ -52,6 +55,11 @@ def test_answers_state_what_the_records_hold_and_no_more(db):
         "Who has the snow removal contract in Salem?": (["Drift Haulage", "$55,000"], ["Fernhill"]),
         "What became of body cameras in Salem?": (["rejected"], ["holds"]),
         "Who supplies body cameras to Salem?": (["no contract"], ["holds"]),
+        "Who is doing snow removal in Salem?": (["Drift Haulage"], ["Fernhill"]),
+        "Who is Salem's snow removal contractor?": (["Drift Haulage"], ["Fernhill"]),
+        "what's Akron shelling out for Tyler": (["$500,000"], ["No record of"]),
+        "Is anybody in Oregon tendering for utility billing?": (["1 bid"], []),
+        "Who has the pizza contract in Salem?": (["no contract"], ["vendor named"]),
         "Who buys from Tyler?": (["Akron"], ["Salem"]),
         f"contracts ending in {END.year}": (["Fernhill", "Tyler"], ["Ledgerwick", "Quillon"]),
         "Prepare me for a call with Salem, OR": (["1 open bid", "Fernhill"], ["Akron"]),
@@ -72,6 +80,9 @@ def test_answers_state_what_the_records_hold_and_no_more(db):
         "Who has the Oregon Department of Transportation's permitting software?",
         "Who supplies Salem's voting machines?",
         "Windows Server 2019 upgrades",
+        "Who is the mayor?",
+        "who's Salem's mayor",
+        "Who are you?",
     ):
         given = answer(db, question, day=TODAY, sees_internal=True)
         assert (given.found, given.citations) == (False, []), question
@@ -90,3 +101,19 @@ def test_only_staff_and_its_own_founder_ask_for_a_startups_leads(db):
         for sees, its in askers
     )
     assert [one.startup_id for one in answers] == [own, own, None, None]
+
+
+def test_an_answer_lists_the_leads_that_were_found(db):
+    fill(db)
+    with db.begin() as conn:
+        startup = save_startup(conn, Startup("", "Meterly", "Utility billing software for cities."))
+
+    def ask(question):
+        return answer(db, question, day=TODAY, sees_internal=False, startup_id=startup.id)
+
+    assert "not been looked for" in ask("Who should I call?").text
+    refresh_leads(db, startup, TODAY)
+    given = ask("Who should I call?")
+    assert given.text.startswith("Meterly should call City of Salem")
+    assert "Utility Billing" in given.citations[0].title
+    assert not ask("Who should I call in Ohio?").found
