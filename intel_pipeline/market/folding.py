@@ -12,7 +12,8 @@ from intel_pipeline.vendors.identity import Company
 
 # A purchase comes back under a new number, or reaches the register, within this. A yearly renewal takes longer.
 _REPEATS_WITHIN = timedelta(days=183)
-_AMENDS = re.compile(r"\b(?:amend|modif|increas|change order)", re.IGNORECASE)
+_FOLLOWS_WITHIN = timedelta(days=31)
+_AMENDS = re.compile(r"\b(?:amend(?!\w* (?:to )?the (?:\S+ ){0,4}budget)|modif|increas|change order)", re.IGNORECASE)
 _GOES_ON = re.compile(r"\b(?:renew|exten[ds]|annual)", re.IGNORECASE)
 _OPTIONS = re.compile(r"\boption(?:s|al)?\b[^.;]{0,40}?\b(?:renew|exten[ds])|\b(?:renewal|extension) options?\b", re.I)
 _WHOLE_SUM = re.compile(r"\b(?:aggregate|cumulative|(?:entire|full) (?:\S+ )?term|including (?:\w+ )?options?)\b", re.I)
@@ -61,8 +62,9 @@ class Agreement:
 
     def _restate(self, signal: Signal, amount: float | None) -> None:
         """A first item, a register and an award notice each give the whole. A repeat only fills in the end."""
+        is_new_term = _follows_on(signal, self)
         self.ends_on = signal.ends_on or self.ends_on
-        if self.signals and amount in (None, self.latest_amount):
+        if self.signals and amount in (None, self.latest_amount) and not is_new_term:
             self._terms[-1].end = self.ends_on
         elif not self.signals or signal.signal_type != "agenda_item":
             self.amount = self.latest_amount = amount
@@ -127,10 +129,21 @@ def _continued(agreements: Sequence[Agreement], signal: Signal, vendor: Company 
         is_numbered = signal.solicitation_number in numbers and one.vendor == vendor
         if one.is_repeated_by(signal) or (is_numbered and signal.signal_type != "agenda_item"):
             return one
-    if signal.signal_type != "agenda_item" or signal.action != "renew":
+    if signal.signal_type != "agenda_item":
+        followed = [one for one in candidates if vendor and one.vendor == vendor and _follows_on(signal, one)]
+        return followed[0] if len(followed) == 1 else None
+    if signal.action != "renew":
         return None
     # A renewal that names nobody goes with the contract only where there is no choice.
     return candidates[0] if candidates and (vendor or len({one.vendor for one in candidates}) == 1) else None
+
+
+def _follows_on(signal: Signal, agreement: Agreement) -> bool:
+    """A register may enter a renewal under a new number and title. It starts as the last term ends."""
+    if not (signal.starts_on and signal.ends_on and agreement.ends_on):
+        return False
+    is_registered = agreement.signals[-1].signal_type == signal.signal_type
+    return is_registered and timedelta(0) <= signal.starts_on - agreement.ends_on <= _FOLLOWS_WITHIN
 
 
 def _is_repeat(signal: Signal, earlier: Signal) -> bool:

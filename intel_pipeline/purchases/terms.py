@@ -12,6 +12,7 @@ from intel_pipeline.purchases.said import Said, after, before, said
 
 LONGEST_MONTHS = 360
 _RATIFIED_WITHIN = timedelta(days=45)
+_SAME_END = timedelta(days=62)
 _UNITS = "one two three four five six seven eight nine".split()
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
@@ -59,6 +60,8 @@ _EXTENDED_TO = re.compile(r"(?i)\b(?:exten[ds]\w*|term|renew\w*|expiration|end d
 _RANGE = re.compile(r"(?i),? ?(?:to|through|thru|until|and|[-–—]|(?:and )?(?:end|expir|terminat)\w+(?: on)?) ?")
 _STARTS = re.compile(rf"(?i)\b(?:begin\w*|commenc\w+|start\w*|effective|entered(?: into)?|from|retroactive){_ON}")
 _RUNNING_OUT = re.compile(r"(?i)\b(?:current|existing|set to|due to|schedules?|state term|cooperative)\b")
+_OF_PAST_WORK = re.compile(r"(?i)\b(?:rendered|performed|received|provided|invoices?|expenses|costs) (?:\w+ ){0,4}$")
+_LISTED_PART = re.compile(r"\n(?=(?:\d{1,2}|[A-Za-z])[.)] |[^\w\s$(\"“] )")
 
 
 @dataclass(frozen=True)
@@ -67,16 +70,27 @@ class Term:
     months: Said | None = None
     end: Said | None = None
     is_end_written: bool = False  # Else it is counted from the months.
+    is_one_of_several: bool = False  # The item lists agreements that end apart, so it has no one term.
 
 
 def read_term(words: str, day: date | None) -> Term:
     """`day` is the meeting's. The end is the stated one, else the stated start or that day plus the base term."""
     if not _OF_A_PURCHASE.search(words):
         return Term()
+    terms = (_one_term(part, day) for part in _LISTED_PART.split(words)[1:] if _OF_A_PURCHASE.search(part))
+    ends = [term.end.value for term in terms if term.end]
+    if ends and max(ends) - min(ends) > _SAME_END:
+        return Term(is_one_of_several=True)
+    return _one_term(words, day)
+
+
+def _one_term(words: str, day: date | None) -> Term:
     dates = [one for one in find_dates(words) if day is None or abs(one.day.year - day.year) <= LONGEST_MONTHS / 12]
     months = next(_lengths(words), None)
     ends = [one for one in _ends(words, dates) if day is None or one[1].day > day - _RATIFIED_WITHIN]
     for opened, closed in ends:
+        if opened and day and _bounds_past_work(words, opened, closed, months, day):
+            continue
         if opened or not _EXPIRES.search(lead := before(words, closed.start)) or _is_own_expiry(lead, months):
             start = _dated(words, opened) if opened else _start(words, dates, closed.day)
             end = _dated(words, closed)
@@ -137,11 +151,21 @@ def _ends(words: str, dates: list[FoundDate]) -> Iterator[tuple[FoundDate | None
             yield None, one
 
 
+def _bounds_past_work(words: str, opened: FoundDate, closed: FoundDate, months: Said | None, day: date) -> bool:
+    """A period that is all but over at the meeting, and is one of payments or shorter than the stated term."""
+    if closed.day > day + _RATIFIED_WITHIN:
+        return False
+    is_shorter = months is not None and opened.day + relativedelta(months=months.value) - closed.day > _SAME_END
+    return is_shorter or bool(_OF_PAST_WORK.search(before(words, opened.start)))
+
+
 def _is_own_expiry(lead: str, months: Said | None) -> bool:
     """An expiry may be that of the contract being replaced, or of the schedule that is bought from."""
     if re.search(r"(?i)\b(?:new|revised|exten[ds]\w*|and) (?:\w+ ){0,3}expir", lead):
         return True
-    follows_the_term = re.search(r"(?i)\b(?:year|month)s?(?: term)?,? (?:expiring|to expire)\b", lead)
+    follows_the_term = re.search(
+        r"(?i)\b(?:year|month)s?(?: \w+){0,2},? (?:expiring|(?:to|which|that) expires?)\b", lead
+    )
     return (months is None or bool(follows_the_term)) and not _RUNNING_OUT.search(lead)
 
 

@@ -87,6 +87,8 @@ def _term(draft: Draft, words: str) -> dict[str, Fact | None]:
     day = _day_in(str(record.extra.get("meeting_at", "")))
     day = day or (record.published_at and local_day(record.published_at, zone))
     term = read_term(words, day)
+    if term.is_one_of_several and not corrected.keys() & {"starts_on", "term_months"}:
+        return {"starts_on": None, "term_months": None, "contract_end": None}
     start, months = _read(term.start), _read(term.months) or _quoted(draft, "term", months_in)
     if begins := _day_in(str(record.extra.get("contract_start", ""))):
         start = stated(begins)

@@ -103,6 +103,11 @@ def test_amounts(written, expected):
         ("The second year of a four-year contract", None, None),
         ("A new contract\nThe current contract expires on May 1, 2025.", None, None),
         ("A software contract for fiscal year 2026", None, None),
+        ("A contract for a twenty-month period expiring October 15, 2026", 20, "2026-10-15"),
+        ("A one-year contract; and to cover the gap between October 1, 2024 and March 5, 2025", 12, "2026-03-04"),
+        ("Amend the contract to pay for services rendered from October 1, 2024 to March 5, 2025", None, None),
+        ("Two awards\n1. A contract with Ash for one year.\n2. A contract with Elm through June 30, 2028.", None, None),
+        ("Two awards\n1. A contract with Ash for one year.\n2. A contract with Elm for one year.", 12, "2026-03-04"),
         ("Records must be kept for five years", None, None),
     ],
 )

@@ -79,6 +79,21 @@ def test_one_purchase_told_three_times_is_paid_once():
     assert (one.amount_usd, one.ends_on, len(one.signal_ids)) == (90_000, date(2026, 3, 31), 3)
 
 
+@pytest.mark.parametrize(("starts", "ends"), [(date(2024, 7, 1), [2025]), (date(2024, 2, 1), [2024, 2025])])
+def test_a_registers_row_that_starts_as_another_ends_renews_it(starts, ends):
+    first = item("2023-07-01", None, "Lark", 900, "2024-06-30", signal_type="award", starts_on=date(2023, 7, 1))
+    second = item(
+        str(starts), None, "Lark", 900, f"2025-{starts.month - 1:02}-28", signal_type="award", starts_on=starts
+    )
+    assert [(one.ends_on.year, one.yearly_usd) for one in contracts_of(first, second)] == [(end, 900) for end in ends]
+
+
+def test_an_amendment_to_the_budget_leaves_the_price_whole():
+    title = "Contract with Lark, and an amendment to the 2025 Capital Budget"
+    (one,) = contracts_of(item("2025-01-06", "renew", "Lark", 900, "2026-01-05", title=title))
+    assert one.yearly_usd == 900
+
+
 def test_a_token_dollar_and_a_lone_increase_are_no_price():
     (token,) = contracts_of(item("2025-01-06", "award", "Lark", 1, "2026-01-05"))
     (increase,) = contracts_of(item("2025-01-06", "renew", "Lark", 900, "2026-01-05", title="Amendment 2"))
