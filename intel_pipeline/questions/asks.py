@@ -17,16 +17,19 @@ _CUES: dict[Ask, str] = {
     "outcome": r"\bbec[ao]me of\b|\bhappened\b|\bc[ao]me of\b|\boutcome|\bfate\b"
     r"|\bstatus\b|\b(?:end|ended|wind|wound) up\b"
     r"|\b(?:did|was|were|has|have|is)\b.*\b(?:pass(?:ed)?|approved?|adopt(?:ed)?|reject(?:ed)?|enacted|go through"
-    r"|go ahead|voted?|ban(?:ned)?)\b|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
+    r"|get through|sign(?:ed)? off|go ahead|voted?|ban(?:ned)?)\b"
+    r"|\bwhere\b.*\bstand|\bturn(?:ed)? out|\b(?:latest|update) on\b"
     r"|\bhistory|\btimeline",
     "ending": r"\bexpir|\bend(?:s|ing|ed)?\b(?![- ](?:user|point|to))"
     r"|\b(?:runs?|running|ran) (?:out|through|until|to)\b"
     r"|\blapse|\bup for\b|\bcom(?:es?|ing) (?:up|due)\b|\bhow long\b|\b(?:until|till) when\b|\brecompete"
     r"|\brenewals\b|\bwhen\b.*\b(?:renew|up\b|over\b|finish)|\brenewal date|\b(?:left|remain\w*) on\b",
-    "price": r"\bhow (?:much|big|large|expensive)\b|\bpric(?:e|es|ed|ing)\b|\bcosts?\b|\bpa(?:y|ys|ying|id)\b(?!-)"
+    "price": r"\bhow (?:much|big|large|expensive)\b|\bpric(?:e|es|ed|ing)\b|\bcost(?:s|ing)?\b"
+    r"|\bpa(?:y|ys|ying|id)\b(?!-)"
     r"|\bspen[dt]|\bworth\b|\bcharg(?:e|es|ed)\b|\b(?:value|amount|size) of\b|\bgoing rate|\bdollar",
     "bids": r"\b(?:bids?|rf[pqi]s?|solicit\w+|tender(?:s|ing)?"
-    r"|requests? for (?:proposal|information|qualification|quote)s?)\b",
+    r"|requests? for (?:proposal|information|qualification|quote)s?)\b"
+    r"|\b(?:taking|accepting|seeking|inviting) (?:proposals|quotes|offers)\b",
     "customers": r"\b(?:buys?|bought|buying|purchas\w+) from\b"
     r"|\bcustomers?\b(?! (?:service|relation|portal|information))"
     r"|\bclients?\b|\bfootprint|\bs(?:old|ells?) to\b|\bwhere\b.*\b(?:won|wins?|used|deployed|sold|sell)"
@@ -34,9 +37,12 @@ _CUES: dict[Ask, str] = {
     "holder": r"\bwho(?:m|se)?\b|\bincumbent|\bvendors?\b|\bsuppliers?\b|\bproviders?\b|\bus(?:e|es|ing)\b|\bcompany\b"
     r"|\bcontracts?\b|\bb(?:uy|ought)\b|\baward|\bdoes\b.*\b(?:have|run)\b",
 }
+_HOW_IT_WENT = re.compile(r"(?i)\b((?:where|how) did\b.*) (?:land|fare|go|(?:shake|pan|play|work) out)\W*$")
 _ASKS_FOR_A_SUM = re.compile(r"(?i)\bhow much\b")
 _ASKS_FOR_A_WINNER = re.compile(r"(?i)\bwho\b.*\b(?:won|got|awarded)\b")
-_STILL_OPEN = re.compile(r"(?i)\b(?:open|current(?:ly)?|live|active|now|today|due|clos(?:e|es|ing))\b(?! data)")
+_STILL_OPEN = re.compile(
+    r"(?i)\b(?:open|current(?:ly)?|at the moment|live|active|now|today|due|clos(?:e|es|ing))\b(?! data)"
+)
 _LARGEST = re.compile(r"(?i)\b(?:largest|biggest|most expensive|the most(?! recent)|highest|top)\b")
 _TOTAL = re.compile(r"(?i)\b(?:total|in all|altogether|so far|to date|over the years|spent)\b")
 _SUM = re.compile(
@@ -59,6 +65,11 @@ class Limits:
     only_open: bool = False
     largest_first: bool = False
     wants_total: bool = False
+
+
+def without_idiom(question: str) -> str:
+    """ "Where did it land?" is not about land."""
+    return _HOW_IT_WENT.sub(r"\1 turn out", question)
 
 
 def what_is_asked(question: str) -> Ask:

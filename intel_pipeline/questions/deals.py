@@ -57,11 +57,12 @@ class Deal:
 
     @property
     def is_end_counted(self) -> bool:
-        """Its record gives a term and no date, so the end is counted from the meeting."""
+        """Its record gives a term and no date, so the end is counted from its start or from the meeting."""
         item = self.end_item
-        if item.signal_type != "agenda_item" or item.starts_on or not item.term_months:
+        if item.signal_type != "agenda_item" or not item.term_months:
             return False
-        return self.ends_on in (day + relativedelta(months=item.term_months) for day in (item.day, acted_on(item)))
+        firsts = [item.starts_on] if item.starts_on else [item.day, acted_on(item)]
+        return self.ends_on in (day + relativedelta(months=item.term_months) for day in firsts)
 
     def is_current(self, day: date) -> bool:
         if self.replaced_by:

@@ -46,7 +46,8 @@ MOST_SIGNALS = 200
 # In cosine distance. Past these, a neighbour is mostly another product.
 FARTHEST = 0.45
 FARTHEST_WITH_A_WORD = 0.55
-_TECHNICAL = "software or system or platform or app or online or electronic or subscription or equipment"
+_SOFTWARE = "software or system or platform or app or online or subscription"
+_TECHNICAL = f"{_SOFTWARE} or electronic or equipment"
 
 Condition = ColumnElement[bool]
 
@@ -167,6 +168,11 @@ class Matcher:
         in_heading = self._in_heading(words)
         # "Permit" is in many titles that have nothing to do with software.
         is_technical = signal.relevant | title_holds_words(self.signal, _TECHNICAL) if subject.is_technology else true()
+        if subject.is_software and len(words) == 1 and not subject.needs:
+            # "Police software" is software that the police buy, and not whatever has "police" in its title.
+            is_theirs = _holds(signal.department, _quoted(words)) | self._in_text([f"{words[0]} department"])
+            is_theirs |= signal.categories.overlap(list(subject.categories)) if subject.categories else false()
+            yield Step((in_heading | is_theirs) & signal.relevant & title_holds_words(self.signal, _SOFTWARE))
         if subject.categories:
             yield Step(
                 (in_heading & signal.relevant) | (signal.relevant & signal.categories.overlap(list(subject.categories)))
@@ -185,6 +191,10 @@ class Matcher:
             phrases = [*words, *(phrase for need in subject.needs for phrase in need.phrases)]
             says_so = record_holds_words(self.signal, _any_of(phrases))
             yield Step(has_need & says_so, f"No record names {asked} in those words. These concern {needs}.")
+            if products := [product for need in subject.needs for product in need.products]:
+                names_a_product = record_holds_words(self.signal, _any_of(products))
+                note = f"No record names {asked} in those words. These name a product for {needs}."
+                yield Step(names_a_product & signal.relevant, note)
         phrases = sorted(subject.phrases, key=lambda phrase: -len(telling_words(phrase)))
         for phrase in phrases if len(phrases) > 1 else ():
             if len(its := telling_words(phrase)) > 1 or its == telling_words(phrases[0]):

@@ -149,11 +149,14 @@ def best_first(matcher: Matcher, deals: list[Deal]) -> list[Deal]:
 
 
 def _in_period(matcher: Matcher) -> Condition:
-    """What was paid in a year was bought in it. Who held it then may have won it before."""
+    """A contract that ran in a year may have been won before it. A council's sum belongs to the year of its vote."""
     period, signal = matcher.reading.period, matcher.signal.c
-    if period and matcher.reading.asked == "holder" and matcher.reading.subject:
-        return matcher.published_in_period() | ((signal.published_on <= period.last) & (signal.ends_on >= period.first))
-    return matcher.published_in_period()
+    if not (period and matcher.reading.subject):
+        return matcher.published_in_period()
+    ran_then = (signal.published_on <= period.last) & (signal.ends_on >= period.first)
+    if matcher.reading.asked == "price":
+        ran_then &= signal.signal_type != "agenda_item"
+    return matcher.published_in_period() | ran_then
 
 
 def _end_of_one(matcher: Matcher, say: Statements) -> Draft:

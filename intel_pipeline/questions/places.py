@@ -29,6 +29,15 @@ _LEADS_TO_A_PLACE = frozenset("in of at for about on does did is has by from to 
 _ALSO_WORDS = frozenset("IN OR ME OK ID HI MS PA CO".split())
 _ENDS_A_BODY = re.compile(r"(?i)\b(?:schools|district|c?isd|usd|unified|university|college|authority)$")
 _NAMES_A_BODY = re.compile(r"(?i)\b(?:department|dept|office|division|agency|commission|university|authority|port)\b")
+_NICKNAMES = {
+    "Philly": "Philadelphia",
+    "Vegas": "Las Vegas",
+    "Indy": "Indianapolis",
+    "Cincy": "Cincinnati",
+    "NOLA": "New Orleans",
+    "OKC": "Oklahoma City",
+    "San Fran": "San Francisco",
+}
 _SAYS_ITS_KIND = frozenset("the of at city public school schools district usd isd cisd uhsd".split())
 
 
@@ -52,6 +61,8 @@ def take_places(
     conn: Connection, question: str, sees_internal: bool, is_brand: Callable[[str], bool] = lambda name: False
 ) -> tuple[str, list[Place]]:
     """The question without them, and the places. `is_brand` keeps "Tyler" from being the town in Texas."""
+    for nickname, name in _NICKNAMES.items():
+        question = re.sub(rf"(?i)(?<!las )\b{nickname}\b", name, question)
     finder, places, taken = _Finder(conn, question, sees_internal, is_brand), list[Place](), set[int]()
     rest = list(question)
     for start, end in finder.spans:
@@ -210,6 +221,8 @@ class _Finder:
         words = self.words[start:end]
         is_title = all(word.text[0].isupper() or word.lower == "of" for word in words) and not words[-1].only_asks
         is_spelt_out = is_title and (bare != name or (state and self.question[words[-1].end :].startswith(",")))
+        # "Seeing Salem, OR" starts with a verb.
+        is_spelt_out = is_spelt_out and (words[0].is_capitalised or not words[0].lower.endswith("ing"))
         if not states and not (is_spelt_out and state and not any(word.only_asks for word in words_in(bare))):
             return None
         buyer = resolve_buyer(name, Setting("", state=state), self.registry)

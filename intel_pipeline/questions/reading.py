@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import Connection
 
 from intel_pipeline.errors import UserError
-from intel_pipeline.questions.asks import Limits, take_limits, what_is_asked
+from intel_pipeline.questions.asks import Limits, take_limits, what_is_asked, without_idiom
 from intel_pipeline.questions.model import Ask
 from intel_pipeline.questions.periods import GAP, Period, take_period
 from intel_pipeline.questions.places import Namesakes, Place, place_of_buyer, take_places
@@ -100,7 +100,7 @@ def read(conn: Connection, question: str, today: date, sees_internal: bool, buye
     else:
         rest, places = take_places(conn, question, sees_internal, topics.is_brand)
     rest, period = take_period(rest, today)
-    rest, limits = take_limits(rest)
+    rest, limits = take_limits(without_idiom(rest))
     asked = what_is_asked(rest)
     subject = read_subject(conn, rest, topics, is_all_subject=asked == "general" and not _IS_A_SENTENCE.search(rest))
     if asked in ("general", "outcome", "price") and not subject and not (asked == "general" and places):
@@ -109,6 +109,8 @@ def read(conn: Connection, question: str, today: date, sees_internal: bool, buye
         subject = Subject(others=(*subject.phrases, *subject.others))
     if asked == "leads":
         period = None  # "Who should I call this week" asks about today.
+    if asked == "call" and period and period.last >= today and (today - period.first).days < 31:
+        period = None  # It is the day of the call.
     has_buyer = any(place.buyer_id for place in places)
     among = None if has_buyer else _KIND.search(rest)
     if asked == "general" and has_buyer and not subject:

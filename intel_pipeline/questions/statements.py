@@ -57,7 +57,7 @@ class Statements:
             return f"{vendor} had a contract {contract}, whose last known term ended {_end(deal)} {marks}."
         if deal.ends_on and item.outcome != "pending" and (deal.signals[0].starts_on or date.min) <= self.day:
             return f"{vendor} holds a contract {contract}, which ends {_end(deal)} {marks}."
-        end = f"the end is {_end(deal)}" if deal.ends_on else "no end is stated"
+        end = f"the end is {_end(deal)}" if deal.ends_on else "we know of no end"
         vote = ", with no final vote recorded" * (item.outcome == "pending")
         return f"{vendor} is the vendor named by {buyer_of(item)}{what}{_dated(item)}{vote}; {end} {marks}."
 
@@ -119,7 +119,7 @@ class Statements:
         if deal.replaced_by:
             return f"replaced by {deal.replaced_by}"
         if deal.ends_on is None:
-            return "not stated"
+            return "not known"
         return f"{'ended' if deal.ends_on < self.day else 'ends'} {_end(deal).removeprefix('on ')}"
 
 

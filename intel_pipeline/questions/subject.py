@@ -55,6 +55,10 @@ class Subject:
     def is_technology(self) -> bool:
         return any(word in GENERIC - {"service"} for phrase in self.phrases for word in stems(phrase))
 
+    @property
+    def is_software(self) -> bool:
+        return any(word in ("software", "app", "platform") for phrase in self.phrases for word in stems(phrase))
+
 
 class Topics:
     """The topic tree, as people name it."""
@@ -118,7 +122,7 @@ def read_subject(conn: Connection, text: str, topics: Topics, is_all_subject: bo
             is_firm = is_all_subject or any(at in of_needs for at in run) or _is_a_thing(words, run)
             (phrases if is_firm else others).append(run)
     if not (phrases or of_names):
-        phrases = [run for run in others if run.start and words[run.start - 1].lower in _ARTICLES]
+        phrases = [run for run in others if _may_be_a_thing(words, run)]
         others = [run for run in others if run not in phrases]
     names: list[range] = []
     for run in _runs(words, of_names):
@@ -206,6 +210,13 @@ def _is_a_thing(words: Sequence[Word], run: range) -> bool:
     is_led = bool(before) and (before[-1].lower in _LEADS_TO_A_THING or before[-1].is_possessive)
     is_followed = run.stop < len(words) and bool(_FOLLOWS_A_THING.match(words[run.stop].text))
     return is_led or is_followed or len(run) > 1
+
+
+def _may_be_a_thing(words: Sequence[Word], run: range) -> bool:
+    """It follows an article, but not as in "at the moment", or in a question about "anything"."""
+    before = [word.lower for word in words[: run.start]]
+    is_idiom = before[-2:] in (["at", "the"], ["in", "the"], ["by", "the"]) or {"anything", "everything"} & {*before}
+    return bool(before) and before[-1] in _ARTICLES and not is_idiom
 
 
 def _without_endings(name: str) -> str:

@@ -26,17 +26,17 @@ _CONVERSATION = """able actually afternoon ahead altogether answer anyway approx
     looking lot lowdown made main make makes making maybe mean means monday morning name named names need needed needs
     new newest news next nowadays ok okay oldest overall overview part past people perhaps pitch place places please
     possibly prep prepare present presently previous previously primary prior probably pull put quick quickly ready
-    really recall recent recently remember remind right rough roughly rundown saw say scoop second see seems seen show
-    situation smallest sole soon sort speed stand stands story stuff summarise summarize summary sure take taken talk
-    talking team tell thank thanks thing think thursday today tomorrow took top total try trying tuesday turn turned
-    typical typically upcoming useful usually want wanted wants way wednesday week well went whole whos wondering
-    worth year years"""
+    really recall recent recently remember remind right rough roughly rundown saw say scoop second see seeing seems
+    seen show situation smallest sole soon sort speed stand stands story stuff summarise summarize summary sure take
+    taken talk talking team tell thank thanks thing think thursday today tomorrow took top total try trying tuesday
+    turn turned typical typically upcoming useful usually want wanted wants way wednesday week well went whole whos
+    wondering worth year years"""
 _TRADE = """account active adopt adopted agency agreement amended amendment amount annual annually approval approve
     approved approving award awarded ban banned became become bid bidding bill board bought business buy buyer buying
     call called calling came charge charged charging choose chose chosen city client close closes closing come
-    committee company competitor consultant contact contacting contract contracted contracting contractor cost council
-    county customer deadline deal decide decided decision deliver delivers displace displacing district dollar due
-    early enacted end ended ending expect expensive expiration expire expired expiring expiry extend extended
+    committee company competitor consultant contact contacting contract contracted contracting contractor cost costing
+    council county customer deadline deal decide decided decision deliver delivers displace displacing district dollar
+    due early enacted end ended ending expect expensive expiration expire expired expiring expiry extend extended
     extension fee figure firm footprint government handle handled handling held hire hired hold holder holding
     incumbent initiative issue issued item lapse large law lead legislation live locked maintains maker manages
     measure meet meeting money motion move municipality open operate operates opportunity ordinance outcome outfit
@@ -45,8 +45,8 @@ _TRADE = """account active adopt adopted agency agreement amended amendment amou
     purchaser purchasing ran rate reach rebid recompete reject rejected relationship rely renew renewal renewed
     renewing replaced replacing research resolution result rfi rfp rfq run running school seeking select selected sell
     selling serves shopping sign signed size sold solicit solicitation solicited sought spend spending spent startup
-    state status sum supplied supplier supplies supply supplying target tender tendering term town university use
-    used using value vendor vote voted win winner winning won work working yearly"""
+    state status sum supplied supplier supplies supply supplying target tender tendering term town university use used
+    using value vendor vote voted win winner winning won work working yearly"""
 _OF_BUYING = """account agreement award bid bidder business buy buyer client company competitor consultant contract
     contractor customer deal firm holder incumbent maker opportunity outfit procurement project prospect provider
     purchase renewal rfi rfp rfq solicitation startup supplier tender vendor winner"""
