@@ -1,6 +1,7 @@
 """How many of the questions in questions/ are answered rightly.
 
-Usage: question_accuracy.py tuning|kept_aside [--show]. INTEL_HOME must hold the market files and the registry.
+Usage: question_accuracy.py tuning|kept_aside|second_set [--show].
+INTEL_HOME must hold the market files and the registry.
 With --show it prints every answer. A program cannot tell a wrong fact from a further true one, so read them.
 """
 
@@ -97,6 +98,6 @@ def score(half, shows_all):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] not in (["tuning"], ["kept_aside"]):
+    if sys.argv[1:2] not in (["tuning"], ["kept_aside"], ["second_set"]):
         sys.exit(__doc__)
     score(sys.argv[1], "--show" in sys.argv)

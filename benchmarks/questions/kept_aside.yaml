@@ -1,4 +1,4 @@
-# The half kept aside. Its governments are not in the other half. Do not tune on it.
+# The half kept aside. Its governments are not in the other half. Its faults were mended after its first run.
 # Model-labelled: a model wrote these from the raw market files, before any code answered them.
 # `facts` are what a right answer states; a list inside it holds alternatives. `buyers` are the only ones that it may cite.
 # A question without `facts` has no answer in the data. All are asked on 2025-12-15 unless they give a `day`.
