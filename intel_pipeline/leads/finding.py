@@ -15,10 +15,10 @@ from intel_pipeline.demand import Signal
 from intel_pipeline.insights.holdings import Holdings, purchases_of, read_holdings
 from intel_pipeline.insights.needs.motions import comes_up_again, is_work
 from intel_pipeline.leads import advice, peers, ranking, reach
-from intel_pipeline.leads.fit import Fit, Matcher
+from intel_pipeline.leads.fit import LIKELY, POSSIBLE, Fit, Matcher
 from intel_pipeline.leads.meaning import Meanings, subjects_of
 from intel_pipeline.leads.model import Citation, Lead
-from intel_pipeline.leads.occasions import Occasion, is_settled, is_unrelated, occasions_on, settles
+from intel_pipeline.leads.occasions import Occasion, is_another_departments, is_settled, is_unrelated, occasions_on, settles
 from intel_pipeline.leads.offer import Tree, read_offer
 from intel_pipeline.leads.store import first_seen, read_marks, store_leads, with_marks
 from intel_pipeline.market.model import Contract
@@ -129,37 +129,43 @@ class _Search:
     def _fit(self, occasion: Occasion) -> Fit | None:
         contract, signal = occasion.contract, occasion.signal
         if contract is None:
-            fit = self.matcher.fit(signal) if self.matcher.could_supply(signal) else None
-            # A bid that may be no technology counts only where its own subject is what the startup sells.
-            return fit if signal.is_demand or (fit and fit.is_said) else None
+            return self.matcher.fit(signal)
         # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
-        signals = (self.holdings.signals[id] for id in reversed(contract.signal_ids))
-        items = list(filter(self.matcher.could_supply, signals))
-        if 2 * len(items) <= len(contract.signal_ids):
-            return None
-        if not self._is_rivals(contract):  # Another's project ends with nothing to renew.
+        items = [self.holdings.signals[id] for id in reversed(contract.signal_ids)]
+        if is_reseller(contract.vendor or "") and not contract.maker:  # Its earlier orders were of other things.
+            items = items[:1]
+        is_rivals = self._is_rivals(contract)
+        if not is_rivals:  # Another's project ends with nothing to renew.
             items = list(filter(comes_up_again, items))
-        is_resold = is_reseller(contract.holder or "")
-        for item in items[:1] if is_resold or contract.maker else items:
-            fit = self.matcher.fit(item, self._is_rivals(contract))
-            if fit and (not is_resold or (fit.need and fit.need.slug == item.needs[0] and fit.is_said)):
+        for item in items:
+            if fit := self._fit_of_purchase(item, POSSIBLE if is_rivals else LIKELY):
                 return fit
-            if item.needs:
+            if item.needs and not self.matcher.shares_a_need(item):
                 break
         return None
+
+    def _fit_of_purchase(self, purchase: Signal, least: float) -> Fit | None:
+        """What a named rival sells is taken for the same thing, unless the record says that it is another."""
+        contract = self.holdings.contract_of(purchase.id)
+        names = (contract.vendor, contract.maker) if contract else ()
+        is_named = any(name and vendor_key(name) in self.named_rivals for name in names)
+        fit = self.matcher.fit(purchase, least)
+        return fit or (Fit(LIKELY, None) if is_named and self.matcher.may_be_anything(purchase) else None)
 
     def _settling(self, occasion: Occasion, fit: Fit) -> list[Signal]:
         """The buyer's purchases of the same thing that leave nothing to win, in this pursuit or any other."""
 
         def is_the_same(purchase: Signal) -> bool:
             pursuit = self.holdings.pursuit_of(purchase.id)
+            if is_another_departments(purchase, occasion, self.day):
+                return False
             if pursuit is occasion.pursuit:
                 return True
             if pursuit and is_unrelated(purchase, pursuit, occasion, self.day):
                 return False
             if fit.need and fit.need.slug in purchase.needs[:1] and fit.need.category == purchase.category:
                 return True
-            its = self.matcher.fit(purchase, self._is_rivals(self.holdings.contract_of(purchase.id)))
+            its = self._fit_of_purchase(purchase, LIKELY)
             return its is not None and (its.need is None or fit.need is None or fit.need.slug in purchase.needs)
 
         return list(filter(is_the_same, self.prospects.settling[occasion.pursuit.buyer_id]))
@@ -182,7 +188,7 @@ class _Search:
             return None
         bought = [one for one in self.holdings.contracts if one.buyer_id == buyer.id]
         cooperative = advice.shared_cooperative(self.startup.cooperatives, bought)
-        score = 100 / ranking.ADVANTAGE**2 * fit.strength * ranking.promise(occasion, self.day)
+        score = 100 / ranking.ADVANTAGE**2 * ranking.sureness(fit.chance) * ranking.promise(occasion, self.day)
         score *= ranking.ADVANTAGE ** (
             bool(cooperative) + (vendor_key(held.holder or "") in self.named_rivals if held else 0)
         )

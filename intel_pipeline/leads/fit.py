@@ -1,37 +1,38 @@
-"""How well a record fits what a startup sells."""
+"""Whether a startup sells what a record is about. `benchmarks/fit_leads.py` fits the judge's weights."""
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
+from intel_pipeline.categorize.legislative import is_legislative
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.demand import Signal
-from intel_pipeline.insights.needs.motions import names_a_system
+from intel_pipeline.insights.needs.motions import is_only_policy, is_work, names_a_system
 from intel_pipeline.leads.meaning import subjects_of, telling_words
 from intel_pipeline.leads.offer import Offer, Tree
+from intel_pipeline.purchases.linear import Features, load_model
 from intel_pipeline.text.words import Phrases, stems
 
-# How near a record's subject must be to the offer, with a need in common and with none.
-NEAR_WITH_NEED, NEAR_WITHOUT = 0.35, 0.65
-# A subject is about another need if it is this near to it, and by this much nearer than to the offer.
-_CLEARLY_ANOTHER, _MARGIN = 0.5, 0.12
-_NEAR_ELSEWHERE = 0.55  # With its first need in common, though it was put in another category.
+WEIGHTS = Path(__file__).parent / "data" / "fit.json"
+LIKELY = 0.45
+POSSIBLE = 0.25  # Enough for a rival's contract.
+_WORTH_JUDGING = 0.4  # The judge has seen few records that are less near and share no need or product.
+_STRETCH = 5  # Likenesses differ by tenths, and the fit would shrink their weights beside those of yes and no.
+_REFUSED = 0.35
 _TOKEN_USD = 10
-_TIE = 0.05
-_PERFECT = 0.7
-_WEAKEST = 0.75
 _ADVICE = re.compile(
     r"\b(?:consult\w+|advisory|assessments?|study|studies|audits?|verification (?:and|&) validation|IV ?& ?V"
     r"|staff augmentation|administrative support|professional services contract)\b",
     re.IGNORECASE,
 )
+_FIRST_CLAUSE = re.compile(r"[,;(…]")
 _SOFTWARE = re.compile(r"\b(?:software|platform|licen[cs]\w+|subscriptions?|saas|application)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Fit:
-    strength: float  # From 0 to 1.
+    chance: float  # That the startup sells it.
     need: Need | None  # The one that both have.
-    is_said: bool = False  # By its subject or a known product, and not only somewhere in its text.
 
 
 class Matcher:
@@ -39,46 +40,70 @@ class Matcher:
         self.offer, self._tree = offer, tree
         self._sold = {need.slug: need for need in offer.needs}
         self._fields = {need.category for need in offer.needs}
-        self._ours = [*offer.phrases, *(need.name for need in offer.needs)]
+        self._names = [need.name for need in offer.needs]
+        self._ours = [*offer.phrases, *self._names]
         self._others = [need.name for need in tree.needs if need.slug not in self._sold]
+        self._words = {word for phrase in self._ours for word in stems(telling_words(phrase))}
+        self._phrases = [phrase for need in offer.needs for phrase in need.phrases] or self._ours
+        self._likeness = {need: tree.meanings.nearest(offer.phrases[:1], [need.name]) for need in offer.needs}
         self._sells_advice = any(map(_ADVICE.search, self._ours))
         self._products = {need: Phrases(need.products) for need in offer.needs}
 
     def shares_a_need(self, signal: Signal) -> bool:
         return any(slug in self._sold for slug in signal.needs)
 
-    def fit(self, signal: Signal, is_rivals: bool = False) -> Fit | None:
-        """A shared word is not enough: the subject must be nearer to the offer than to anything else that is bought."""
+    def fit(self, signal: Signal, least: float = LIKELY) -> Fit | None:
+        """None where the chance is under `least`, or the startup says that it does not sell this."""
+        near = self._tree.meanings.nearest(subjects_of(signal), self._ours)
+        need = self._need_of(signal)
+        if (need is None and near < _WORTH_JUDGING) or self._is_refused(signal, near):
+            return None
+        chance = load_model(WEIGHTS).chances(self.features(signal))["sells"]
+        return Fit(chance, need) if chance >= least else None
+
+    def features(self, signal: Signal) -> Features:
+        """None of them is a word, so the judge learns no field's or government's own vocabulary."""
         subjects, nearest = subjects_of(signal), self._tree.meanings.nearest
-        near = nearest(subjects, self._ours)
-        if not self._ours or self._is_refused(signal, near):
-            return None
-        need = next((self._sold[slug] for slug in signal.needs if slug in self._sold), None)
-        if need is None and not is_rivals and near < NEAR_WITHOUT:
-            return None
-        other, in_field = nearest(subjects, self._others), signal.category in self._fields
-        strength = min(max(near / _PERFECT, _WEAKEST), 1.0)
-        is_first = need is not None and signal.needs[0] == need.slug
-        is_said = near >= (NEAR_WITH_NEED if need else NEAR_WITHOUT) and near >= other - _TIE * is_first
-        if need and not any(map(telling_words, subjects)):  # "Licensing system" has only general words, yet names one.
-            is_said = any(need in self._tree.named(one) for one in subjects)
-        is_another = other >= _CLEARLY_ANOTHER and other - near > _MARGIN
-        if need is None:
-            if is_said and (in_field or not signal.needs):
-                return Fit(strength * _WEAKEST, None, True)
-            is_unsaid = not signal.needs and not is_another and (in_field or self._tree.is_general(signal.category))
-            return Fit(_WEAKEST, None) if is_rivals and is_unsaid else None
-        if is_said and (in_field or near >= (_NEAR_ELSEWHERE if is_first else NEAR_WITHOUT)):
-            return Fit(strength, need, True)
-        if is_first and self._products[need].find(stems(f"{signal.title} {signal.vendor or ''}")):
-            return Fit(strength, need, True)
-        if not (is_first and in_field) or is_another:
-            return None
-        # A purchase often names only a brand, and its text says what for. A proposal must say so itself.
-        is_enough = signal.signal_type != "agenda_item" or signal.is_purchase
-        is_enough |= signal.action != "discuss" and near >= NEAR_WITH_NEED
-        is_named = signal.is_purchase and len(telling_words(subjects[0]).split()) > 1
-        return Fit(strength, need) if is_enough and (near >= NEAR_WITH_NEED or not is_named) else None
+        near, other = nearest(subjects, self._ours), nearest(subjects, self._others)
+        words = [its for one in subjects if (its := set(stems(telling_words(one))))]
+        named = {need.slug for one in subjects for need in self._tree.named(one)}
+        need = self._need_of(signal)
+        is_first = any(slug in self._sold for slug in signal.needs[:1])
+        setting = f"{subjects[0]} {signal.department or ''}"
+        likenesses = {
+            "near": near,
+            "near_its_sentence": nearest(subjects, self.offer.phrases[:1]),
+            "near_with_its_department": nearest([setting], self.offer.phrases[:1]),
+            "near_a_phrase_of_its_needs": nearest(subjects, self._phrases),
+            "nearer_than_other_needs": max(near - other, 0),
+            "nearer_to_another_need": max(other - near, 0),
+            "need_is_a_sideline": max(self._likeness.values()) - self._likeness[need] if need else 0,
+        }
+        found = {name: _STRETCH * value for name, value in likenesses.items()} | {
+            "shared_words": max((len(its & self._words) / len(its) for its in words), default=0),
+            "first_need_in_field": is_first and signal.category in self._fields,
+            "bought_for_its_first_need": is_first and signal.is_purchase,
+            "says_nothing": not words,
+            "shares_a_need": self.shares_a_need(signal),
+            "shares_its_first_need": is_first,
+            "has_only_other_needs": bool(signal.needs) and not self.shares_a_need(signal),
+            "names_the_need": bool(named & self._sold.keys()),
+            "names_another_need": bool(named - self._sold.keys()),
+            "in_field": signal.category in self._fields,
+            "known_product": self._made_for(signal) is not None,
+            "names_a_system": names_a_system(signal.title),
+            "another_trade": not self.could_supply(signal),
+            "work": is_work(signal) and not self._sells_advice,
+            "talk": signal.action == "discuss",
+            "law": is_legislative(signal.title, signal.text) and not signal.is_purchase,
+            "only_policy": is_only_policy(signal),
+        }
+        return {name: float(value) for name, value in found.items()}
+
+    def may_be_anything(self, signal: Signal) -> bool:
+        """It names no need and lies in no other field, as a renewal that gives only its vendor."""
+        is_near = signal.category in self._fields or self._tree.is_general(signal.category)
+        return is_near and not signal.needs and not self._is_refused(signal, 0)
 
     def could_supply(self, signal: Signal) -> bool:
         """Advice about a system, and goods that are no technology, share its words and are another trade."""
@@ -90,14 +115,23 @@ class Matcher:
         return not is_goods and (self._sells_advice or not _ADVICE.search(words))
 
     def title_of(self, signal: Signal, fit: Fit) -> str:
-        """A bid's own title. A motion's is legal words, and a register's often a code, so the need names those."""
+        """A bid's own title. A motion's is legal words, and a register's often a code, so a need names those."""
         if signal.signal_type == "rfp" and not signal.is_purchase:
             return signal.title
-        if fit.need:
-            return fit.need.name
-        return max(subjects_of(signal), key=lambda one: self._tree.meanings.nearest([one], self._ours))
+        nearest, subjects = self._tree.meanings.nearest, subjects_of(signal)
+        if fit.need or self._names:
+            return fit.need.name if fit.need else max(self._names, key=lambda name: nearest(subjects, [name]))
+        return _FIRST_CLAUSE.split(max(subjects, key=lambda one: nearest([one], self._ours)))[0]
+
+    def _need_of(self, signal: Signal) -> Need | None:
+        return next((self._sold[slug] for slug in signal.needs if slug in self._sold), None) or self._made_for(signal)
+
+    def _made_for(self, signal: Signal) -> Need | None:
+        """The need of the offer whose known product it names."""
+        words = stems(f"{signal.title} {signal.vendor or ''}")
+        return next((need for need, products in self._products.items() if products.find(words)), None)
 
     def _is_refused(self, signal: Signal, near: float) -> bool:
         if any(need.slug in signal.needs[:1] for need in self.offer.refused_needs):
             return True
-        return self._tree.meanings.nearest(subjects_of(signal), self.offer.refused_phrases) > max(near, NEAR_WITH_NEED)
+        return self._tree.meanings.nearest(subjects_of(signal), self.offer.refused_phrases) > max(near, _REFUSED)

@@ -1,5 +1,6 @@
 """What makes a pursuit worth a call on a day, whoever the startup is."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,10 +12,12 @@ from intel_pipeline.leads.model import Kind
 from intel_pipeline.market.model import Contract, Decision, Pursuit
 from intel_pipeline.market.rhythm import GRACE
 from intel_pipeline.market.standing import acted_on
+from intel_pipeline.text.words import stems
 
 YEAR = timedelta(days=365)
 TOO_LATE = timedelta(days=14)  # A contract that ends sooner has its successor already.
 SIGN_LASTS = {"discuss": timedelta(days=270), "fund": YEAR, "solicit": timedelta(days=180)}
+_ANY_DEPARTMENT = re.compile(r"\b(?:departments?|dept|division|office|bureau|of|the|and)\b", re.IGNORECASE)
 _MINOR_SHARE = 0.2
 JUST_RENEWED = timedelta(days=120)
 
@@ -37,13 +40,26 @@ def occasions_on(holdings: Holdings, day: date) -> Iterator[Occasion]:
                 and _is_current(sign, day)
             ):
                 yield Occasion("open_bid" if sign.stage == "open" else "early_sign", pursuit, sign)
-        decision, purchases = pursuit.next_decision, purchases_of(pursuit)
-        if decision and purchases and pursuit.status != "dropped" and _is_in_time(decision, day):
-            ending = [one for one in purchases if one.ends_on == decision.day]
-            basis = (ending or list(filter(comes_up_again, purchases)) or purchases)[-1]
-            contract = holdings.contract_of(basis.id)
-            if contract and contract.holder and not contract.replaced_on and (ending or decision.is_estimate):
-                yield Occasion("contract_ending", pursuit, basis, contract, decision)
+        if pursuit.status != "dropped":
+            yield from _endings(pursuit, holdings, day)
+
+
+def _endings(pursuit: Pursuit, holdings: Holdings, day: date) -> Iterator[Occasion]:
+    """Its next decision, and the end of each contract that runs beside that one."""
+    decision, purchases = pursuit.next_decision, purchases_of(pursuit)
+    found = []
+    if decision and purchases and _is_in_time(decision, day):
+        ending = [one for one in purchases if one.ends_on == decision.day]
+        if ending or decision.is_estimate:
+            found.append(((ending or list(filter(comes_up_again, purchases)) or purchases)[-1], decision))
+    for index, one in enumerate(purchases):
+        is_last = all(_departments_differ(one, later) for later in purchases[index + 1 :])
+        if is_last and one.ends_on and not (decision and decision.day == one.ends_on):
+            found.append((one, Decision(one.ends_on, False, "its contract ends")))
+    for basis, its in found:
+        contract = holdings.contract_of(basis.id)
+        if contract and contract.holder and not contract.replaced_on and _is_in_time(its, day):
+            yield Occasion("contract_ending", pursuit, basis, contract, its)
 
 
 def settles(purchase: Signal, holdings: Holdings, day: date) -> bool:
@@ -72,6 +88,17 @@ def is_unrelated(purchase: Signal, pursuit: Pursuit, occasion: Occasion, day: da
     is_small = 0 < (purchase.amount_usd or 0) < _MINOR_SHARE * (occasion.signal.amount_usd or 0)
     is_another = bool(pursuit.needs) and pursuit.needs[0] not in (*occasion.signal.needs, *occasion.pursuit.needs)
     return (is_small or is_another) and day - acted_on(purchase) > JUST_BOUGHT
+
+
+def is_another_departments(purchase: Signal, occasion: Occasion, day: date) -> bool:
+    """One department's long contract leaves another's need open. A fresh purchase may be for both."""
+    return _departments_differ(purchase, occasion.signal) and day - acted_on(purchase) > JUST_BOUGHT
+
+
+def _departments_differ(one: Signal, other: Signal) -> bool:
+    """By their telling words, so that "Police" is the "Division of Police". An unknown one may be any."""
+    ours, theirs = (set(stems(_ANY_DEPARTMENT.sub(" ", its.department or ""))) for its in (one, other))
+    return not (ours <= theirs or theirs <= ours)
 
 
 def is_settled(occasion: Occasion, purchases: Sequence[Signal]) -> bool:

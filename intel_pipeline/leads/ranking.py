@@ -13,12 +13,18 @@ from intel_pipeline.market.standing import acted_on
 KIND_WEIGHTS: dict[Kind, float] = {"open_bid": 1.0, "early_sign": 0.85, "contract_ending": 0.7, "similar_buyer": 0.2}
 ADVANTAGE, DRAWBACK = 1.15, 0.75
 _STEP_WEIGHTS: dict[str | None, float] = {"discuss": 0.75, "fund": 0.9}
+_SURE = 0.8
 _ESTIMATED = 0.8
 _BEST_DAYS_LEFT = range(60, 271)  # Nearer, the renewal is being drafted. Further, nobody thinks of it yet.
 _FEWEST_DAYS_TO_BID = 3
 _LESSONS: dict[Mark, float] = {"won": 0.4, "contacted": 0.1, "lost": -0.2, "not_a_fit": -0.6}
 _UNRELATED = 0.3  # The likeness of two titles that have nothing to do with each other.
 _LEAST_TAUGHT, _MOST_TAUGHT = 0.2, 1.6
+
+
+def sureness(chance: float) -> float:
+    """What is left of a score once the doubt that the startup sells this is taken off."""
+    return min(chance / _SURE, 1.0)
 
 
 def promise(occasion: Occasion, day: date) -> float:

@@ -154,3 +154,15 @@ def test_the_asset_stores_leads_and_its_checks_can_fail(db, lintel, caplog):
             checks.just_awarded(conn, found, DAY),
         )
         assert [len(list(its)) for its in faults] == [1, 1, 1]
+
+
+def test_a_mark_follows_its_record_into_a_joined_pursuit(db, lintel):
+    first, second = refresh_leads(db, lintel, DAY)[:2]
+    joined = replace(first, id="joined", pursuit_id="joined", citations=[*second.citations, *first.citations])
+    parted = replace(first, id="parted", pursuit_id="parted", citations=second.citations)
+    with db.begin() as conn:
+        mark_lead(conn, lintel.id, first.id, "lost", "ada")
+        store_leads(conn, lintel.id, ago(-1), [joined, parted])
+        assert [lead.mark for lead in read_leads(conn, lintel.id, closed=True)] == ["lost", None]
+        unmark_lead(conn, lintel.id, "joined", "ada")
+        assert [lead.id for lead in read_leads(conn, lintel.id)] == ["joined", "parted"]
