@@ -18,7 +18,7 @@ from intel_pipeline.leads import advice, peers, ranking, reach
 from intel_pipeline.leads.fit import LIKELY, POSSIBLE, Fit, Matcher
 from intel_pipeline.leads.meaning import Meanings, subjects_of
 from intel_pipeline.leads.model import Citation, Lead
-from intel_pipeline.leads.occasions import Occasion, is_another_departments, is_settled, is_unrelated, occasions_on, settles
+from intel_pipeline.leads.occasions import Occasion, is_settled, is_unrelated, occasions_on, runs_beside, settles
 from intel_pipeline.leads.offer import Tree, read_offer
 from intel_pipeline.leads.store import first_seen, read_marks, store_leads, with_marks
 from intel_pipeline.market.model import Contract
@@ -129,10 +129,10 @@ class _Search:
     def _fit(self, occasion: Occasion) -> Fit | None:
         contract, signal = occasion.contract, occasion.signal
         if contract is None:
-            return self.matcher.fit(signal)
+            return self.matcher.fit(signal, POSSIBLE)
         # A renewal often names only its vendor, and an amendment only some work, so earlier items speak too.
         items = [self.holdings.signals[id] for id in reversed(contract.signal_ids)]
-        if is_reseller(contract.vendor or "") and not contract.maker:  # Its earlier orders were of other things.
+        if is_reseller(contract.holder or ""):  # Its earlier orders were of other things.
             items = items[:1]
         is_rivals = self._is_rivals(contract)
         if not is_rivals:  # Another's project ends with nothing to renew.
@@ -157,7 +157,7 @@ class _Search:
 
         def is_the_same(purchase: Signal) -> bool:
             pursuit = self.holdings.pursuit_of(purchase.id)
-            if is_another_departments(purchase, occasion, self.day):
+            if runs_beside(purchase, occasion, self.day):
                 return False
             if pursuit is occasion.pursuit:
                 return True
@@ -165,7 +165,7 @@ class _Search:
                 return False
             if fit.need and fit.need.slug in purchase.needs[:1] and fit.need.category == purchase.category:
                 return True
-            its = self._fit_of_purchase(purchase, LIKELY)
+            its = self._fit_of_purchase(purchase, LIKELY if purchase.action == "renew" else POSSIBLE)
             return its is not None and (its.need is None or fit.need is None or fit.need.slug in purchase.needs)
 
         return list(filter(is_the_same, self.prospects.settling[occasion.pursuit.buyer_id]))

@@ -15,13 +15,13 @@ from intel_pipeline.text.words import Phrases, stems
 
 WEIGHTS = Path(__file__).parent / "data" / "fit.json"
 LIKELY = 0.45
-POSSIBLE = 0.25  # Enough for a rival's contract.
+POSSIBLE = 0.25  # Enough where a miss costs most: a bid, a sign, a rival's contract and a fresh award.
 _WORTH_JUDGING = 0.4  # The judge has seen few records that are less near and share no need or product.
 _STRETCH = 5  # Likenesses differ by tenths, and the fit would shrink their weights beside those of yes and no.
 _REFUSED = 0.35
 _TOKEN_USD = 10
 _ADVICE = re.compile(
-    r"\b(?:consult\w+|advisory|assessments?|study|studies|audits?|verification (?:and|&) validation|IV ?& ?V"
+    r"\b(?:consult\w+|advisory|assessments?|study(?! session)|studies|audits?|verification (?:and|&) validation|IV ?& ?V"
     r"|staff augmentation|administrative support|professional services contract)\b",
     re.IGNORECASE,
 )
@@ -93,7 +93,7 @@ class Matcher:
             "known_product": self._made_for(signal) is not None,
             "names_a_system": names_a_system(signal.title),
             "another_trade": not self.could_supply(signal),
-            "work": is_work(signal) and not self._sells_advice,
+            "work": is_work(signal) and signal.action != "discuss" and not self._sells_advice,
             "talk": signal.action == "discuss",
             "law": is_legislative(signal.title, signal.text) and not signal.is_purchase,
             "only_policy": is_only_policy(signal),

@@ -19,7 +19,7 @@ TOO_LATE = timedelta(days=14)  # A contract that ends sooner has its successor a
 SIGN_LASTS = {"discuss": timedelta(days=270), "fund": YEAR, "solicit": timedelta(days=180)}
 _ANY_DEPARTMENT = re.compile(r"\b(?:departments?|dept|division|office|bureau|of|the|and)\b", re.IGNORECASE)
 _MINOR_SHARE = 0.2
-JUST_RENEWED = timedelta(days=120)
+JUST_RENEWED = timedelta(days=90)
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,12 @@ def is_unrelated(purchase: Signal, pursuit: Pursuit, occasion: Occasion, day: da
     return (is_small or is_another) and day - acted_on(purchase) > JUST_BOUGHT
 
 
-def is_another_departments(purchase: Signal, occasion: Occasion, day: date) -> bool:
-    """One department's long contract leaves another's need open. A fresh purchase may be for both."""
-    return _departments_differ(purchase, occasion.signal) and day - acted_on(purchase) > JUST_BOUGHT
+def runs_beside(purchase: Signal, occasion: Occasion, day: date) -> bool:
+    """It is another department's, or the buyer has long kept both. A fresh purchase may replace any other."""
+    age, signal = day - acted_on(purchase), occasion.signal
+    if occasion.contract and purchase.vendor != signal.vendor and age > YEAR and acted_on(purchase) < acted_on(signal):
+        return True
+    return age > JUST_BOUGHT and _departments_differ(purchase, signal)
 
 
 def _departments_differ(one: Signal, other: Signal) -> bool:

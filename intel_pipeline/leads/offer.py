@@ -14,6 +14,7 @@ from intel_pipeline.vendors.startups import Startup
 _MOST_CLAUSES = 30
 _SURELY_MEANT = 0.6  # So near to a need's name, a clause means that need with none of its words.
 _PROBABLY_MEANT = 0.35  # The same for the whole text, within the category that the classifier gives it.
+_PERHAPS_MEANT = 0.3  # Where nothing else of that category was found.
 _AS_NEAR, _SAME_WORDS = 0.03, 0.15
 _GOVERNMENTS = (
     r"(?:(?:small|mid-?sized?|large|rural|local|state|US|and|or|,|&)\s*)*"
@@ -95,7 +96,16 @@ def _needs_meant(sold: str, tree: Tree) -> dict[str, list[Need]]:
         meant[sold] = in_field
     elif in_field and whole[in_field[0]] >= _PROBABLY_MEANT:
         meant[sold] += [need for need in in_field if whole[need] >= whole[in_field[0]] - _AS_NEAR]
+    meant[sold] += _by_other_words(sold, in_field, [need for its in meant.values() for need in its], tree)
     return meant
+
+
+def _by_other_words(sold: str, in_field: Sequence[Need], found: Sequence[Need], tree: Tree) -> list[Need]:
+    """A founder seldom uses a need's name, so the need of its field with the nearest phrase is meant too."""
+    near = {need: tree.meanings.nearest([sold], [need.name, *need.phrases]) for need in in_field}
+    best = max(near, key=near.__getitem__, default=None)
+    least = _PROBABLY_MEANT if any(need in near for need in found) else _PERHAPS_MEANT
+    return [best] if best and near[best] >= least else []
 
 
 def _in_our_sense(need: Need, likeness: dict[Need, float], field: str | None) -> Need:
