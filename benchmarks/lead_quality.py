@@ -2,8 +2,9 @@
 
 Usage: lead_quality.py [PART...], with INTEL_HOME set to a home that holds all of ../shared/data/market.
 
-The startups of invented/startups.csv are invented, and are not stored. The rules were tuned on the five marked
-`tuning`, and on those marked `first` and `second` after each was read once. Those marked `third` came last.
+The startups of invented/startups.csv are invented, and are not stored. The judge was fitted, and the rules were
+tuned, on those marked `fitting`. One threshold was set after those marked `first` were read once. Those marked
+`second` came last, and nothing was changed for them.
 lead_labels.tsv says, model-labelled, which leads a founder would follow. The script itself checks that no lead lies
 outside its territory, cites a record that is not public, or follows a fresh award for its need.
 """
@@ -65,5 +66,5 @@ def measure(db, part):
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or ("tuning", "first", "second", "third"):
+    for chosen in sys.argv[1:] or ("first", "second"):
         measure(open_database(Settings()), chosen)

@@ -15,7 +15,7 @@ from intel_pipeline.demand import Signal
 from intel_pipeline.insights.holdings import Holdings, purchases_of, read_holdings
 from intel_pipeline.insights.needs.motions import comes_up_again, is_work
 from intel_pipeline.leads import advice, peers, ranking, reach
-from intel_pipeline.leads.fit import LIKELY, POSSIBLE, Fit, Matcher
+from intel_pipeline.leads.fit import CLEAR, LIKELY, POSSIBLE, Fit, Matcher
 from intel_pipeline.leads.meaning import Meanings, subjects_of
 from intel_pipeline.leads.model import Citation, Lead
 from intel_pipeline.leads.occasions import Occasion, is_settled, is_unrelated, occasions_on, runs_beside, settles
@@ -137,8 +137,10 @@ class _Search:
         is_rivals = self._is_rivals(contract)
         if not is_rivals:  # Another's project ends with nothing to renew.
             items = list(filter(comes_up_again, items))
+        is_estimate = occasion.decision and occasion.decision.is_estimate
+        least = CLEAR if is_estimate else POSSIBLE if is_rivals else LIKELY
         for item in items:
-            if fit := self._fit_of_purchase(item, POSSIBLE if is_rivals else LIKELY):
+            if fit := self._fit_of_purchase(item, least):
                 return fit
             if item.needs and not self.matcher.shares_a_need(item):
                 break

@@ -14,15 +14,17 @@ from intel_pipeline.purchases.linear import Features, load_model
 from intel_pipeline.text.words import Phrases, stems
 
 WEIGHTS = Path(__file__).parent / "data" / "fit.json"
+CLEAR = 0.7  # Asked of an estimated renewal, whose date is in doubt too.
 LIKELY = 0.45
 POSSIBLE = 0.25  # Enough where a miss costs most: a bid, a sign, a rival's contract and a fresh award.
 _WORTH_JUDGING = 0.4  # The judge has seen few records that are less near and share no need or product.
 _STRETCH = 5  # Likenesses differ by tenths, and the fit would shrink their weights beside those of yes and no.
+_SAME_PHRASE = 0.8
 _REFUSED = 0.35
 _TOKEN_USD = 10
 _ADVICE = re.compile(
-    r"\b(?:consult\w+|advisory|assessments?|study(?! session)|studies|audits?|verification (?:and|&) validation|IV ?& ?V"
-    r"|staff augmentation|administrative support|professional services contract)\b",
+    r"\b(?:consult\w+|advisory|assessments?|study(?! session)|studies|audits?|verification (?:and|&) validation"
+    r"|IV ?& ?V|staff augmentation|administrative support|professional services contract)\b",
     re.IGNORECASE,
 )
 _FIRST_CLAUSE = re.compile(r"[,;(…]")
@@ -33,6 +35,13 @@ _SOFTWARE = re.compile(r"\b(?:software|platform|licen[cs]\w+|subscriptions?|saas
 class Fit:
     chance: float  # That the startup sells it.
     need: Need | None  # The one that both have.
+
+
+def _is_plain(features: Features) -> bool:
+    """Its subject is all but a phrase of the startup's need, whatever category it was put in."""
+    is_doubtful = any(features[name] for name in ("another_trade", "work", "law", "only_policy"))
+    is_same = features["near_a_phrase_of_its_needs"] >= _STRETCH * _SAME_PHRASE
+    return bool(features["shares_a_need"]) and is_same and not is_doubtful
 
 
 class Matcher:
@@ -58,7 +67,8 @@ class Matcher:
         need = self._need_of(signal)
         if (need is None and near < _WORTH_JUDGING) or self._is_refused(signal, near):
             return None
-        chance = load_model(WEIGHTS).chances(self.features(signal))["sells"]
+        features = self.features(signal)
+        chance = max(load_model(WEIGHTS).chances(features)["sells"], LIKELY if _is_plain(features) else 0)
         return Fit(chance, need) if chance >= least else None
 
     def features(self, signal: Signal) -> Features:
@@ -95,7 +105,7 @@ class Matcher:
             "another_trade": not self.could_supply(signal),
             "work": is_work(signal) and signal.action != "discuss" and not self._sells_advice,
             "talk": signal.action == "discuss",
-            "law": is_legislative(signal.title, signal.text) and not signal.is_purchase,
+            "law": is_legislative(signal.title, signal.text) and signal.action == "discuss",
             "only_policy": is_only_policy(signal),
         }
         return {name: float(value) for name, value in found.items()}
