@@ -12,7 +12,9 @@ _AUTHORITY = re.compile(
     r"^.{0,40}?\bauthoriz\w+ (?:and direct\w* )?(?:the|staff)\b.{0,200}?\bto (?=[a-z])", re.IGNORECASE
 )
 _LEADING_SUM = re.compile(r"^(?:in (?:an|the) amount [a-z ]{0,20})?\(?\$[\d,.]+\)? ")
-_LAW = re.compile(r"\b(?:local law|ordinance|resolution|code(?! enforcement| compliance)|charter|bill)\b", re.IGNORECASE)
+_LAW = re.compile(
+    r"\b(?:local law|ordinance|resolution|code(?! enforcement| compliance)|charter|bill)\b", re.IGNORECASE
+)
 _APPEAL = re.compile(r"\b(?:calling (?:up)?on|urging|position on|legislative program)\b", re.IGNORECASE)
 _SYSTEM = (
     r"(?:software|systems?|platforms?|portals?|apps?|(?:mobile|web|online) applications?|databases?|websites?"
