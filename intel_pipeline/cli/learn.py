@@ -35,6 +35,8 @@ def learn(
     if learned.refusal:
         say(f"No records: {learned.refusal}.")
     answer = {
+        "verdict": learned.verdict,
+        "sample": [record.to_json() for record in learned.sample],
         "records": [record.to_json() for record in learned.records],
         "rules": learned.rules and learned.rules.to_json(),
         "confidence": round(learned.confidence, 2),

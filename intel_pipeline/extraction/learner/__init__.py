@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from intel_pipeline.extraction.learner.earlier import Earlier
 from intel_pipeline.extraction.learner.fields import draft_rules
@@ -11,19 +12,31 @@ from intel_pipeline.extraction.learner.rows import propose_rows
 from intel_pipeline.extraction.markup import HtmlPage
 from intel_pipeline.extraction.rules import Record, Rules, mentions_day
 
-__all__ = ["Earlier", "LearnedRules", "learn"]
+__all__ = ["Earlier", "LearnedRules", "Verdict", "learn"]
+
+Verdict = Literal["sure", "ask", "refused"]
+SAMPLE_SIZE = 10
 
 _CLOSE_RIVAL = 0.9
 
 
 @dataclass(frozen=True)
 class LearnedRules:
-    """Rules that passed the gate with their records, or no rules and the reason."""
+    """The gate's answer. Only a `sure` one has `rules` and `records`, which may be stored.
+
+    An `ask` has the `proposal` for a person to judge by its `sample`. `refusal` says why the gate is not sure.
+    """
 
     rules: Rules | None = None
     records: list[Record] = field(default_factory=list)
     confidence: float = 0.0
     refusal: str | None = None
+    proposal: Rules | None = None
+    sample: list[Record] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict:
+        return "sure" if self.rules else "ask" if self.proposal else "refused"
 
 
 def learn(page: HtmlPage, earlier: Earlier | None = None, proposals: Iterable[Rules] = ()) -> LearnedRules:
@@ -46,9 +59,10 @@ def learn(page: HtmlPage, earlier: Earlier | None = None, proposals: Iterable[Ru
             both = judge(joined, page, regions, earlier)
             if both and not both.objection and both.strength > best.strength:
                 best = both
+    sample = best.records[:SAMPLE_SIZE]
     if any(other.strength > _CLOSE_RIVAL * best.strength and _is_apart(best, other) for other in passed):
-        return LearnedRules(confidence=best.confidence, refusal="two different lists are equally likely")
-    return LearnedRules(best.rules, best.records, best.confidence)
+        return LearnedRules(None, [], best.confidence, "two different lists are equally likely", best.rules, sample)
+    return LearnedRules(best.rules, best.records, best.confidence, sample=sample)
 
 
 def rank_candidates(
