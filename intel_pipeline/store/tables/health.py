@@ -41,6 +41,25 @@ incident_sources = Table(
     Column("acted_on", Date),  # The newest day whose verdict led to a relearn or a disabling.
 )
 
+# What happened to one source in an incident. `healing.events` names the kinds. Its two pages are never pruned.
+incident_events = Table(
+    "incident_events",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("incident_id", BigInteger, ForeignKey("incidents.id"), nullable=False, index=True),
+    Column("source", Text, ForeignKey("sources.slug"), nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("detail", Text, nullable=False),
+    Column("before_fetch_id", BigInteger),  # The last page that was read well.
+    Column("after_fetch_id", BigInteger),
+    Column("version", Integer),  # Of the rules that it is about.
+    Column("sample", JSONB, nullable=False, server_default="[]"),
+    Column("happened_at", Instant, nullable=False),
+    Column("summarised_on", Date),  # The day of the summary that told of it.
+    Column("checked_by", Text),  # Who found the sample right.
+    Column("checked_at", Instant),
+)
+
 # `options` is the part of a source's configuration that says how to read it: selectors or a field mapping.
 rule_versions = Table(
     "rule_versions",
