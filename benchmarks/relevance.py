@@ -14,7 +14,7 @@ from labelled_records import labelled_records
 from scipy.optimize import minimize
 from support import SHARED
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.categorize.clues import WEIGHTS_FILE, Clues
 from intel_pipeline.categorize.gist import gist_of
 from intel_pipeline.categorize.head import sigmoid, softmax

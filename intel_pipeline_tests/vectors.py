@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from intel_pipeline.categorize import embedder, keywords
+from intel_pipeline import embedder
+from intel_pipeline.categorize import keywords
 
 
 def _by_text(load):

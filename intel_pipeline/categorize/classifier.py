@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import Connection
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.categorize.adjustment import fit_adjustment
 from intel_pipeline.categorize.cache import Arrays, cached_arrays
 from intel_pipeline.categorize.clues import Clues, weights

@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection, Engine, any_, delete, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.base import Words
 from intel_pipeline.store.tables.labels import embeddings

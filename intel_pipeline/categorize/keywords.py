@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
-from intel_pipeline.categorize.embedder import sentence_transformer
 from intel_pipeline.categorize.gist import telling_sentences, without_references
 from intel_pipeline.categorize.lexicon import phrases, word_lists
 from intel_pipeline.categorize.model import Document
+from intel_pipeline.embedder import sentence_transformer
 from intel_pipeline.text.words import stem, stems
 
 TEXT_CHARACTERS = 4000  # Acronyms and problems are looked for this far.

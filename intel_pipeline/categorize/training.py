@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.categorize.cache import Arrays, cached_arrays
 from intel_pipeline.categorize.examples import Example, bundled_examples, examples_from, short_titles
 from intel_pipeline.categorize.gist import Gist, gist_of

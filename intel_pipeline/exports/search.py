@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Select, Subquery, case, func, select
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.exports.signals import SignalFilter, is_ahead, select_signals, signal_record
 from intel_pipeline.exports.words import holds_words, is_exact, title_holds_words
 from intel_pipeline.store.database import settings_of

@@ -34,6 +34,7 @@ class HtmlPage:
     root: HtmlElement
     base_url: str
     language: str
+    title: str = ""
 
     def link_of(self, anchor: HtmlElement) -> str | None:
         """The web address an anchor leads to; None for scripts, e-mail and jumps within the page."""
@@ -54,6 +55,7 @@ def parse_page(markup: str, url: str) -> HtmlPage:
         root = html.Element("html")
     if root.xpath("count(//*)") > MAX_PAGE_ELEMENTS:
         raise UserError(f"The page has more than the limit of {MAX_PAGE_ELEMENTS:,} elements.")
+    title = " ".join(root.xpath("string((//title[not(ancestor::svg)])[1])").split())
     etree.strip_elements(root, *_UNSEEN_TAGS, with_tail=False)
     for element in root.iter():
         _mark_line_breaks(element)
@@ -61,7 +63,7 @@ def parse_page(markup: str, url: str) -> HtmlPage:
         if _UNSEEN_CLASS.search(element.get("class")):
             element.drop_tree()
     base = root.xpath("string(//base/@href)").strip()
-    return HtmlPage(root, _web_address(url, base) or url, (root.get("lang") or "").lower())
+    return HtmlPage(root, _web_address(url, base) or url, (root.get("lang") or "").lower(), title)
 
 
 def _web_address(base_url: str, href: str) -> str | None:

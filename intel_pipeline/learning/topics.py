@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.categorize.examples import bundled_examples
 from intel_pipeline.categorize.gist import gist_of, without_references
 from intel_pipeline.categorize.keywords import candidates

@@ -67,7 +67,7 @@ def _disk(settings: Settings) -> Iterator[Check]:
 
 
 def _models(settings: Settings) -> Iterator[Check]:
-    from intel_pipeline.categorize import embedder
+    from intel_pipeline import embedder
     from intel_pipeline.categorize.taxonomy import file_taxonomy
     from intel_pipeline.signals.language import spacy_model_path
 

@@ -25,8 +25,7 @@ from sqlalchemy import (
     true,
 )
 
-from intel_pipeline import clock
-from intel_pipeline.categorize import embedder
+from intel_pipeline import clock, embedder
 from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.exports.words import record_holds_words, title_holds_words
 from intel_pipeline.questions.reading import Reading

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import numpy as np
 from sqlalchemy import Connection, func, select
 
-from intel_pipeline.categorize import embedder
+from intel_pipeline import embedder
 from intel_pipeline.categorize.model import Need
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.questions.words import GENERIC, GRAMMAR, Word, words_in

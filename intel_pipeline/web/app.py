@@ -15,8 +15,7 @@ from sqlalchemy import Engine, text
 from sqlalchemy.exc import DataError, OperationalError
 from starlette.exceptions import HTTPException
 
-from intel_pipeline import __version__
-from intel_pipeline.categorize import embedder
+from intel_pipeline import __version__, embedder
 from intel_pipeline.errors import NotFound, Unstorable, UserError
 from intel_pipeline.operations.metrics import for_prometheus
 from intel_pipeline.reports.render.html import STYLE

@@ -1,7 +1,6 @@
 from sqlalchemy import select
 
-from intel_pipeline import clock
-from intel_pipeline.categorize import embedder
+from intel_pipeline import clock, embedder
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.llm.costs import spend
 from intel_pipeline.review.queue import open_items

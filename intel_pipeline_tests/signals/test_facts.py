@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import select
 
-from intel_pipeline import clock
-from intel_pipeline.categorize import embedder, labelling
+from intel_pipeline import clock, embedder
+from intel_pipeline.categorize import labelling
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction.dates import parse_instant

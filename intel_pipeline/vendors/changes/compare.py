@@ -9,7 +9,7 @@ from functools import cached_property
 from price_parser import Price
 from rapidfuzz import fuzz, process
 
-from intel_pipeline.categorize.embedder import embed
+from intel_pipeline.embedder import embed
 from intel_pipeline.vendors.changes.events import EXECUTIVE, GOVERNMENT, MONEY, announced
 from intel_pipeline.vendors.changes.snapshot import Statement
 from intel_pipeline.vendors.model import Change, ChangeType
