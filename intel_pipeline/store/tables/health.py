@@ -73,6 +73,10 @@ rule_versions = Table(
     Column("sample", JSONB, nullable=False, server_default="[]"),
     Column("fetch_id", BigInteger),  # The newest page at the time. Earlier pages had another structure.
     Column("created_at", Instant, nullable=False, server_default=func.now()),
+    Column("standing", Text, nullable=False, server_default="trusted"),  # Or "probation".
+    Column("reason", Text),  # Why it was withdrawn, or else why its probation ended.
+    Column("withdrawn_at", Instant),  # The newest version that is not withdrawn is live.
+    Column("withdrawn_by", Text),
 )
 
 # A request waits while `outcome` is null.

@@ -70,7 +70,7 @@ notices = Table(
     UniqueConstraint("source", "native_id"),
 )
 
-# The record: what the source said, cleaned and redacted. Only erasure and `signals reclean` ever change a row.
+# The record: what the source said, cleaned and redacted. Only erasure and `signals reclean` ever change that.
 notice_versions = Table(
     "notice_versions",
     metadata,
@@ -92,9 +92,13 @@ notice_versions = Table(
     Column("extra", JSONB, nullable=False, server_default="{}"),
     Column("stated", JSONB, nullable=False, server_default="{}"),  # The other fields of `facts.record.Record`.
     Column("words", TSVECTOR, Computed(_WORDS, persisted=True)),
+    Column("read_by", ARRAY(Integer), nullable=False, server_default="{}"),  # Versions of the source's rules.
+    Column("set_aside_at", Instant),  # While all of those are withdrawn. It then has no facts and no label.
     Index(None, "notice_id"),
     Index(None, "words", postgresql_using="gin"),
 )
+STANDS = notice_versions.c.set_aside_at.is_(None)
+Index("ix_notice_versions_set_aside", notice_versions.c.notice_id, postgresql_where=~STANDS)
 
 
 def _extra(key: str) -> ColumnElement[str]:

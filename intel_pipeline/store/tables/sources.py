@@ -152,6 +152,7 @@ staged_notices = Table(
     Column("record", JSONB, nullable=False),
     Column("raw_hash", Text),
     Column("via_keyword", Text),
+    Column("read_by", Integer),  # The version of the source's rules.
     Column("staged_at", Instant, nullable=False, server_default=func.now()),
     Index(None, "source", "day"),
 )
