@@ -7,9 +7,9 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup, Tag
 
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.fallback import FixedMeetings
 from intel_pipeline.sources.connectors.meeting_pages import saved_list_rows
 from intel_pipeline.sources.connectors.meetings import (
-    MeetingConnector,
     agenda_is_due,
     minutes_are_due,
     pdf_in,
@@ -24,12 +24,13 @@ FILE_LINK = re.compile(r"(?i)[^?#]*/ViewFile/(?P<kind>Agenda|Minutes)/_(?P<day>\
 POSTED = re.compile(r"(?:Posted|Amended) (\w+\.? \d\d?, \d{4}(?: \d\d?:\d\d [AP]M)?)")
 
 
-class AgendaCenter(MeetingConnector):
+class AgendaCenter(FixedMeetings):
     """Agenda items and minutes from the PDFs of a CivicPlus AgendaCenter."""
 
     name = "agendacenter"
     tried_on_recorded_replies = True
     delay_seconds = 8  # It blocks eager clients.
+    id_in_link = re.compile(r"(?i)/ViewFile/\w+/_\d{8}-(\d+)")
 
     @property
     def base_url(self) -> str:
@@ -43,10 +44,17 @@ class AgendaCenter(MeetingConnector):
     def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
         for meeting in [] if "meeting" in reply.request.context else self.calendar(reply):
             is_due = minutes_are_due if meeting["minutes"] else agenda_is_due
-            if not meeting["off"] and is_due(window, self.local(meeting["starts_at"])):
+            if meeting["url"] and not meeting["off"] and is_due(window, self.local(meeting["starts_at"])):
                 yield Request(meeting["url"], detail=True, context={"meeting": meeting})
 
-    def calendar(self, reply: Reply) -> Iterator[Row]:
+    def own_list(self, reply: Reply) -> list[Row]:
+        return list(self._meetings(reply))
+
+    def from_learned(self, row: Row) -> Row:
+        meeting, file = super().from_learned(row), FILE_LINK.match(row["url"] or "")
+        return meeting | {"url": file[0] if file else row["url"], "minutes": meeting["page"] != row["url"]}
+
+    def _meetings(self, reply: Reply) -> Iterator[Row]:
         """A meeting comes once for its agenda and once for its minutes."""
         for row in _meeting_rows(reply):
             names = [link.get_text() for link in row.select("a[href]")]

@@ -11,7 +11,8 @@ from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.text import to_plain_text
 from intel_pipeline.extraction.withdrawal import without_struck
 from intel_pipeline.records import RawNotice
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.fallback import FixedBids, is_learned
 from intel_pipeline.sources.connectors.reading import present
 from intel_pipeline.sources.importing.cells import stage_of
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
@@ -31,7 +32,7 @@ FIELDS = {
 }
 
 
-class CivicPlusBids(Connector):
+class CivicPlusBids(FixedBids):
     """Bids from a CivicPlus site. A bid's own page is read when it is new, or its line in the list has changed.
 
     Of the bids that are no longer open, those that closed in the last 120 days are read.
@@ -42,6 +43,7 @@ class CivicPlusBids(Connector):
     only_shows_now = True
     tried_on_recorded_replies = True
     delay_seconds = 8  # The same servers as AgendaCenter's.
+    id_in_link = BID_LINK
     details_change = False  # A request carries the bid's line, so a changed line makes a new request.
 
     @property
@@ -56,7 +58,8 @@ class CivicPlusBids(Connector):
     def next_requests(self, window: Window, reply: Reply) -> Iterator[Request]:
         if reply.request.detail:
             return
-        for rank, bid in enumerate(sorted(_listed(reply), key=lambda bid: -int(bid["id"]))):
+        bids = [bid for bid in self.read_list(reply) if not is_learned(bid)]
+        for rank, bid in enumerate(sorted(bids, key=lambda bid: -int(bid["id"]))):
             closes = parse_instant(bid["closes"], self.source.timezone)
             is_recent = closes >= window.end - CLOSED_FOR if closes else rank < NEWEST_UNDATED
             if is_recent or stage_of(bid["status"]) in (None, "open", "standing"):
@@ -65,13 +68,16 @@ class CivicPlusBids(Connector):
     def rows(self, reply: Reply) -> list[Row]:
         if bid := reply.request.context.get("bid"):
             return [bid | _details(reply)]
-        bids = _listed(reply)
-        return [] if reply.url else bids  # A saved list is all that there is.
+        # A saved list is all that there is. So is a redesigned one, as its bids' pages will have changed too.
+        return [bid for bid in self.read_list(reply) if is_learned(bid) or not reply.url]
+
+    def own_list(self, reply: Reply) -> list[Row]:
+        return _listed(reply)
 
     def rows_without_detail(self, request: Request) -> Iterable[Row]:
         return [request.context["bid"]]
 
-    def to_notice(self, row: Row) -> RawNotice:
+    def own_notice(self, row: Row) -> RawNotice:
         stage, zone = stage_of(row["status"]), self.source.timezone
         return RawNotice(
             native_id=row["id"],

@@ -8,7 +8,8 @@ from bs4 import BeautifulSoup
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.records import RawNotice
-from intel_pipeline.sources.connectors.base import Connector, Row
+from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.fallback import FixedBids, is_learned
 from intel_pipeline.sources.connectors.reading import required
 from intel_pipeline.sources.hashing import digest
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
@@ -16,7 +17,7 @@ from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
 _TITLE = "Title/Ref.No./Tender Id"
 
 
-class Cppp(Connector):
+class Cppp(FixedBids):
     """The newest tenders on India's Central Public Procurement Portal, up to the option `max_pages`."""
 
     name = "cppp"
@@ -29,7 +30,7 @@ class Cppp(Connector):
         return [Request(self.source.url, context={"page": 1})]
 
     def next_requests(self, window: Window, reply: Reply) -> Iterable[Request]:
-        days = [self._instant(row, "e-Published Date") for row in self.rows(reply)]
+        days = [self._instant(row, "published" if is_learned(row) else "e-Published Date") for row in self.rows(reply)]
         following = self.page_after(reply.request, None)
         return [following] if following and any(day is None or day >= window.start for day in days) else []
 
@@ -42,6 +43,9 @@ class Cppp(Connector):
         return Request(self.source.url, params={"url": address}, context={"page": page})
 
     def rows(self, reply: Reply) -> list[Row]:
+        return self.read_list(reply)
+
+    def own_list(self, reply: Reply) -> list[Row]:
         for table in reversed(BeautifulSoup(reply.content(), "lxml").find_all("table")):
             names = [cell.get_text(strip=True) for cell in table.find_all("th")]
             if _TITLE not in names:
@@ -56,7 +60,7 @@ class Cppp(Connector):
             return rows
         raise WrongShape("expected the table of tenders")
 
-    def to_notice(self, row: Row) -> RawNotice:
+    def own_notice(self, row: Row) -> RawNotice:
         whole = required(row, _TITLE)
         has_own_title = row["linked"] not in ("", whole)
         title = row["linked"] if has_own_title else whole.partition("/")[0]

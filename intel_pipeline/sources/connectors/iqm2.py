@@ -38,7 +38,8 @@ class Iqm2(MeetingPages):
 
     def meetings(self, page: Page) -> list[Row] | None:
         rows = page.html.select(".MeetingRow")
-        if not rows and "calendar.aspx" not in form_address(page.html).lower():
+        is_empty = "calendar.aspx" in form_address(page.html).lower() and not page.link(page.html, "Detail_Meeting")
+        if not rows and not is_empty:
             return None
         links = ((row, row.select_one("a[href*='Detail_Meeting.aspx' i]")) for row in rows)
         return [self._listed(page, row, link) for row, link in links if link]

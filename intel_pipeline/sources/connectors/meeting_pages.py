@@ -13,9 +13,9 @@ from bs4 import BeautifulSoup, Tag
 from intel_pipeline.extraction.dates import parse_clock, parse_instant
 from intel_pipeline.extraction.pdf import is_pdf
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.fallback import FixedMeetings
 from intel_pipeline.sources.connectors.meetings import (
     Agenda,
-    MeetingConnector,
     agenda_is_due,
     pdf_in,
     pdf_item_rows,
@@ -43,10 +43,11 @@ class Page:
         return next(iter(self.links(part, pattern)), None)
 
 
-class MeetingPages(MeetingConnector):
+class MeetingPages(FixedMeetings):
     """A listed meeting may also have `page` and `pdf`, the addresses of its agenda. The PDF is the second choice."""
 
     tried_on_recorded_replies = True
+    id_in_link = re.compile(r"(?i)(?:[?&](?:meetingid|id|me)=|MEET-\w+-)(\w+)")
 
     @abstractmethod
     def meetings(self, page: Page) -> list[Row] | None:
@@ -101,7 +102,15 @@ class MeetingPages(MeetingConnector):
         days = [start.date() for start in starts]
         return bool(days) and days == sorted(days, reverse=True) and starts[-1] < range_with_minutes(window)[0]
 
+    def own_list(self, reply: Reply) -> list[Row]:
+        meetings = self.meetings(self.page(reply))
+        if meetings is None:
+            raise WrongShape("expected a list of meetings")
+        return meetings
+
     def calendar(self, reply: Reply) -> list[Row]:
+        if reply.url and "meeting" not in reply.request.context:
+            return self.read_list(reply)
         return self.meetings(self.page(reply)) or []
 
     def rows(self, reply: Reply) -> Iterable[Row]:
@@ -112,7 +121,8 @@ class MeetingPages(MeetingConnector):
         if not known and (meetings := self.meetings(page)) is not None:
             return () if reply.url else saved_list_rows(meetings)
         if not known and reply.url:
-            raise WrongShape("expected a list of meetings")
+            self.read_list(reply)  # Raises WrongShape, unless learned selectors read it.
+            return ()
         meeting = self._meeting_on(reply)
         return [row | {"meeting": meeting} for row in self.items(page, meeting)]
 

@@ -41,7 +41,7 @@ class Municode(MeetingPages):
     def meeting_requests(self, window: Window, meeting: Row) -> Iterator[Request]:
         yield from super().meeting_requests(window, meeting)
         # Beside an HTML agenda's items, the minutes' own would count each of them twice.
-        url = None if meeting["page"] else meeting["minutes_pdf"]
+        url = None if meeting["page"] else meeting.get("minutes_pdf")
         if url and minutes_are_due(window, self.local(meeting["starts_at"])):
             yield Request(url, detail=True, context={"meeting": meeting | {"url": url, "pdf": url, "minutes": True}})
 

@@ -7,8 +7,10 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup
 
 from intel_pipeline.extraction.dates import parse_instant
+from intel_pipeline.extraction.markup import HtmlPage, parse_page
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.fallback import FixedBids
 from intel_pipeline.sources.connectors.paging import NumberPaged
 from intel_pipeline.sources.connectors.reading import dig, present, required
 from intel_pipeline.sources.messages import Reply, Request, Window, WrongShape
@@ -17,7 +19,7 @@ _CARD = re.compile(r"<[^<>]*select-procurement\W+id:\s*(\d+)[^<>]*>")  # Its tic
 _LABEL = re.compile(r"(No\. (?:Tender|Sebut Harga)|Tarikh Pelawaan|[^:]{1,40}(?=:$))\s*:?\s*(.*)")
 
 
-class MyProcurement(NumberPaged):
+class MyProcurement(FixedBids, NumberPaged):
     """Open tenders and quotations on Malaysia's MyProcurement."""
 
     name = "myprocurement"
@@ -33,15 +35,18 @@ class MyProcurement(NumberPaged):
         return int(reply.request.fields["page"]) < int(reply.json()["lastPage"])
 
     def rows(self, reply: Reply) -> list[Row]:
-        body = reply.json()
-        if not isinstance(dig(body, "html"), str):
-            raise WrongShape("expected cards under html")
-        _, *parts = _CARD.split(body["html"])
-        if not parts and body.get("total"):
+        return self.read_list(reply)
+
+    def list_page(self, reply: Reply) -> HtmlPage:
+        return parse_page(f"<main>{_cards(reply)}</main>", reply.url or self.source.url)
+
+    def own_list(self, reply: Reply) -> list[Row]:
+        _, *parts = _CARD.split(_cards(reply))
+        if not parts and reply.json().get("total"):
             raise WrongShape("the reply counts notices, and holds no card")
         return [{"id": number, **_fields(card)} for number, card in zip(parts[::2], parts[1::2], strict=True)]
 
-    def to_notice(self, row: Row) -> RawNotice:
+    def own_notice(self, row: Row) -> RawNotice:
         zone = self.source.timezone
         return RawNotice(
             native_id=required(row, "id"),
@@ -57,6 +62,13 @@ class MyProcurement(NumberPaged):
             language="ms",
             extra=present(ministry=row.get("Kementerian"), field_codes=row.get("Kod Bidang")),
         )
+
+
+def _cards(reply: Reply) -> str:
+    markup = dig(reply.json(), "html")
+    if not isinstance(markup, str):
+        raise WrongShape("expected cards under html")
+    return markup
 
 
 def _fields(markup: str) -> Row:

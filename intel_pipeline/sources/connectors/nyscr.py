@@ -8,6 +8,7 @@ from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.markup import select_elements, text_of
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors.base import Row
+from intel_pipeline.sources.connectors.fallback import FixedBids
 from intel_pipeline.sources.connectors.listing import read_page
 from intel_pipeline.sources.connectors.paging import OffsetPaged
 from intel_pipeline.sources.connectors.reading import required, text
@@ -18,26 +19,35 @@ _LABEL = re.compile(
 )
 
 
-class Nyscr(OffsetPaged):
+class Nyscr(FixedBids, OffsetPaged):
     """Open advertisements of New York's agencies and towns, as titles alone: the details need an account."""
 
     name = "nyscr"
     page_field, size_field = "Skip", "Top"
     default_timezone = "America/New_York"
     only_shows_now = True
+    id_in_link = re.compile(r"(?i)/Ads/Details/(\d+)")
 
     def first_requests(self, window: Window) -> Iterable[Request]:
         query = {"Status": "Open", "Sort": "-DateIssued", "Top": self.source.config.get("page_size", 50), "Skip": 0}
         return [Request(self.source.url, params=query)]
 
     def rows(self, reply: Reply) -> list[Row]:
+        try:
+            return self.read_list(reply)
+        except WrongShape:
+            if reply.request.params.get("Skip"):  # Past the last page.
+                return []
+            raise
+
+    def own_list(self, reply: Reply) -> list[Row]:
         cards = select_elements("div.opp-list-item[data-ad-id]", read_page(reply).root)
-        if not cards and not reply.request.params.get("Skip"):
+        if not cards:
             raise WrongShape("the first page lists no advertisement, so its markup has changed")
         labelled = [(card.get("data-ad-id"), _LABEL.split(text_of(card))) for card in cards]
         return [{"id": id} | dict(zip(parts[1::2], map(str.strip, parts[2::2]), strict=True)) for id, parts in labelled]
 
-    def to_notice(self, row: Row) -> RawNotice:
+    def own_notice(self, row: Row) -> RawNotice:
         due = row.get("Due date") or row.get("Ad end date")
         return RawNotice(
             native_id=required(row, "id"),
