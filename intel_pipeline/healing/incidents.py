@@ -1,13 +1,15 @@
-"""Opens an incident on the first ORANGE or RED, and closes it on the first GREEN or YELLOW."""
+"""Opens an incident at a break or on the first ORANGE or RED, and closes it at a repair or on a GREEN or YELLOW."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
+from typing import Any
 from urllib.parse import urlsplit
 
-from sqlalchemy import Connection, exists, select, update
+from sqlalchemy import Connection, case, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from intel_pipeline import clock
 from intel_pipeline.healing.findings import ALARMING
 from intel_pipeline.healing.queries import Health
 from intel_pipeline.records import Source
@@ -26,6 +28,7 @@ def track_incidents(
     scopes = _scopes(judged, by_slug, unanswered)
     # A look back at an earlier day changes nothing of the present.
     judged_later = set(conn.scalars(select(source_health.c.source).where(source_health.c.day > day).distinct()))
+    judged_later |= set(conn.scalars(select(_member.source).where(_member.closed_on.is_(None), _member.day > day)))
     present = [health for health in judged if health.source not in judged_later]
     for verdict in {health.verdict for health in present}:
         slugs = [health.source for health in present if health.verdict == verdict]
@@ -38,6 +41,31 @@ def track_incidents(
     leaving = [slug for slug, scope in conn.execute(members) if slug in seen and due.get(slug) != scope]
     _close(conn, leaving, day)
     _note_troubles(conn, day, unwell, due)
+
+
+def open_incident_of(conn: Connection, slug: str) -> int | None:
+    return conn.scalar(select(func.max(_member.incident_id)).where(_member.source == slug, _member.closed_on.is_(None)))
+
+
+def open_for(conn: Connection, slug: str, summary: str, fetch_id: int | None, incident_id: int | None = None) -> int:
+    """Opens an incident between audits, or the given one again. One that is open stays as the audit left it."""
+    today = clock.today()
+    if incident_id is None:
+        new = insert(incidents).values(scope=f"source:{slug}", opened_on=today)
+        incident_id = conn.execute(new.returning(incidents.c.id)).scalar_one()
+    conn.execute(update(incidents).where(incidents.c.id == incident_id).values(closed_on=None))
+    # Whoever opens it sees to the repair, so there is no verdict left to act on.
+    facts = {"day": today, "acted_on": today, "verdict": "ORANGE", "summary": summary, "fetch_id": fetch_id}
+    member = insert(incident_sources).values(incident_id=incident_id, source=slug, **facts)
+    again = facts | {"closed_on": None}
+    conn.execute(member.on_conflict_do_update("pk_incident_sources", set_=again, where=_member.closed_on.is_not(None)))
+    return int(incident_id)
+
+
+def mark_alerted(conn: Connection, incident_ids: Sequence[int], only_own: bool = False) -> None:
+    """With `only_own`, an incident of several sources still gets its own alert."""
+    told = update(incidents).where(incidents.c.id.in_(incident_ids)).values(alerted_at=func.now())
+    conn.execute(told.where(incidents.c.scope.startswith("source:")) if only_own else told)
 
 
 def close_for(conn: Connection, slug: str, day: date) -> None:
@@ -72,7 +100,10 @@ def _note_troubles(conn: Connection, day: date, unwell: Sequence[Health], scopes
         for health in unwell
     ]
     new = insert(incident_sources)
-    facts = {name: new.excluded[name] for name in ("day", "verdict", "summary", "fetch_id", "closed_on")}
+    facts: dict[str, Any] = {
+        name: new.excluded[name] for name in ("day", "verdict", "summary", "fetch_id", "closed_on")
+    }
+    facts |= {"acted_on": case((_member.verdict == new.excluded.verdict, _member.acted_on))}
     conn.execute(new.on_conflict_do_update(index_elements=["incident_id", "source"], set_=facts), rows)
 
 

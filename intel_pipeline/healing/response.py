@@ -10,7 +10,8 @@ from sqlalchemy import Connection, Engine, Exists, Row, exists, func, select, up
 from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.healing import pages
-from intel_pipeline.healing.incidents import close_for
+from intel_pipeline.healing.events import record_break
+from intel_pipeline.healing.incidents import close_for, mark_alerted
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
 from intel_pipeline.notify.alerts import alert
@@ -24,7 +25,7 @@ from intel_pipeline.sources.trial import try_source
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.deliveries import notifications
-from intel_pipeline.store.tables.health import incident_sources, incidents
+from intel_pipeline.store.tables.health import incident_events, incident_sources, incidents, source_health
 from intel_pipeline.store.tables.sources import collections, fetches, sources
 from intel_pipeline.text.wording import listed
 
@@ -41,9 +42,8 @@ _RUNBOOK = """It is no longer collected. To bring it back:
 
 
 def is_response_due(conn: Connection) -> bool:
-    unalerted = exists().where(incidents.c.closed_on.is_(None), incidents.c.alerted_at.is_(None))
     must_act = settings_of(conn).self_healing_enabled and _not_acted_on(conn)
-    return bool(conn.scalar(select(unalerted)) or must_act or _misread(conn) or _recovered(conn))
+    return bool(_unalerted(conn) or must_act or _unrecorded(conn) or _misread(conn) or _recovered(conn))
 
 
 def respond(db: Engine) -> None:
@@ -63,23 +63,45 @@ def respond(db: Engine) -> None:
 
 
 def request_relearning_of_misread(conn: Connection) -> list[str]:
-    """Sources whose newest page could not be parsed do not wait for the night."""
+    """Sources whose newest page could not be parsed do not wait for the night, for an incident or for a relearn."""
+    for slug in _unrecorded(conn):
+        record_break(conn, slug)
     return [slug for slug in _misread(conn) if request_automatically(conn, slug)]
 
 
 def _misread(conn: Connection) -> list[str]:
     if not settings_of(conn).self_healing_enabled:
         return []
+    return [page.source for page in _unread_pages(conn) if may_request(conn, page.source, page.fetched_at)]
+
+
+def _unrecorded(conn: Connection) -> list[str]:
+    """Sources with a break that no incident holds yet."""
+    event = incident_events.c
+    is_open = exists().where(
+        _member.incident_id == event.incident_id, _member.source == event.source, _member.closed_on.is_(None)
+    )
+    return [
+        page.source
+        for page in _unread_pages(conn)
+        if page.raw_hash
+        and not conn.scalar(
+            select(exists().where(event.source == page.source, is_open | (event.after_fetch_id >= page.id)))
+        )
+    ]
+
+
+def _unread_pages(conn: Connection) -> list[Row]:
     recent = pages.IS_LIST_PAGE & (fetches.c.fetched_at > clock.now() - COOLDOWN)
     newest = select(func.max(fetches.c.id)).where(recent).group_by(fetches.c.source)
-    misread = select(*fetches.c["source", "fetched_at"]).where(
+    misread = select(*fetches.c["id", "source", "fetched_at", "raw_hash"]).where(
         fetches.c.id.in_(newest), fetches.c.outcome == "wrong_shape"
     )
     found = conn.execute(misread).all()
     outages = find_outages(conn).values() if found else ()
     # A platform's fault is no tenant's to learn, and each relearn that failed would be an alert.
     down = {one.slug for outage in outages for one in outage.failing if not declared_by(one).learns_selectors}
-    return [slug for slug, at in found if slug not in down and may_request(conn, slug, at)]
+    return [page for page in found if page.source not in down]
 
 
 def probe_disabled(db: Engine) -> list[str]:
@@ -144,7 +166,7 @@ def _act(db: Engine, waiting: Sequence[Row], by_slug: Mapping[str, Source]) -> N
         for day in {one.day for one in waiting}:
             theirs = _member.source.in_([one.source for one in waiting if one.day == day])
             conn.execute(update(incident_sources).where(theirs, _member.day == day).values(acted_on=day))
-        _mark_alerted(conn, [one.incident_id for one in disabled])  # The runbook is their one alert.
+        mark_alerted(conn, [one.incident_id for one in disabled])  # The runbook is their one alert.
 
 
 def _act_on(conn: Connection, member: Row) -> bool:
@@ -168,11 +190,18 @@ def _told_together(slugs: Sequence[str], by_slug: Mapping[str, Source]) -> Itera
         yield from [(platform, places)] if len(places) > MOST_TOLD_APART else [(None, [place]) for place in places]
 
 
+def _unalerted(conn: Connection) -> set[int]:
+    """A break that no audit has judged yet is left to its relearn, which alerts if it cannot repair it."""
+    was_judged = exists().where(source_health.c.source == _member.source, source_health.c.day == _member.day)
+    query = select(incidents.c.id).join(incident_sources).where(was_judged)
+    return set(conn.scalars(query.where(incidents.c.closed_on.is_(None), incidents.c.alerted_at.is_(None))))
+
+
 def _alert_of_incidents(db: Engine, by_slug: Mapping[str, Source]) -> None:
     announce_outages(db, after_failures=1)
     with db.connect() as conn:
-        alerted = set(conn.scalars(select(incidents.c.id).where(incidents.c.alerted_at.is_not(None))))
-        unalerted = [incident for incident in list_incidents(conn, only_open=True) if incident.id not in alerted]
+        due = _unalerted(conn)
+        unalerted = [incident for incident in list_incidents(conn, only_open=True) if incident.id in due]
         covered = covered_by_outages(conn, day=min((one.opened_on for one in unalerted), default=None))
     for incident in unalerted:
         if incident.is_shared and not covered.issuperset(incident.sources):
@@ -189,7 +218,7 @@ def _alert_of_incidents(db: Engine, by_slug: Mapping[str, Source]) -> None:
         else:
             _alert_of(db, first, f"{slugs[0]} is {first.verdict}", step)
     with db.begin() as conn:
-        _mark_alerted(conn, [incident.id for incident in unalerted])
+        mark_alerted(conn, [incident.id for incident in unalerted])
 
 
 def _alert_of(db: Engine, incident: Incident, title: str, step: str, path: str | None = None) -> None:
@@ -211,10 +240,6 @@ def _recovered(conn: Connection) -> Sequence[Row]:
 
 def _cause(scope: str) -> str:
     return NETWORK if scope == "network" else scope.partition(":")[2]
-
-
-def _mark_alerted(conn: Connection, incident_ids: Sequence[int]) -> None:
-    conn.execute(update(incidents).where(incidents.c.id.in_(incident_ids)).values(alerted_at=func.now()))
 
 
 def _page_link(db: Engine, slug: str, fetch_id: int | None) -> str:

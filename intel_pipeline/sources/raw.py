@@ -8,13 +8,14 @@ from datetime import timedelta
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from sqlalchemy import Connection, case, delete, func, select, update
+from sqlalchemy import Connection, case, delete, func, select, union, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
 from intel_pipeline.sources.messages import Reply, Request
 from intel_pipeline.sources.scrubbing import copy_without
 from intel_pipeline.store.erasure import Eraser, load_eraser
+from intel_pipeline.store.tables.health import incident_events
 from intel_pipeline.store.tables.sources import fetches, raw_bodies
 
 KEEP = timedelta(days=90)
@@ -68,8 +69,11 @@ def saved_reply(conn: Connection, fetch_id: int) -> Reply | None:
 
 
 def expire_bodies(conn: Connection) -> int:
-    """Delete bodies past their time. Notices, and the record of each fetch, stay."""
-    return conn.execute(delete(raw_bodies).where(raw_bodies.c.keep_until < func.now())).rowcount
+    """Delete bodies past their time. Notices, the record of each fetch, and the pages that incidents show stay."""
+    shown = union(select(incident_events.c.before_fetch_id), select(incident_events.c.after_fetch_id))
+    kept = select(fetches.c.raw_hash).where(fetches.c.id.in_(shown), fetches.c.raw_hash.is_not(None))
+    expired = delete(raw_bodies).where(raw_bodies.c.keep_until < func.now(), raw_bodies.c.hash.not_in(kept))
+    return conn.execute(expired).rowcount
 
 
 def erase_in_body(conn: Connection, body_hash: str, eraser: Eraser) -> bool:
