@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date
@@ -12,16 +13,15 @@ from lxml import html
 from lxml.html import HtmlElement
 from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
+from intel_pipeline.extraction.date_headings import headings_over
 from intel_pipeline.extraction.dates_in_text import find_dates, shows_day_first
 from intel_pipeline.extraction.markup import HtmlPage, compile_selector, lines_of, select, select_elements, text_of
+from intel_pipeline.extraction.row_links import anchors_by_purpose, anchors_by_text
+from intel_pipeline.extraction.table_headers import cell_under
 
 Layout = Literal["element", "run", "line"]
 
 _PAGER = re.compile(r"\W*(\d{1,3}|next|prev(ious)?|first|last|page \d+.*)?( page)?\W*", re.IGNORECASE)
-_SIDE_LINK = re.compile(
-    r"\bi?cal\b|\.ics\b|icalendar|add to calendar|/maps\b|maps\.|sharer|intent/tweet|zoom\.us", re.IGNORECASE
-)
-_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|zip|rtf|pptx?)\b", re.IGNORECASE)
 _MONTH = r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|nov|dec)(ember)?|oct(ober)?)"
 # A day with no year still marks a row as an entry.
 _PART_OF_DATE = re.compile(
@@ -43,6 +43,8 @@ class Field(BaseModel):
     """Where one value sits in a row: a selector, narrowed to one line or to what follows a label.
 
     `header` is what the table called the column. Another name in that place means that the columns have moved.
+    With `headers`, the selector starts from the cell under the first of those names, wherever each table has it.
+    `range_end` takes the second date of a range.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -51,6 +53,8 @@ class Field(BaseModel):
     line: int | None = None
     after: str | None = None
     header: str | None = None
+    headers: tuple[str, ...] | None = None
+    range_end: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -59,7 +63,8 @@ class Field(BaseModel):
 
     def read(self, row: HtmlElement) -> tuple[HtmlElement | None, list[str]]:
         """The first match that has text: its element, if it is one, and its lines."""
-        for node in select(self.selector, row):
+        start = cell_under(self.headers, row) if self.headers else row
+        for node in [] if start is None else select(self.selector, start):
             if lines := self._narrow(lines_of(node)):
                 return (None if isinstance(node, str) else node), lines
         return None, []
@@ -76,7 +81,9 @@ class Rules(BaseModel):
     """How to read one listing.
 
     `layout` says what a match of `rows` is: a whole record (`element`), the first of the siblings that make one
-    (`run`), or a block with a record on each line (`line`).
+    (`run`), or a block with a record on each line (`line`). `spare_title` names a row that has no title.
+    `date_heading` finds dates that stand above their rows. `edition` keeps stored rules reading as they did: 2
+    chooses a row's link by its purpose, and passes over rows that repeat the header.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -84,19 +91,23 @@ class Rules(BaseModel):
     rows: Selector
     layout: Layout = "element"
     title: Field
+    spare_title: Field | None = None
     link: Selector | None = None
     id: Field | None = None
     buyer: Field | None = None
     date: Field | None = None
     deadline: Field | None = None
     published: Field | None = None
+    date_heading: Selector | None = None
     day_first: bool = False
     skip_bare_rows: bool = False
+    skip_undated_rows: bool = False
     titles_have_words: bool = False
     next_page: Selector | None = None
+    edition: Literal[1, 2] = 1
 
     def to_json(self) -> dict[str, Any]:
-        return self.model_dump(exclude_defaults=True)
+        return self.model_dump(mode="json", exclude_defaults=True)
 
 
 @dataclass(frozen=True)
@@ -129,27 +140,43 @@ def decode_page(content: bytes, content_type: str = "") -> str:
 def read_rows(rules: Rules, page: HtmlPage) -> list[tuple[HtmlElement, Record]]:
     """Each record with the row it came from. Headers, spacers and pagers give none."""
     rows = find_rows(rules.rows, rules.layout, page)
+    headings: list[HtmlElement | None] = [None] * len(rows)
+    if rules.date_heading:
+        headings = headings_over(rows, rules.date_heading, page)
+    heading_days = _parse_days(["" if heading is None else text_of(heading) for heading in headings], rules, page)
     link_counts = Counter(link for row in rows for link in {page.link_of(a) for a in row.iter("a")})
     shared_links = {link for link, count in link_counts.items() if count > max(2, len(rows) / 2)}
     days = [_read_days(field, rows, rules, page) for field in (rules.date, rules.deadline, rules.published)]
     found: dict[object, tuple[HtmlElement, Record]] = {}
-    for row, day, deadline, published in zip(rows, *days, strict=True):
+    for row, heading, heading_day, day, deadline, published in zip(rows, headings, heading_days, *days, strict=True):
         title_element, title_lines = rules.title.read(row)
+        if not title_lines and rules.spare_title:
+            title_element, title_lines = rules.spare_title.read(row)
+        title = " ".join(title_lines)
         record = Record(
-            title=" ".join(title_lines),
-            url=_read_link(rules, row, title_element, shared_links, page),
+            title=title,
+            url=_read_link(rules, row, title_element, title, shared_links, page),
             id=_read_text(rules.id, row) or None,
             buyer=_read_text(rules.buyer, row) or None,
-            day=day,
+            day=day or heading_day,
             deadline=deadline,
             published=published,
             text=text_of(row),
         )
-        is_bare = not (record.url or record.main_date or record.id or mentions_day(record.text))
-        if not _PAGER.fullmatch(record.title) and not (rules.skip_bare_rows and is_bare):
+        if row is not heading and _is_record(record, rules):
             # Pages repeat a list for small screens or in tabs.
             found.setdefault((record.title, record.main_date, record.url, record.text), (row, record))
     return list(found.values())
+
+
+def _is_record(record: Record, rules: Rules) -> bool:
+    if _PAGER.fullmatch(record.title):
+        return False
+    if rules.edition > 1 and not record.main_date and record.title in (rules.title.headers or [rules.title.header]):
+        return False
+    if record.main_date or mentions_day(record.text):
+        return True
+    return not rules.skip_undated_rows and bool(record.url or record.id or not rules.skip_bare_rows)
 
 
 def mentions_day(text: str) -> bool:
@@ -206,32 +233,26 @@ def _read_text(field: Field | None, row: HtmlElement) -> str:
 
 
 def _read_days(field: Field | None, rows: list[HtmlElement], rules: Rules, page: HtmlPage) -> list[date | None]:
-    texts = [_read_text(field, row) for row in rows]
+    if field is None:
+        return [None] * len(rows)
+    return _parse_days([_read_text(field, row) for row in rows], rules, page, field.range_end)
+
+
+def _parse_days(texts: list[str], rules: Rules, page: HtmlPage, range_end: bool = False) -> list[date | None]:
     shown = shows_day_first(texts)
     day_first = rules.day_first if shown is None else shown
-    found = (find_dates(text, day_first, page.language) for text in texts)
-    return [dates[0].day if dates else None for dates in found]
+    found = (find_dates(text, day_first, page.language)[: 2 if range_end else 1] for text in texts)
+    return [dates[-1].day if dates else None for dates in found]
 
 
 def _read_link(
-    rules: Rules, row: HtmlElement, title: HtmlElement | None, shared_links: set[str | None], page: HtmlPage
+    rules: Rules, row: HtmlElement, title: HtmlElement | None, title_text: str, shared: set[str | None], page: HtmlPage
 ) -> str | None:
-    """With no selector for it: the title's link, else the row's agenda, else its first own link."""
+    anchors: Iterable[HtmlElement]
     if rules.link:
         anchors = select_elements(rules.link, row)
+    elif rules.edition == 1:
+        anchors = anchors_by_text(row, title, shared, page)
     else:
-        own = [a for a in row.iter("a") if page.link_of(a) not in shared_links and not _is_side_link(a)]
-        anchors = sorted(own, key=_link_rank)
-        if title is not None and (title is not row or row.tag == "a"):
-            anchors = [*title.iterancestors("a"), *title.iter("a"), *anchors]
+        anchors = anchors_by_purpose(row, title, title_text, shared, page)
     return next(filter(None, map(page.link_of, anchors)), None)
-
-
-def _is_side_link(anchor: HtmlElement) -> bool:
-    pictures = " ".join(anchor.xpath(".//img/@alt"))
-    return bool(_SIDE_LINK.search(f"{anchor.get('href')} {text_of(anchor)} {pictures}"))
-
-
-def _link_rank(anchor: HtmlElement) -> tuple[bool, bool]:
-    text = text_of(anchor).lower()
-    return "agenda" not in text, not text and not _DOCUMENT.search(anchor.get("href") or "")

@@ -13,6 +13,7 @@ from intel_pipeline.extraction.learner.paths import class_steps, position_path
 from intel_pipeline.extraction.learner.regions import names_of
 from intel_pipeline.extraction.markup import HEADINGS, lines_of, text_of
 from intel_pipeline.extraction.rules import Field
+from intel_pipeline.extraction.table_headers import cells_of, table_headers
 
 MAX_COLUMNS = 90
 _MAX_ELEMENTS_A_ROW = 80
@@ -50,7 +51,8 @@ class Column:
 def find_columns(rows: list[HtmlElement], language: str) -> list[Column]:
     places = Counter(place for row in rows for place in dict.fromkeys(_places(row, language)))
     row_texts = [text_of(row) for row in rows]
-    headers = table_headers(rows[len(rows) // 2])
+    middle = rows[len(rows) // 2]
+    headers = table_headers(middle) if len(cells_of(middle)) > 1 else []
     columns = []
     for (selector, line, after), count in places.most_common(MAX_COLUMNS):
         if count < 0.3 * len(rows):
@@ -63,8 +65,8 @@ def find_columns(rows: list[HtmlElement], language: str) -> list[Column]:
                 cells.append(Cell(element, lines, " ".join(lines), row_text))
         if cells:
             typical = cells[len(cells) // 2]
-            header = header_of(typical.element, selector, headers)
-            if header in headers and not after:
+            header = "" if selector == "." else header_of(typical.element, selector, headers)
+            if header and header in headers and not after:
                 field = field.model_copy(update={"header": header})
             label = after or header
             columns.append(Column(field, cells, len(cells) / len(rows), label, _names(typical)))
@@ -89,7 +91,9 @@ def _places(row: HtmlElement, language: str) -> Iterator[Place]:
         if element.tag == "td" and element.xpath(".//a[@href]"):
             yield f"{path}//a[@href]", None, None
         line_count = len(lines_of(element))
-        if line_count > 1 and (element is row or element.tag == "td" or element.find("br") is not None):
+        has_lines = element is row or element.tag == "td" or element.find("br") is not None
+        # Counted across cells, lines would shift with every empty cell.
+        if line_count > 1 and has_lines and len(cells_of(element)) < 2:
             yield from ((path, line, None) for line in range(min(line_count, 3)))
         if len(element) and element.xpath("text()[normalize-space()]"):
             yield f"{path}/text()[normalize-space()]", None, None
@@ -104,21 +108,6 @@ def _labels(line: str, language: str) -> Iterator[str]:
     for found in find_dates(line, language=language):
         if match := re.search(r"(?:[^\W\d]+ )?[^\W\d]{2,}(?=:? ?$)", line[: found.start]):
             yield match[0]
-
-
-def table_headers(row: HtmlElement) -> list[str]:
-    """The texts of the first row of this row's table that has as many cells and no digits to speak of."""
-    table = next(row.iterancestors("table"), None)
-    if row.tag != "tr" or table is None:
-        return []
-    width = len(row.xpath("td | th"))
-    for other in table.xpath("(tr | */tr)[position() < 5]"):
-        texts = [text_of(cell) for cell in other.xpath("td | th")]
-        if other.find("th") is not None and len(texts) > 1:
-            return texts
-        if len(texts) == width and any(texts) and not re.search(r"\d\d", " ".join(texts)):
-            return texts
-    return []
 
 
 def header_of(element: HtmlElement | None, selector: str, headers: list[str]) -> str:

@@ -15,7 +15,7 @@ _FRAME_NAME = re.compile(
     r"|cookies?|marquee|ticker)(?:$|[-_])",
     re.IGNORECASE,
 )
-_LAYOUT_NAME = re.compile(r"(?:^|[-_])(?:has|no|with|without|layout|tab|tabcontent)(?:$|[-_])", re.IGNORECASE)
+_LAYOUT_NAME = re.compile(r"(?:^|[-_])(?:has|no|with|without|layout|tab)(?:$|[-_])", re.IGNORECASE)
 _STATED_DEADLINE = re.compile(
     r"\b(?:(?:closing|close|due|response|submission) date|deadline|closes|bids due)\b.{0,45}", re.IGNORECASE
 )
