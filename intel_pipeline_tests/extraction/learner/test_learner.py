@@ -30,9 +30,9 @@ def test_a_page_that_is_no_listing_is_refused(kind):
     assert learner.learn(parse_page(NOT_LISTINGS[kind], URL)).records == []
 
 
-def test_tables_with_different_columns_give_no_wrong_title():
+def test_tables_with_different_columns_are_read_as_one():
     learned = learner.learn(parse_page(tables_with_different_columns(bids()), URL))
-    assert {record.title for record in learned.records} == {bid.title for bid in bids(4)}
+    assert {record.title for record in learned.records} == {bid.title for bid in bids()}
 
 
 def test_the_real_pages(shared_data, intel, monkeypatch):
