@@ -17,7 +17,7 @@ from intel_pipeline.signals.rederive import derive_stale, is_stale
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.facts import facts
 from intel_pipeline.store.tables.labels import corrections, labels
-from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.signals import STANDS, notice_versions, notices
 
 BATCH_SIZE = 500
 PREVIEW_ROWS = 10
@@ -37,7 +37,7 @@ class LabelResult:
 
 def label_pending(db: Engine, first_day: date, last_day: date) -> LabelResult:
     """Labels the new versions collected on those days, and renews the stale facts and labels of any day."""
-    new = select(notice_versions.c.id).outerjoin(labels).where(labels.c.version_id.is_(None))
+    new = select(notice_versions.c.id).outerjoin(labels).where(labels.c.version_id.is_(None), STANDS)
     # Two runs at once would only do the same work twice, and pay for it twice.
     with advisory_lock(db, "categorize"):
         derived = derive_stale(db)
@@ -58,7 +58,7 @@ def days_with_unlabelled(conn: Connection) -> dict[date, int]:
     by_day = select(version.day, func.max(version.id)).group_by(version.day).order_by(version.day.desc())
     stale = select(facts.c.version_id).where(is_stale(conn))
     outdated = by_day.where(version.id.in_(union(*_outdated(conn).selects, stale))).limit(1)
-    new = by_day.outerjoin(labels).where(labels.c.version_id.is_(None))
+    new = by_day.outerjoin(labels).where(labels.c.version_id.is_(None), STANDS)
     return dict([*conn.execute(outdated), *conn.execute(new)])
 
 

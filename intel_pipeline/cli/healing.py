@@ -20,11 +20,13 @@ def audit(
     slug: Annotated[str | None, typer.Argument(metavar="[SLUG]", help="Show this source alone, in full.")] = None,
     day: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: the last day collected.")] = None,
     act: Annotated[
-        bool, typer.Option("--act/--no-act", help="Alert, relearn, disable and probe, as the sensors do.")
+        bool,
+        typer.Option("--act/--no-act", help="Alert, relearn, disable, probe and judge new rules, as the sensors do."),
     ] = True,
 ) -> None:
     """Judge each active source's day on five dimensions."""
     from intel_pipeline.healing.findings import severity
+    from intel_pipeline.healing.probation import judge_probations
     from intel_pipeline.healing.queries import health_on, last_day_to_audit
     from intel_pipeline.orchestration import healing, launch
     from intel_pipeline.sources.registry import get_source, list_sources
@@ -57,6 +59,8 @@ def audit(
             counts = ", ".join(f"{count:,} {name}" for name, count in Counter(h.verdict for h in judged).most_common())
             typer.echo(f"The worst {MOST_SHOWN} of {len(judged):,} sources: {counts}. See `intel sources list`.")
     if act:
+        for judgement in judge_probations(db):
+            typer.echo(judgement)
         launch.run_job(db, healing.respond_job.name)
         for detail in launch.heal(db).values():
             typer.echo(detail)
@@ -84,35 +88,62 @@ def relearn(slug: Slug) -> None:
 def rules(slug: Slug) -> None:
     """List the versions of a source's rules, with sample records of the live one."""
     from intel_pipeline.healing.queries import rule_versions
+    from intel_pipeline.healing.versions import live_version
+    from intel_pipeline.signals.readers import records_by_rules
     from intel_pipeline.sources.registry import get_source
 
     db = home_database()
     with db.connect() as conn:
         versions = rule_versions(conn, get_source(conn, slug).slug)
+        live, read = live_version(conn, slug), records_by_rules(conn, slug)
     if not versions:
         say(f"{slug} has the rules it was added with.")
         return
-    rows = [(v.version, f"{v.created_at:%Y-%m-%d %H:%M}", v.origin, v.created_by, v.confidence) for v in versions]
-    print_table(["version", "since (UTC)", "origin", "by", "confidence"], rows)
+    rows = [
+        (
+            *(one.version, f"{one.created_at:%Y-%m-%d %H:%M}", one.origin, one.created_by, one.confidence),
+            f"live, {one.state}" if one == live else one.state,
+            *read[one.version],
+            one.reason,
+        )
+        for one in versions
+    ]
+    print_table(["version", "since (UTC)", "origin", "by", "confidence", "state", "records", "set aside", "why"], rows)
     _show_sample(db, slug)
 
 
 def rollback(
-    slug: Slug, to: Annotated[int | None, typer.Option(help="A version. Default: the one before the live one.")] = None
+    slug: Slug,
+    to: Annotated[
+        int | None, typer.Option(help="A version, also a withdrawn one. Default: the one before the newest.")
+    ] = None,
 ) -> None:
-    """Put an earlier version of a source's rules back."""
-    from intel_pipeline.healing.versions import roll_back
+    """Put another version of a source's rules back. What only later versions read is set aside."""
+    from intel_pipeline import clock
+    from intel_pipeline.healing.rollback import roll_back
+    from intel_pipeline.healing.withdrawal import analysis_owed_since
+    from intel_pipeline.orchestration import launch
 
-    with home_database().begin() as conn:
-        restored = roll_back(conn, slug, to, operator())
-    typer.echo(f"{slug} has the rules of version {restored} again. `intel sources test {slug}` shows what they read.")
+    db = home_database()
+    done = roll_back(db, slug, to, operator())
+    if not done.changed:
+        typer.echo(f"{done} `intel sources rules {slug}` lists the versions for --to.")
+        return
+    typer.echo(f"{done} `intel sources test {slug}` shows what the rules read.")
+    with db.connect() as conn:
+        is_owed = analysis_owed_since(conn)
+    if is_owed:
+        launch.analyze(db, clock.today())
+    else:
+        launch.categorize_waiting(db)
 
 
 def _show_sample(db: Engine, slug: str) -> None:
-    from intel_pipeline.healing.queries import rule_versions
+    from intel_pipeline.healing.versions import live_version
 
     with db.connect() as conn:
-        sample = rule_versions(conn, slug)[0].sample
+        live = live_version(conn, slug)
+    sample = live.sample if live else []
     if sample:
         typer.echo()
         print_table(["title", "date", "url"], [(row["title"], row["date"], row["url"]) for row in sample])

@@ -34,6 +34,8 @@ def list_items(
     elif items:
         rows = [(item.id, item.kind, item.title, _in_short(item.evidence)) for item in items]
         print_table(["id", "kind", "title", "evidence"], rows)
+        if any(item.kind == "rule" for item in items):
+            say("`intel review list --kind rule --format jsonl` prints the whole sample of new rules.")
     else:
         say("Nothing waits for review.")
 

@@ -50,20 +50,30 @@ def set_aside_command(
     source: Annotated[str, typer.Argument(metavar="SLUG")],
     limit: Annotated[int, typer.Option(min=1, help="The most rows to print.")] = 100,
 ) -> None:
-    """Print the rows of a source that became no signal, newest first, each with its reason, as JSON Lines."""
+    """Print a source's withdrawn records and the rows that became no signal, each with its reason, as JSON Lines."""
     from sqlalchemy import func, select
 
+    from intel_pipeline.signals.readers import records_set_aside
     from intel_pipeline.signals.redact import Redactor
     from intel_pipeline.sources.registry import get_source
     from intel_pipeline.store.tables.sources import set_aside
 
     with home_database().connect() as conn:
-        own = set_aside.c.source == get_source(conn, source).slug
-        total = conn.scalar(select(func.count()).where(own))
-        newest = select(set_aside).where(own).order_by(set_aside.c.day.desc(), set_aside.c.row_hash)
-        rows = conn.execute(newest.limit(limit)).all()
-    for row in rows:
-        typer.echo(json.dumps(Redactor().json({"day": str(row.day), "reason": row.reason, "row": row.row})))
+        slug = get_source(conn, source).slug
+        withdrawn, own = records_set_aside(slug), select(set_aside).where(set_aside.c.source == slug)
+        total = sum(conn.scalar(select(func.count()).select_from(one.subquery())) or 0 for one in (withdrawn, own))
+        rows = [
+            (
+                one.day,
+                f"version {' and '.join(map(str, one.read_by))} of the rules read it, and was withdrawn",
+                {name: getattr(one, name) for name in ("native_id", "title", "text", "url")},
+            )
+            for one in conn.execute(withdrawn.limit(limit))
+        ]
+        newest = own.order_by(set_aside.c.day.desc(), set_aside.c.row_hash).limit(limit - len(rows))
+        rows += [(one.day, one.reason, one.row) for one in conn.execute(newest)]
+    for day, reason, row in rows:
+        typer.echo(json.dumps(Redactor().json({"day": str(day), "reason": reason, "row": row})))
     typer.echo(f"{len(rows):,} of the {total:,} rows that {source} has set aside.", err=True)
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import Engine
 from intel_pipeline import clock
 from intel_pipeline.demo.server import serving
 from intel_pipeline.demo.services import Services, day_at, sample
-from intel_pipeline.healing.relearn import add_and_learn
+from intel_pipeline.healing.first_rules import add_and_learn
 from intel_pipeline.orchestration import launch
 from intel_pipeline.records import RawNotice, Source
 from intel_pipeline.sources.describing import new_source

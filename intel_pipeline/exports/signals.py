@@ -14,6 +14,7 @@ from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.signals.stage import stage_on
 from intel_pipeline.store.full_text import has_part
+from intel_pipeline.store.probation import signals_on_probation, withdrawn_notices
 from intel_pipeline.store.tables.pursuits import pursuit_signals
 from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.views import current_signals, is_public, local_day
@@ -26,7 +27,7 @@ SIGNAL_COLUMNS = (
     *("needs", "department"),
     *("opening", "action", "vendors", "route", "outcome", "opening_chance", "product", "starts_on", "term_months"),
     *("cooperative", "funding"),
-    "pursuit_id",
+    *("pursuit_id", "on_probation"),
 )
 
 
@@ -64,7 +65,7 @@ class SignalFilter:
             of_pursuit = select(pursuit_signals.c.signal_id).where(pursuit_signals.c.pursuit_id == self.pursuit_id)
             yield signal.c.id.in_(of_pursuit)
         if self.source:
-            yield exists().where(notices.c.signal_id == signal.c.id, notices.c.source == self.source)
+            yield exists().where(_is_notice_of(signal), notices.c.source == self.source)
         if self.signal_type:
             yield signal.c.signal_type == self.signal_type.lower()
         if self.relevant is not None:
@@ -83,9 +84,14 @@ def select_signals(signal: Subquery) -> Select:
     """The view's columns with each signal's notices and pursuit: the input of `signal_record`."""
     notice = func.json_build_object("source", notices.c.source, "native_id", notices.c.native_id)
     its_notices = select(func.json_agg(aggregate_order_by(notice, notices.c.source, notices.c.native_id)))
-    its_notices = its_notices.where(notices.c.signal_id == signal.c.id)
+    its_notices = its_notices.where(_is_notice_of(signal))
     its_pursuit = select(pursuit_signals.c.pursuit_id).where(pursuit_signals.c.signal_id == signal.c.id)
-    return select(signal, its_notices.label("notices"), its_pursuit.label("pursuit_id"))
+    on_probation = signal.c.id.in_(signals_on_probation()).label("on_probation")
+    return select(signal, its_notices.label("notices"), its_pursuit.label("pursuit_id"), on_probation)
+
+
+def _is_notice_of(signal: Subquery) -> ColumnElement[bool]:
+    return (notices.c.signal_id == signal.c.id) & notices.c.id.not_in(withdrawn_notices())
 
 
 def signal_record(row: Row) -> dict[str, Any]:

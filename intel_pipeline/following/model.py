@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
+from intel_pipeline.extraction.learner import LearnedRules
 from intel_pipeline.following.platforms import Role
 from intel_pipeline.governments.resolve import Buyer
 from intel_pipeline.records import Source
@@ -38,6 +39,7 @@ class Find:
     detail: str = ""
     source: Source | None = None  # A new one has no slug yet.
     samples: tuple[Sample, ...] = ()
+    learned: LearnedRules | None = None  # For a page of its own, whose source has no rules until it is added.
 
 
 @dataclass

@@ -15,6 +15,7 @@ from intel_pipeline.following.model import Find, Search
 from intel_pipeline.governments.model import Government
 from intel_pipeline.governments.resolve import Buyer, Setting, resolve_buyer
 from intel_pipeline.governments.stored import stored_registry
+from intel_pipeline.healing.first_rules import take_first_rules
 from intel_pipeline.learning import watchlist
 from intel_pipeline.signals.buyer_decisions import find_buyer
 from intel_pipeline.sources import registry
@@ -128,7 +129,7 @@ def keep(conn: Connection, found: Search, by: str, website: str | None = None, i
     """Adds the new sources and notes the result, which ends the government's wait."""
     lock_transaction(conn, "following")
     days = BULK_HISTORY_DAYS if in_bulk else HISTORY_DAYS
-    kept = replace(found, finds=[_add(conn, found.government, find, days) for find in found.finds])
+    kept = replace(found, finds=[_add(conn, found.government, find, days, by) for find in found.finds])
     if any(find.outcome == "added" for find in kept.finds):
         watchlist.extend_to_new_sources(conn, watchlist.Cause(by, "new_source"))
     status, reason = kept.verdict()
@@ -156,7 +157,7 @@ def _put(conn: Connection, government: Buyer, by: str, values: dict[str, Any]) -
     conn.execute(new.on_conflict_do_update("pk_followings", set_=values))
 
 
-def _add(conn: Connection, government: Buyer, find: Find, history_days: int) -> Find:
+def _add(conn: Connection, government: Buyer, find: Find, history_days: int, by: str) -> Find:
     if find.outcome != "new" or not (source := find.source):
         return find
     # Another search may have added it meanwhile.
@@ -167,7 +168,10 @@ def _add(conn: Connection, government: Buyer, find: Find, history_days: int) -> 
     stem = f"{government.id[:50]}-{find.role}"
     slugs = chain([stem, f"{stem}-{source.connector}"], (f"{stem}-{number}" for number in count(2)))
     source = replace(source, slug=next(slug for slug in slugs if not registry.find_source(conn, slug)))
-    return replace(find, outcome="added", source=registry.add_source(conn, source))
+    source = registry.add_source(conn, source)
+    if find.learned:
+        take_first_rules(conn, source, find.learned, by)
+    return replace(find, outcome="added", source=registry.get_source(conn, source.slug))
 
 
 def _stored(find: Find) -> dict[str, str | None]:

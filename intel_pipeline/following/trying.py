@@ -75,31 +75,32 @@ def try_budget(db: Engine, government: Buyer, url: str, named: str | None) -> Fi
 
 
 def try_pages(government: Buyer, role: Role, pages: Iterable[Visited]) -> Find | None:
-    """The page with the newest dated list, else one that says that no bids are open."""
+    """The page with the newest dated list, else one that says that no bids are open. Lists in doubt come last."""
     finds = [find for page in pages if (find := _try_page(government, role, page))]
-    return max(finds, key=lambda find: [one.day for one in find.samples[:1]], default=None)
+    sure = [find for find in finds if not find.learned or find.learned.verdict == "sure"]
+    return max(sure or finds, key=lambda find: [one.day for one in find.samples[:1]], default=None)
 
 
 def _try_page(government: Buyer, role: Role, visited: Visited) -> Find | None:
-    learned = learner.learn(visited.page)
-    if learned.rules is None:
-        if role == "bids" and says_it_is_empty(visited.page):
-            source = _source(government, role, "listing", visited.url)
-            return Find(role, OWN_PAGE, visited.url, "new", "it lists nothing now", source)
+    learned, source = learner.learn(visited.page), _source(government, role, "listing", visited.url)
+    if learned.verdict != "sure" and role == "bids" and says_it_is_empty(visited.page):
+        return Find(role, OWN_PAGE, visited.url, "new", "it lists nothing now", source)
+    if not (records := learned.records or learned.sample):
         return None
-    dated = sorted(((one.main_date, one.title) for one in learned.records if one.main_date), reverse=True)
+    dated = sorted(((one.main_date, one.title) for one in records if one.main_date), reverse=True)
     # Menus and lists of forms have no dates, and a department's news is not about the subject.
     words = MEETING if role == "agendas" else PROCUREMENT
     is_about = (role == "agendas" and SUBJECTS[role].search(visited.title)) or any(
         words.search(f"{one.title} {one.text} {one.id} {one.url}") or (role == "bids" and one.deadline)
-        for one in learned.records
+        for one in records
     )
-    if 2 * len(dated) < len(learned.records) or not is_about:
+    if 2 * len(dated) < len(records) or not is_about:
         return None
-    source = _source(government, role, "listing", visited.url, rules=learned.rules.to_json())
     samples = tuple(Sample(day, redact(to_line(title))[:200]) for day, title in dated[:SAMPLES])
     detail = f"its newest record is of {dated[0][0]}" if dated[0][0] < clock.today() - CURRENT else ""
-    return Find(role, OWN_PAGE, visited.url, "new", detail, source, samples)
+    if learned.verdict == "ask":
+        detail = f"nothing is stored until its sample is approved in review ({learned.refusal})"
+    return Find(role, OWN_PAGE, visited.url, "new", detail, source, samples, learned)
 
 
 def _source(government: Buyer, role: Role, connector: str, url: str, **config: object) -> Source:

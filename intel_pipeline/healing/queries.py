@@ -13,6 +13,8 @@ from intel_pipeline.store.tables import health as tables
 from intel_pipeline.store.tables.health import incident_sources, incidents, source_health
 from intel_pipeline.store.tables.sources import collections
 
+PROBATION = "probation"  # Who withdrew rules that later collections did not bear out.
+
 
 @dataclass(frozen=True)
 class Health:
@@ -62,6 +64,14 @@ class RuleVersion:
     sample: list[dict[str, Any]]
     fetch_id: int | None
     created_at: datetime
+    standing: str
+    reason: str | None
+    withdrawn_at: datetime | None
+    withdrawn_by: str | None
+
+    @property
+    def state(self) -> str:
+        return "withdrawn" if self.withdrawn_at else "on probation" if self.standing == "probation" else "trusted"
 
 
 def latest_health(conn: Connection, slug: str) -> Health | None:
@@ -115,7 +125,7 @@ def list_incidents(conn: Connection, slug: str | None = None, only_open: bool = 
 
 
 def rule_versions(conn: Connection, slug: str) -> list[RuleVersion]:
-    """Newest first: the first one is live."""
+    """Newest first. The first that is not withdrawn is live."""
     table = tables.rule_versions
     query = select(*(table.c[field.name] for field in fields(RuleVersion))).where(table.c.source == slug)
     return [RuleVersion(*row) for row in conn.execute(query.order_by(table.c.version.desc()))]

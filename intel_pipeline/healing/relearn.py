@@ -5,33 +5,30 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import Engine, select
+from sqlalchemy import Connection, Engine, select
 
-from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction import learner
-from intel_pipeline.extraction.fit import Misfit, fitting_records, says_it_is_empty
+from intel_pipeline.extraction.fit import says_it_is_empty
 from intel_pipeline.extraction.markup import HtmlPage
 from intel_pipeline.extraction.rules import Record, Rules
-from intel_pipeline.healing import pages, requests
-from intel_pipeline.healing.incidents import close_for
+from intel_pipeline.healing import events, pages, queries, requests
+from intel_pipeline.healing.known import known_records
+from intel_pipeline.healing.live_page import in_memory, live_reply, save_unread
 from intel_pipeline.healing.mapping import propose_mapping
-from intel_pipeline.healing.versions import NewRules, install, repair, was_rolled_back
+from intel_pipeline.healing.reading import can_learn, own_records, page_of, records_on
+from intel_pipeline.healing.review import ask_about_rules, rejected_by
+from intel_pipeline.healing.versions import NewRules, learned_rules, repair
 from intel_pipeline.llm.gateway import ask
-from intel_pipeline.notify.alerts import alert
 from intel_pipeline.records import Source
 from intel_pipeline.signals.redact import redact
-from intel_pipeline.sources.client import FetchError, PoliteClient
-from intel_pipeline.sources.connectors import declared_by
-from intel_pipeline.sources.connectors.listing import Listing, read_page
-from intel_pipeline.sources.messages import Request, WrongShape
-from intel_pipeline.sources.registry import add_source, get_source, validate
-from intel_pipeline.store.database import settings_of
+from intel_pipeline.sources.client import FetchError
+from intel_pipeline.sources.messages import Reply, WrongShape
+from intel_pipeline.sources.registry import get_source
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.health import relearn_requests
-from intel_pipeline.store.tables.sources import fetches
+from intel_pipeline.text.wording import counted
 
-SAMPLE_RECORDS = 5
 _PROMPT_CHARACTERS = 30_000
 _INSTRUCTIONS = (
     "This is the markup of a page that lists bids or meetings. Give CSS selectors: `rows` matches each record, "
@@ -59,47 +56,24 @@ def run_request(db: Engine, request_id: int) -> RelearnResult:
             source = get_source(conn, request.source)
         if request.outcome:
             return RelearnResult(request.outcome, request.detail)
-        if declared_by(source).learns_selectors:
+        if can_learn(source):
             outcome = _relearn_listing(db, source, request.requested_by, request.is_manual)
         else:
             outcome = RelearnResult(*propose_mapping(db, source))
         if outcome.kind == "refused":
-            body = (
-                f"{outcome.detail}\nNext step: look at the page, then give selectors with `intel sources set "
-                f"{source.slug} --option`."
+            step = f"look at the page, then give selectors with `intel sources set {source.slug} --option`."
+            events.record_and_alert(
+                db, source.slug, "refused", f"{source.slug} could not be repaired", outcome.detail, step
             )
-            link = settings_of(db).console_link(f"/sources/{source.slug}")
-            alert(db, f"relearn:{request_id}", f"{source.slug} could not be repaired", body, link=link, email=True)
         with db.begin() as conn:
             requests.finish(conn, request_id, *outcome)
         return outcome
 
 
-def add_and_learn(db: Engine, source: Source, by: str) -> str | None:
-    """Add a source. A listing without selectors learns them from its page. Returns a note for the person."""
-    validate(source)
-    learned, note = None, None
-    if declared_by(source).learns_selectors and Listing(source).rules is None:
-        try:
-            page = live_page(db, source)
-            learned = learn_from(db, source, page)
-            if learned.rules is None and not says_it_is_empty(page):
-                hint = "If a script draws the list, add the option render=true."
-                raise UserError(f"No list of records was found on that page: {learned.refusal}. {hint}")
-        except (FetchError, WrongShape) as error:
-            note = f"Its page could not be read ({error}), so its selectors are learned at its first collection."
-    with db.begin() as conn:
-        add_source(conn, source)
-        if learned and learned.rules:
-            install(conn, source.slug, _new_rules(learned, by))
-            note = f"Learned selectors that read {len(learned.records)} records."
-    return note
-
-
 def learn_from(
     db: Engine, source: Source, page: HtmlPage, earlier: learner.Earlier | None = None
 ) -> learner.LearnedRules:
-    """The language model is asked only when no candidate of our own passes, and meets the same gate."""
+    """The language model is asked only when the gate is not sure of a candidate of our own, and meets the same gate."""
     learned = learner.learn(page, earlier)
     if learned.rules:
         return learned
@@ -111,34 +85,62 @@ def learn_from(
 
 
 def _relearn_listing(db: Engine, source: Source, by: str, is_manual: bool) -> RelearnResult:
-    page = _newest_page(db, source)
-    if page is None:
-        return RelearnResult("failed", f"{source.slug} has no saved page, and its page cannot be fetched now.")
-    present = _read_with(source, page)
-    learned = learn_from(db, source, page, _earlier(db, source))
-    if present and (learned.rules is None or not _reads_more(learned.records, present)):
-        return RelearnResult(
-            "unchanged", f"The rules of {source.slug} still read its page ({len(present)} records), and stay."
-        )
-    if learned.rules is None:
-        if says_it_is_empty(page):
-            return RelearnResult("unchanged", f"The page of {source.slug} says that it lists nothing. The rules stay.")
-        return RelearnResult(
-            "refused", f"No new rules for {source.slug} passed the gate: {learned.refusal}. The old ones stay."
-        )
-    rules = _new_rules(learned, by)
+    slug = source.slug
+    if (newest := _newest_page(db, source)) is None:
+        return RelearnResult("failed", f"{slug} has no saved page, and its page cannot be fetched now.")
+    reply, page = newest
+    present = records_on(source, reply)
+    stay = RelearnResult("unchanged", f"The rules of {slug} still read its page ({len(present)} records), and stay.")
+    if own_records(source, reply) is not None:
+        return stay
     with db.connect() as conn:
-        if not is_manual and was_rolled_back(conn, source.slug, rules.options):
-            return RelearnResult(
-                "refused", f"The only rules found for {source.slug} are those that a person rolled back."
-            )
-    version, days = repair(db, source.slug, rules)
+        known = known_records(conn, source)
+    learned = learn_from(db, source, page, known)
+    if present and not (learned.verdict == "sure" and _reads_more(learned.records, present)):
+        return stay
+    if learned.verdict == "refused" and says_it_is_empty(page):
+        return RelearnResult("unchanged", f"The page of {slug} says that it lists nothing. The rules stay.")
     with db.begin() as conn:
-        close_for(conn, source.slug, clock.today())
-    again = f" Saved pages of {len(days)} {'day' if len(days) == 1 else 'days'} were read again." if days else ""
+        fetch_id = None if present else save_unread(conn, source, reply)
+    if learned.verdict == "refused":
+        return RelearnResult(
+            "refused", f"No new rules for {slug} passed the gate: {learned.refusal}. The old ones stay."
+        )
+    return _take_up(db, source, learned, by, is_manual, fetch_id)
+
+
+def _take_up(
+    db: Engine, source: Source, learned: learner.LearnedRules, by: str, is_manual: bool, fetch_id: int | None
+) -> RelearnResult:
+    """What a person rejected stays out. Rules that were withdrawn come back only through review."""
+    slug, rules = source.slug, learned_rules(learned, by)
+    with db.connect() as conn:
+        rejecter, withdrawer = rejected_by(conn, slug, rules), _withdrawn_by(conn, slug, rules)
+    if rejecter:
+        return RelearnResult("refused", f"The only rules found for {slug} read what {rejecter} rejected in review.")
+    if withdrawer not in (None, queries.PROBATION) and not is_manual:
+        return RelearnResult("refused", f"The only rules found for {slug} are those that a person rolled back.")
+    if learned.verdict == "ask" or withdrawer:
+        doubt = "the same rules were withdrawn before" if withdrawer else learned.refusal
+        with db.begin() as conn:
+            item_id = ask_about_rules(conn, source, learned, doubt, fetch_id)
+        detail = f"New rules for {slug} wait in review as item {item_id}: {doubt}. Nothing is stored meanwhile."
+        step = f"check the sample, then run `intel review approve {item_id}` or `intel review reject {item_id}`."
+        events.record_and_alert(db, slug, "asked", f"{slug} needs your answer", detail, step, sample=rules.sample)
+        return RelearnResult("proposed", detail)
+    version, days = repair(db, slug, rules)
+    again = f" Saved pages of {counted(len(days), 'day')} were read again." if days else ""
     return RelearnResult(
-        "swapped", f"{source.slug} has new rules (version {version}) that read {len(learned.records)} records.{again}"
+        "swapped", f"{slug} has new rules (version {version}) that read {len(learned.records)} records.{again}"
     )
+
+
+def _withdrawn_by(conn: Connection, slug: str, rules: NewRules) -> str | None:
+    """Who took these very rules out, unless they have been live since."""
+    versions = queries.rule_versions(conn, slug)
+    if len(versions) > 1 and versions[0].origin.startswith("rollback") and versions[1].options == rules.options:
+        return versions[0].created_by  # Before schema 0018, a rollback added a version.
+    return next((one.withdrawn_by for one in versions if one.options == rules.options), None)
 
 
 def _reads_more(new: list[Record], present: list[Record]) -> bool:
@@ -153,42 +155,14 @@ def _reads_more(new: list[Record], present: list[Record]) -> bool:
     )
 
 
-def _new_rules(learned: learner.LearnedRules, by: str) -> NewRules:
-    assert learned.rules is not None
-    sample = [record.to_json() for record in learned.records[:SAMPLE_RECORDS]]
-    return NewRules({"rules": learned.rules.to_json()}, "learned", by, round(learned.confidence, 2), sample)
-
-
-def _read_with(source: Source, page: HtmlPage) -> list[Record]:
-    rules = Listing(source).rules
-    try:
-        return fitting_records(rules, page) if rules else []
-    except (Misfit, UserError):
-        return []
-
-
 def live_page(db: Engine, source: Source) -> HtmlPage:
-    with PoliteClient(db, source, patient=False) as client:
-        reply = client.fetch(Request(source.url, render=Listing(source).render))
-        with reply.body:
-            return read_page(reply)
+    return page_of(source, live_reply(db, source))
 
 
-def _newest_page(db: Engine, source: Source) -> HtmlPage | None:
+def _newest_page(db: Engine, source: Source) -> tuple[Reply, HtmlPage] | None:
     with suppress(FetchError, WrongShape):
-        return live_page(db, source)
+        return (reply := live_reply(db, source)), page_of(source, reply)
     with db.connect() as conn, suppress(WrongShape):
-        return next(
-            (read_page(reply) for _, reply in pages.replies(conn, pages.saved_pages(source.slug).limit(1))), None
-        )
-    return None
-
-
-def _earlier(db: Engine, source: Source) -> learner.Earlier | None:
-    with db.connect() as conn:
-        for _, reply in pages.replies(
-            conn, pages.saved_pages(source.slug).where(fetches.c.outcome.in_(pages.READ_WELL))
-        ):
-            if records := _read_with(source, page := read_page(reply)):
-                return learner.Earlier(records, page)
+        for _, saved in pages.replies(conn, pages.saved_pages(source.slug).limit(1)):
+            return (reply := in_memory(saved)), page_of(source, reply)
     return None

@@ -99,6 +99,7 @@ def _ready_to_try(db: Engine, lead: Lead) -> Source:
     if not declared_by(source).learns_selectors:
         return source
     learned = learn_from(db, source, live_page(db, source))
-    if learned.rules is None:
+    rules = learned.rules or learned.proposal  # Either way, a person judges the sample before it is a source.
+    if rules is None:
         raise UserError(f"it is no listing: {learned.refusal}")
-    return replace(source, config={"rules": learned.rules.to_json()})
+    return replace(source, config={"rules": rules.to_json()})

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Engine
 
-from intel_pipeline.healing.relearn import add_and_learn
+from intel_pipeline.healing.first_rules import add_and_learn
 from intel_pipeline.learning import watchlist
 from intel_pipeline.records import Source
 

@@ -15,7 +15,7 @@ from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.metrics import metric_readings
 from intel_pipeline.store.tables.research import research_jobs
 from intel_pipeline.store.tables.review import review_items
-from intel_pipeline.store.tables.signals import notice_versions
+from intel_pipeline.store.tables.signals import STANDS, notice_versions
 from intel_pipeline.store.tables.sources import collections, sources, staged_notices
 
 WEEK = timedelta(days=7)
@@ -64,7 +64,7 @@ def queues(conn: Connection) -> Iterator[Sample]:
     unlabelled = ~select(labels.c.version_id).where(labels.c.version_id == notice_versions.c.id).exists()
     waiting: dict[str, tuple[Any, Any]] = {
         "normalize": (staged_notices.c.staged_at, staged_notices.c.id > 0),
-        "categorize": (notice_versions.c.observed_at, unlabelled),
+        "categorize": (notice_versions.c.observed_at, unlabelled & STANDS),
         "review": (review_items.c.created_at, review_items.c.status == "open"),
         "deliver": (deliveries.c.created_at, deliveries.c.status.in_(["pending", "failed", "unknown"])),
         "research": (research_jobs.c.created_at, research_jobs.c.status == "queued"),

@@ -9,6 +9,7 @@ import dagster as dg
 
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.clock import now, today
+from intel_pipeline.healing.withdrawal import analysis_owed_since
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
@@ -64,7 +65,7 @@ def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> 
         yield SCHEDULER_OFF
         return
     with database.engine().connect() as conn:
-        waiting = days_with_unlabelled(conn)
+        waiting, withdrawn_at = days_with_unlabelled(conn), analysis_owed_since(conn)
     jobs = (COLLECT_JOB, categorize_job.name, analysis_job.name)
     under_way = {name: partitions_under_way(context.instance, name) for name in jobs}
     for day, newest_version in sorted(waiting.items()):
@@ -78,6 +79,9 @@ def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> 
     if context.cursor == _ANALYSIS_OWED and not waiting and not any(under_way.values()):
         context.update_cursor("analysed")
         yield dg.RunRequest(partition_key=today().isoformat(), job_name=analysis_job.name)
+    elif withdrawn_at and not waiting and not any(under_way.values()):
+        key = f"withdrawal:{withdrawn_at.isoformat()}:{now():%Y%m%d%H}"
+        yield dg.RunRequest(key, partition_key=today().isoformat(), job_name=analysis_job.name)
 
 
 defs = dg.Definitions(assets=[categorized_signals], jobs=[analysis_job, categorize_job], sensors=[unlabelled_days])

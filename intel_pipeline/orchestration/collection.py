@@ -7,6 +7,7 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
+from intel_pipeline.healing.first_rules import learn_and_collect
 from intel_pipeline.logs import log_context
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check, share_check
 from intel_pipeline.orchestration.partitions import source_day
@@ -16,7 +17,7 @@ from intel_pipeline.orchestration.shared_runs import NOT_ASKED, collect_shared, 
 from intel_pipeline.orchestration.sharing import is_shared
 from intel_pipeline.signals.write import normalize_staged
 from intel_pipeline.sources.checkpoint import Checkpoint
-from intel_pipeline.sources.collect import CollectionFailed, CollectResult, collect_day
+from intel_pipeline.sources.collect import CollectionFailed, CollectResult
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.listed import listed_names
 
@@ -63,7 +64,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
             try:
                 result = CollectResult("skipped", NOT_ASKED)
                 if config.fetch:
-                    result = collect_day(
+                    result = learn_and_collect(
                         database.engine(),
                         source_config.get(slug).slug,
                         day,

@@ -12,6 +12,7 @@ from intel_pipeline import clock
 from intel_pipeline.healing import response
 from intel_pipeline.healing.audit import audit_day
 from intel_pipeline.healing.findings import DIMENSIONS
+from intel_pipeline.healing.probation import judge_probations, sources_on_probation
 from intel_pipeline.healing.relearn import run_request
 from intel_pipeline.healing.requests import waiting_requests
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check
@@ -72,6 +73,18 @@ def probe_disabled_sources(context: dg.OpExecutionContext, database: Database) -
     context.add_output_metadata({"resumed": ", ".join(response.probe_disabled(database.engine()))})
 
 
+@dg.op(pool="relearn")
+def judge_new_rules(context: dg.OpExecutionContext, database: Database) -> None:
+    context.add_output_metadata({"ended": " ".join(map(str, judge_probations(database.engine())))})
+
+
+@dg.job(
+    name="probation", description="Trusts new rules that later collections bore out, and withdraws those they did not."
+)
+def probation_job() -> None:
+    judge_new_rules()
+
+
 @dg.job(name="relearn", description="Learns one source's rules again. They go live only if they pass the gate.")
 def relearn_job() -> None:
     relearn_source()
@@ -99,9 +112,9 @@ def last_full_day(now: datetime) -> str:
     return (now - AUDIT_AFTER_MIDNIGHT - timedelta(days=1)).date().isoformat()
 
 
-@dg.sensor(jobs=[audit_job, probe_job], minimum_interval_seconds=300, default_status=RUNNING)
+@dg.sensor(jobs=[audit_job, probe_job, probation_job], minimum_interval_seconds=300, default_status=RUNNING)
 def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Requests:
-    """From 03:30 UTC, audits the last full UTC day and probes the disabled sources."""
+    """From 03:30 UTC, audits the last full UTC day, probes the disabled sources and judges rules on probation."""
     switches, day = database.settings, last_full_day(clock.now())
     if not switches.scheduling:
         yield SCHEDULER_OFF
@@ -111,6 +124,8 @@ def nightly_audit(context: dg.SensorEvaluationContext, database: Database) -> Re
         with database.engine().connect() as conn:
             if switches.self_healing_enabled and switches.collecting and list_sources(conn, "disabled"):
                 yield dg.RunRequest(job_name=probe_job.name)
+            if sources_on_probation(conn):
+                yield dg.RunRequest(job_name=probation_job.name)
         context.update_cursor(day)
 
 
@@ -130,5 +145,7 @@ def self_healing(context: dg.SensorEvaluationContext, database: Database) -> Req
 
 
 defs = dg.Definitions(
-    assets=[source_health], jobs=[audit_job, relearn_job, respond_job, probe_job], sensors=[nightly_audit, self_healing]
+    assets=[source_health],
+    jobs=[audit_job, relearn_job, respond_job, probe_job, probation_job],
+    sensors=[nightly_audit, self_healing],
 )

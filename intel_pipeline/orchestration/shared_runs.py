@@ -13,6 +13,7 @@ import dagster as dg
 from sqlalchemy import Engine
 
 from intel_pipeline import clock
+from intel_pipeline.healing.first_rules import learn_and_collect
 from intel_pipeline.logs import log_context, progress
 from intel_pipeline.orchestration.metadata import counts_and_preview, fault_check, share_check
 from intel_pipeline.orchestration.partitions import source_day
@@ -67,7 +68,7 @@ def collect_shared(
     shift = Deadline(SHIFT.total_seconds()) if due and not slugs else None
     outcomes, sums = _heard.get(defaultdict(Outcome)), Counter[str]()
     faults: dict[str, str] = {}
-    ended = collect_together(db, sources, day, context.run.run_id, patient, due, shift)
+    ended = collect_together(db, sources, day, context.run.run_id, patient, due, shift, learn_and_collect)
     for slug, result in progress(ended, f"Collecting for {day}", len(sources)):
         sums["sources"] += 1
         if isinstance(result, CollectionFailed):

@@ -6,11 +6,13 @@ from datetime import date
 from sqlalchemy import Engine, func, select
 
 from intel_pipeline.clock import days_between
+from intel_pipeline.healing.withdrawal import analysis_owed_since
 from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.daily import write_daily
 from intel_pipeline.reports.history import read_history
 from intel_pipeline.reports.model import Kind, Report, linked
 from intel_pipeline.reports.monthly import write_monthly
+from intel_pipeline.reports.probation import with_probation_marks
 from intel_pipeline.reports.store import load_report, reports_between, was_published
 from intel_pipeline.reports.weekly import write_weekly
 from intel_pipeline.store.database import settings_of
@@ -29,6 +31,7 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
             report = write_monthly(db, context)
         else:
             report = write_daily(context) if kind == "daily" else write_weekly(context)
+        report = with_probation_marks(conn, report)
     report.facts.update(context.claims, follows=context.history.follows)
     return linked(report, settings_of(db))
 
@@ -62,7 +65,7 @@ def needs_analysis(db: Engine, day: date) -> bool:
     newest = func.greatest(*(select(func.max(stamp)).scalar_subquery() for stamp in stamps))
     is_fresh = analyses.c.analyzed_at >= func.coalesce(newest, analyses.c.analyzed_at)
     with db.connect() as conn:
-        return not conn.scalar(select(is_fresh).where(analyses.c.day == day))
+        return not conn.scalar(select(is_fresh).where(analyses.c.day == day)) or bool(analysis_owed_since(conn, day))
 
 
 def weeks_to_write(db: Engine, as_of: date) -> list[date]:

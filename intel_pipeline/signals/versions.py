@@ -11,7 +11,7 @@ from intel_pipeline import clock
 from intel_pipeline.days import in_zone, is_far_ahead
 from intel_pipeline.facts.record import stated_time
 from intel_pipeline.records import RawNotice
-from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.signals import STANDS, notice_versions, notices
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Arrival:
     via_keyword: str | None
     staged_at: datetime
     imported: bool
+    read_by: int | None = None  # The version of its source's rules.
 
     def is_known(self, earlier: list[Version], hashes_arriving: Collection[str]) -> bool:
         """Content seen before is a version again only if the source, on a later day, has gone back to it."""
@@ -76,7 +77,7 @@ def stored_versions(conn: Connection, source: str, native_ids: Collection[str]) 
     """By native id, in the order they were stored."""
     query = select(notices.c.native_id, *notice_versions.c["content_hash", "day", "raw_hash", "stated", "stamped_at"])
     query = query.join_from(notices, notice_versions).where(
-        notices.c.source == source, notices.c.native_id.in_(native_ids)
+        notices.c.source == source, notices.c.native_id.in_(native_ids), STANDS
     )
     found = defaultdict(list)
     for native_id, content_hash, day, raw_hash, stated, stamped_at in conn.execute(

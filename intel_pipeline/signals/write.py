@@ -21,6 +21,7 @@ from intel_pipeline.signals.derive import derive
 from intel_pipeline.signals.known_names import KnownNames, load_known_names
 from intel_pipeline.signals.merge import own_signal_id
 from intel_pipeline.signals.normalise import Junk, clean, content_hash, zone_of
+from intel_pipeline.signals.readers import note_readers
 from intel_pipeline.signals.redact import Redactor
 from intel_pipeline.signals.rederive import merge_anew
 from intel_pipeline.signals.versions import Arrival, stored_versions
@@ -77,6 +78,7 @@ def _write_batches(db: Engine, source: Source, day: date, known: KnownNames, res
             result.unchanged += len(arrivals) - len(related)
             if kept := _new_versions(conn, source, related, known, result):
                 _store(conn, source, kept, result)
+            note_readers(conn, source.slug, related)
             _clear_keyword_marks(conn, source, arrivals)
         yield from arrivals
 
@@ -100,8 +102,10 @@ def _take_staged(conn: Connection, source: Source, day: date) -> list[Arrival]:
         if len(notice.native_id) > MAX_ID_CHARACTERS:
             notice.native_id = digest(notice.native_id)
         is_imported = row.raw_hash in imported or not (source.url or source.config.get("live"))
-        hashed = content_hash(notice, source)
-        arrivals.append(Arrival(notice, hashed, row.day, row.raw_hash, row.via_keyword, row.staged_at, is_imported))
+        hashed, read_by = content_hash(notice, source), None if is_imported else row.read_by
+        arrivals.append(
+            Arrival(notice, hashed, row.day, row.raw_hash, row.via_keyword, row.staged_at, is_imported, read_by)
+        )
     return arrivals
 
 
@@ -143,6 +147,7 @@ def _store(conn: Connection, source: Source, kept: Kept, result: WriteResult) ->
         record.text = strip_boilerplate(record.text, boilerplate)
         origin = {name: getattr(arrival, name) for name in ("content_hash", "day", "raw_hash")}
         origin |= {"notice_id": stored[arrival.notice.native_id], "stamped_at": arrival.notice.updated_at}
+        origin["read_by"] = [arrival.read_by] if arrival.read_by else []
         rows.append(record.as_row(arrival.imported) | origin)
     ids = conn.scalars(
         insert(notice_versions).returning(notice_versions.c.id, sort_by_parameter_order=True), rows

@@ -24,6 +24,7 @@ from intel_pipeline.sources.messages import Reply, Window, WrongShape
 from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.reshaping import in_known_shape
+from intel_pipeline.sources.rule_options import version_of
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches, set_aside, staged_notices
 
@@ -54,8 +55,9 @@ def stage_notices(
     notices: Iterable[RawNotice],
     raw_hash: str | None = None,
     via_keyword: str | None = None,
+    read_by: int | None = None,
 ) -> int:
-    shared = {"source": slug, "day": day, "raw_hash": raw_hash, "via_keyword": via_keyword}
+    shared = {"source": slug, "day": day, "raw_hash": raw_hash, "via_keyword": via_keyword, "read_by": read_by}
     rows = (shared | {"record": _staged_record(notice)} for notice in notices)
     staged = 0
     while batch := list(islice(rows, BATCH_ROWS)):
@@ -133,7 +135,9 @@ def stage_rows(
                 counts.preview.append(storable(notice.model_dump(include={"native_id", "title", "published_at"})))
             yield notice
 
-    counts.records = stage_notices(conn, slug, day, notices(), raw_hash, via_keyword)
+    counts.records = stage_notices(
+        conn, slug, day, notices(), raw_hash, via_keyword, version_of(conn, connector.source)
+    )
     counts.ids_hash = ids.hexdigest()
     return counts
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from contextvars import copy_context
 from datetime import date
@@ -28,6 +28,7 @@ THREADS_A_LANE = 4  # So that a platform's turns are used while a tenant is slow
 BROWSER = "browser"  # The lane of all pages that are rendered: each thread would start a Chromium of its own.
 
 Item = TypeVar("Item")
+Collect = Callable[[Engine, str, date, str | None, bool, bool], CollectResult]
 Outcome = tuple[str, CollectResult | CollectionFailed]
 
 
@@ -39,6 +40,7 @@ def collect_together(
     patient: bool = True,
     changes_only: bool = False,
     shift: Deadline | None = None,
+    collect: Collect = collect_day,
 ) -> Iterator[Outcome]:
     """Each source's outcome, as it ends. A lane keeps the given order, and none is begun once `shift` is over."""
     turns, stopped = _turns(sources), threading.Event()
@@ -50,7 +52,7 @@ def collect_together(
                 for slug in _drain(lane):
                     if stopped.is_set() or (shift and not shift.remaining):
                         return
-                    ended.put((slug, _collect(db, slug, day, run_id, patient, changes_only)))
+                    ended.put((slug, _collect(collect, db, slug, day, run_id, patient, changes_only)))
         except Exception as error:
             ended.put(error)
         finally:
@@ -95,11 +97,11 @@ def _drain(waiting: deque[Item]) -> Iterator[Item]:
 
 
 def _collect(
-    db: Engine, slug: str, day: date, run_id: str | None, patient: bool, changes_only: bool
+    collect: Collect, db: Engine, slug: str, day: date, run_id: str | None, patient: bool, changes_only: bool
 ) -> CollectResult | CollectionFailed:
     with log_context(source=slug):
         try:
-            return collect_day(db, slug, day, run_id, patient, changes_only)
+            return collect(db, slug, day, run_id, patient, changes_only)
         except CollectionFailed as failure:
             return failure
         except Exception as error:

@@ -29,7 +29,7 @@ def signal_with_history(conn: Connection, id_or_alias: str, sees_internal: bool)
         raise unknown_signal(id_or_alias)
     record = signal_record(row)
     linked = select(signal.c.id).where(signal.c.id.in_(linked_signal_ids(conn, signal_id))).order_by(signal.c.id)
-    columns = VERSION["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage"]
+    columns = VERSION["observed_at", "title", "text", "url", "deadline", "timezone", "amount_usd", "stage", "read_by"]
     of_items = (notice_versions.c.extra[name].astext.label(name) for name in ("meeting_at", "outcome", "withdrawn"))
     query = (
         select(notices.c.source, notices.c.native_id, *columns, *of_items)

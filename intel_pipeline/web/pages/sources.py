@@ -11,11 +11,14 @@ from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.healing import queries as health
 from intel_pipeline.healing.requests import latest_request, request_relearn
 from intel_pipeline.healing.response import resume_source
-from intel_pipeline.healing.versions import roll_back
+from intel_pipeline.healing.review import open_question
+from intel_pipeline.healing.rollback import roll_back
+from intel_pipeline.healing.versions import live_version
 from intel_pipeline.learning import watchlist
 from intel_pipeline.learning.new_sources import add_new_source
 from intel_pipeline.learning.suggestions import latest_suggestions
 from intel_pipeline.signals.normalise import with_buyers_dates
+from intel_pipeline.signals.readers import records_by_rules, records_set_aside
 from intel_pipeline.sources import overview, registry, switch
 from intel_pipeline.sources.connectors import connector_classes, declared_by
 from intel_pipeline.sources.connectors.listing import KNOWN_IDS
@@ -25,7 +28,7 @@ from intel_pipeline.sources.trial import try_source
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.web.access import Admin, Db
 from intel_pipeline.web.parameters import PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, done, render
+from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
 
 router = APIRouter()
 
@@ -102,24 +105,34 @@ def configure(request: Request, db: Db, _: Admin, slug: str, form: Annotated[Sou
     return done(request, f"/sources/{slug}", "Saved.")
 
 
-@router.post("/sources/{slug}/{action}")
-def act(
-    request: Request, db: Db, user: Admin, slug: str, action: Literal["pause", "resume", "relearn", "rollback"]
+@router.post("/sources/{slug}/rollback")
+def rollback(
+    request: Request, db: Db, user: Admin, slug: str, version: Annotated[int | None, Form()] = None
 ) -> Response:
+    return done(request, f"/sources/{slug}", str(roll_back(db, slug, version, user.name)))
+
+
+@router.get("/sources/{slug}/set-aside")
+def read_set_aside(request: Request, db: Db, slug: str, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        source = registry.get_source(conn, slug)
+        rows = conn.execute(records_set_aside(slug).limit(PAGE_SIZE + 1).offset((page - 1) * PAGE_SIZE)).all()
+    return render(request, "set_aside", source=source, **one_page(rows, page))
+
+
+@router.post("/sources/{slug}/{action}")
+def act(request: Request, db: Db, user: Admin, slug: str, action: Literal["pause", "resume", "relearn"]) -> Response:
     with db.begin() as conn:
         if action == "pause":
             registry.set_status(conn, slug, "paused", f"paused by {user.name}")
         elif action == "resume":
             resume_source(conn, slug)
-        elif action == "relearn":
-            request_relearn(conn, slug, user.name)
         else:
-            roll_back(conn, slug, None, user.name)
+            request_relearn(conn, slug, user.name)
     told = {
         "pause": "Paused.",
         "resume": "Resumed.",
         "relearn": "A relearn starts within a minute.",
-        "rollback": "The earlier rules are back.",
     }
     return done(request, f"/sources/{slug}", told[action])
 
@@ -175,6 +188,9 @@ def _source_page(request: Request, db: Db, slug: str, tried: object = None, prob
             "health": health.latest_health(conn, slug),
             "incidents": health.list_incidents(conn, slug),
             "versions": health.rule_versions(conn, slug),
+            "live": live_version(conn, slug),
+            "read": records_by_rules(conn, slug),
+            "question": open_question(conn, slug),
             "relearn": latest_request(conn, slug),
             "collections": conn.execute(recent).all(),
             "is_imported": not declared_by(source).fetches,
