@@ -39,6 +39,7 @@ from intel_pipeline_tests.loopback import collect, count, register, stored
 from intel_pipeline_tests.web.conftest import console  # noqa: F401
 
 OLD, NEW = LISTINGS["table"](bids(6)), LISTINGS["cards"](bids(6, start=3))
+COUNTED = select(daily_counts.c.signals).where(daily_counts.c.known_until.is_(None))
 AWARDS = pages.site(
     "<p>Current bids are on our new portal.</p><h2>Past awards</h2><ul>"
     + "".join(
@@ -214,7 +215,7 @@ def test_a_rollback_withdraws_once_and_a_return_brings_back(db, repaired, intel,
     before = {signal["title"]: signal["id"] for signal in stored(db)}
     kept, wrong = before[bids(1)[0].title], before[bids(1, start=6)[0].title]
     with db.begin() as conn:
-        counted = sum(conn.scalars(select(daily_counts.c.signals)))
+        counted = sum(conn.scalars(COUNTED))
         propose(conn, "signal", wrong, "Relevant?", {"signal_ids": [wrong]})
         for name, cited in (("alone", [wrong]), ("shared", [kept, wrong])):
             row = {"id": name, "as_of": clock.today(), "type": "cluster", "title": name, "score": 1}
@@ -225,7 +226,7 @@ def test_a_rollback_withdraws_once_and_a_return_brings_back(db, repaired, intel,
         assert "Nothing was changed" in intel("sources", "rollback", "portal").stdout
         assert titles(db) == of(bids(6) + bids(1, start=8))
     with db.connect() as conn:
-        assert sum(conn.scalars(select(daily_counts.c.signals))) == counted - 2
+        assert sum(conn.scalars(COUNTED)) == counted - 2
         assert conn.execute(select(insights.c.id, insights.c.signal_ids)).all() == [("shared", [kept])]
         assert open_items(conn) == []
     assert stored(db, source="portal") == [signal for signal in stored(db) if signal["title"] in of(bids(6))]
