@@ -77,7 +77,7 @@ def _across_tables(base: Rules, rows: list[HtmlElement], page: HtmlPage, earlier
     by_box = defaultdict(list)
     for row in rows:
         by_box[row.getparent()].append(row)
-    shapes = defaultdict(list)
+    shapes: dict[tuple[str, ...], list[HtmlElement]] = defaultdict(list)
     for own_rows in by_box.values():
         shapes[tuple(table_headers(own_rows[-1]))] += own_rows
     shapes.pop((), None)
