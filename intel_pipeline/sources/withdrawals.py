@@ -22,6 +22,8 @@ def stage_withdrawals(conn: Connection, connector: Connector, reply: Reply, day:
     """Stage a cancelled version of each. Call it once the reply's rows have been read."""
     if not isinstance(connector, MeetingConnector):
         return
+    if reply.request.context.get("meeting", {}).get("is_learned"):
+        return  # Learned selectors may lead to another form of the agenda, whose items have other ids.
     slug = connector.source.slug
     for agenda in connector.agendas(in_known_shape(connector.source, reply)):
         versions = select(notices.c.native_id, notice_versions, facts.c.stage).select_from(

@@ -7,13 +7,15 @@ from typing import ClassVar
 
 from intel_pipeline.extraction.dates import parse_instant
 from intel_pipeline.extraction.markup import HtmlPage
-from intel_pipeline.extraction.rules import Record
+from intel_pipeline.extraction.rules import Record, Rules, read_rows
 from intel_pipeline.records import RawNotice
 from intel_pipeline.sources.connectors.base import Connector, Row
 from intel_pipeline.sources.connectors.listed import listed_notice
 from intel_pipeline.sources.connectors.listing import Listing, read_page
 from intel_pipeline.sources.connectors.meetings import MeetingConnector
 from intel_pipeline.sources.messages import Reply, WrongShape
+
+_FILE = re.compile(r"(?i)\.(?:pdf|ashx)\b")
 
 
 class FixedSelectors(Connector):
@@ -42,12 +44,21 @@ class FixedSelectors(Connector):
             listing = Listing(self.source)
             if listing.rules is None:
                 raise
-        rows = listing.listed_rows(self.list_page(reply))
-        return [self.from_learned(row | {"native_id": self._id_of(row)}) for row in rows]
+        page = self.list_page(reply)
+        rows, links = listing.listed_rows(page), self._own_links(listing.rules, page)
+        # A row may link to much else, such as its committee. Only if no link has the known form is any other taken.
+        rows = [row | links.get((row["text"], row["url"]), {"url": None}) for row in rows] if links else rows
+        return [self.from_learned(row) for row in rows]
 
-    def _id_of(self, row: Row) -> str:
-        linked = self.id_in_link and self.id_in_link.search(row["url"] or "")
-        return linked[1] if linked else str(row["native_id"])
+    def _own_links(self, rules: Rules, page: HtmlPage) -> dict[tuple[str, str | None], Row]:
+        """For each learned record, by its text and link, the address and id that the platform gives it."""
+        links: dict[tuple[str, str | None], Row] = {}
+        for row, record in read_rows(rules, page):
+            urls = filter(None, [record.url, *map(page.link_of, row.iter("a"))])
+            for url in sorted(urls, key=lambda url: bool(_FILE.search(url))):  # A page gives better items than a file.
+                if self.id_in_link and (found := self.id_in_link.search(url)):
+                    links.setdefault((record.text, record.url), {"url": url, "native_id": found[1]})
+        return links
 
 
 class FixedBids(FixedSelectors):
@@ -94,6 +105,7 @@ class FixedMeetings(FixedSelectors, MeetingConnector):
             "starts_at": day,
             "page": None if is_minutes else row["url"],
             "pdf": None,
+            "is_learned": True,
             "off": self.is_off(day, None, row["title"]),
         }
 

@@ -26,6 +26,7 @@ class Iqm2(MeetingPages):
     """Agenda items from a city's IQM2 site."""
 
     name = "iqm2"
+    id_in_link = re.compile(r"(?i)Detail_Meeting\.aspx\?ID=(\d+)")
     delay_seconds = 60  # As its robots.txt asks.
 
     @property
@@ -38,8 +39,7 @@ class Iqm2(MeetingPages):
 
     def meetings(self, page: Page) -> list[Row] | None:
         rows = page.html.select(".MeetingRow")
-        is_empty = "calendar.aspx" in form_address(page.html).lower() and not page.link(page.html, "Detail_Meeting")
-        if not rows and not is_empty:
+        if not rows and "calendar.aspx" not in form_address(page.html).lower():
             return None
         links = ((row, row.select_one("a[href*='Detail_Meeting.aspx' i]")) for row in rows)
         return [self._listed(page, row, link) for row, link in links if link]

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 from bs4 import BeautifulSoup, Tag
 
 from intel_pipeline.extraction.dates import parse_clock, parse_instant
+from intel_pipeline.extraction.fit import ENOUGH_TO_JUDGE
 from intel_pipeline.extraction.pdf import is_pdf
 from intel_pipeline.sources.connectors.base import Row
 from intel_pipeline.sources.connectors.fallback import FixedMeetings
@@ -47,7 +48,6 @@ class MeetingPages(FixedMeetings):
     """A listed meeting may also have `page` and `pdf`, the addresses of its agenda. The PDF is the second choice."""
 
     tried_on_recorded_replies = True
-    id_in_link = re.compile(r"(?i)(?:[?&](?:meetingid|id|me)=|MEET-\w+-)(\w+)")
 
     @abstractmethod
     def meetings(self, page: Page) -> list[Row] | None:
@@ -103,10 +103,15 @@ class MeetingPages(FixedMeetings):
         return bool(days) and days == sorted(days, reverse=True) and starts[-1] < range_with_minutes(window)[0]
 
     def own_list(self, reply: Reply) -> list[Row]:
-        meetings = self.meetings(self.page(reply))
-        if meetings is None:
+        page = self.page(reply)
+        meetings = self.meetings(page)
+        if meetings is None or (not meetings and self._links_to_meetings(page)):
             raise WrongShape("expected a list of meetings")
         return meetings
+
+    def _links_to_meetings(self, page: Page) -> bool:
+        """Then a list that seems empty has changed its markup."""
+        return bool(self.id_in_link and len(set(self.id_in_link.findall(str(page.html)))) >= ENOUGH_TO_JUDGE)
 
     def calendar(self, reply: Reply) -> list[Row]:
         if reply.url and "meeting" not in reply.request.context:
@@ -118,11 +123,11 @@ class MeetingPages(FixedMeetings):
         if known and (_is_document(reply) or reply.request.url == known.get("pdf")):
             return pdf_item_rows(pdf_in(reply), known)
         page = self.page(reply)
-        if not known and (meetings := self.meetings(page)) is not None:
-            return () if reply.url else saved_list_rows(meetings)
         if not known and reply.url:
-            self.read_list(reply)  # Raises WrongShape, unless learned selectors read it.
+            self.read_list(reply)  # Raises WrongShape if it is no list of meetings.
             return ()
+        if not known and (meetings := self.meetings(page)) is not None:
+            return saved_list_rows(meetings)
         meeting = self._meeting_on(reply)
         return [row | {"meeting": meeting} for row in self.items(page, meeting)]
 

@@ -31,6 +31,7 @@ class NovusAgenda(MeetingPages):
     """Agenda items from a city's NovusAgenda site."""
 
     name = "novusagenda"
+    id_in_link = re.compile(r"(?i)(?:MeetingView\.aspx|DisplayAgendaPDF\.ashx)\?MeetingID=(\d+)")
 
     @property
     def base_url(self) -> str:
