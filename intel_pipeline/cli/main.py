@@ -17,9 +17,9 @@ from intel_pipeline.settings import Settings
 
 # In the order of `--help`.
 _MODULES = (
-    "demo services run importing analyze backtest report export market review correct classify sources learn vendors "
-    "startups opportunities keywords signals buyers pursuits governments research deliveries costs users mcp "
-    "leads doctor operations"
+    "demo services run importing analyze backtest report export market review correct classify sources incidents learn "
+    "vendors startups opportunities keywords signals buyers pursuits governments research deliveries costs "
+    "users mcp leads doctor operations"
 )
 
 

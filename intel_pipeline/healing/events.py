@@ -26,7 +26,7 @@ _event = incident_events.c
 def record_break(conn: Connection, slug: str) -> int | None:
     """If the newest page could not be read and no open incident says so yet, returns the incident that now does."""
     lock_transaction(conn, f"incident:{slug}")
-    newest, latest = _newest_page(conn, slug), latest_event(conn, slug)
+    newest, latest = pages.newest_page(conn, slug), latest_event(conn, slug)
     if newest is None or newest.outcome != "wrong_shape":
         return None
     if latest and (latest.incident_id == open_incident_of(conn, slug) or (latest.after_fetch_id or 0) >= newest.id):
@@ -63,7 +63,7 @@ def record_and_alert(
     """For what cannot wait for the daily summary. An incident alerts once for each kind and version."""
     with db.begin() as conn:
         incident_id = record(conn, slug, kind, detail, version, sample)
-        page = _newest_page(conn, slug)
+        page = pages.newest_page(conn, slug)
     link = settings_of(db).console_link
     lines = [detail, f"Saved page: {link(f'/fetches/{page.id}')}" if page else None, f"Next step: {next_step}"]
     key = f"incident:{incident_id}:{slug}:{kind}:{version or ''}"
@@ -91,7 +91,7 @@ def _add(
     version: int | None = None,
     sample: Sequence[dict[str, Any]] = (),
 ) -> int:
-    after, detail = _newest_page(conn, slug), storable(detail)
+    after, detail = pages.newest_page(conn, slug), storable(detail)
     after_id = after.id if after else None
     incident_id = _incident_for(conn, slug, kind, version)
     if incident_id is None or kind in _OPENING:
@@ -118,10 +118,6 @@ def _incident_for(conn: Connection, slug: str, kind: Kind, version: int | None) 
         return still_open
     repairs = select(func.max(_event.incident_id)).where(_event.source == slug, _event.kind == "repaired")
     return conn.scalar(repairs if kind == "restored" or version is None else repairs.where(_event.version == version))
-
-
-def _newest_page(conn: Connection, slug: str) -> Row | None:
-    return conn.execute(pages.saved_pages(slug).limit(1)).first()
 
 
 def _page_before(conn: Connection, slug: str, after: Row | None) -> int | None:

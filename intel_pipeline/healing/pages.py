@@ -40,6 +40,10 @@ def saved_pages(slug: str | ColumnElement[str]) -> Select:
     )
 
 
+def newest_page(conn: Connection, slug: str) -> Row | None:
+    return conn.execute(saved_pages(slug).limit(1)).first()
+
+
 def broken_since(conn: Connection, slug: str) -> date:
     """The last day that was read well before the trouble began: it may hold an unread page too."""
     open_incident = select(func.min(incidents.c.opened_on)).join(incident_sources)

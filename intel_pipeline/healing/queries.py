@@ -103,12 +103,16 @@ def _read_health(conn: Connection, which: ColumnElement[bool], limit: int | None
     ]
 
 
-def list_incidents(conn: Connection, slug: str | None = None, only_open: bool = False) -> list[Incident]:
+def list_incidents(
+    conn: Connection, slug: str | None = None, only_open: bool = False, ids: list[int] | None = None
+) -> list[Incident]:
     """Newest first."""
     members = incident_sources.c
     query = select(incidents, members.source, members.verdict, members.summary, members.fetch_id).join(incident_sources)
     if slug:
         query = query.where(incidents.c.id.in_(select(members.incident_id).where(members.source == slug)))
+    if ids is not None:
+        query = query.where(incidents.c.id.in_(ids))
     if only_open:
         query = query.where(incidents.c.closed_on.is_(None))
     grouped = defaultdict(list)

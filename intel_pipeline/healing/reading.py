@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from sqlalchemy import Row
+
 from intel_pipeline.errors import UserError
 from intel_pipeline.extraction.fit import Misfit, fitting_records
 from intel_pipeline.extraction.markup import HtmlPage
@@ -15,7 +17,7 @@ from intel_pipeline.sources.staging import SHAPE_ERRORS
 from intel_pipeline.sources.trial import recent_window
 
 
-def falls_back(source: Source) -> bool:
+def falls_back(source: Source | Row) -> bool:
     return issubclass(declared_by(source), FixedSelectors)
 
 

@@ -1,4 +1,4 @@
-"""What follows an audit: one alert an incident, a relearn for ORANGE, disabling for RED, and the probe back."""
+"""What follows a break or an audit: one alert an incident, a relearn for ORANGE, disabling for RED, the probe back."""
 
 import logging
 from collections import defaultdict
@@ -13,7 +13,9 @@ from intel_pipeline.healing import pages
 from intel_pipeline.healing.events import record_break
 from intel_pipeline.healing.incidents import close_for, mark_alerted
 from intel_pipeline.healing.queries import Incident, list_incidents
+from intel_pipeline.healing.recovery import is_recovery_due, note_recoveries
 from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
+from intel_pipeline.healing.summary import is_summary_due, send_summary
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors import declared_by
@@ -42,14 +44,16 @@ _RUNBOOK = """It is no longer collected. To bring it back:
 
 
 def is_response_due(conn: Connection) -> bool:
-    must_act = settings_of(conn).self_healing_enabled and _not_acted_on(conn)
-    return bool(_unalerted(conn) or must_act or _unrecorded(conn) or _misread(conn) or _recovered(conn))
+    to_heal = (_not_acted_on, _unrecorded, _misread, is_recovery_due) if settings_of(conn).self_healing_enabled else ()
+    return any(is_due(conn) for is_due in (_unalerted, _recovered, is_summary_due, *to_heal))
 
 
 def respond(db: Engine) -> None:
     """Safe to repeat: each alert has a key, and each verdict is acted on once."""
     with advisory_lock(db, "respond to audit"):
         with db.begin() as conn:
+            if settings_of(db).self_healing_enabled:
+                note_recoveries(conn)
             request_relearning_of_misread(conn)
             waiting = _not_acted_on(conn) if settings_of(db).self_healing_enabled else []
             by_slug = {source.slug: source for source in list_sources(conn)}
@@ -60,6 +64,7 @@ def respond(db: Engine) -> None:
         for incident in recovered:
             title, link = f"Recovered: the sources of {_cause(incident.scope)}", settings_of(db).console_link("/status")
             alert(db, f"recovered:incident:{incident.id}", title, "They no longer fail together.", link=link)
+        send_summary(db)
 
 
 def request_relearning_of_misread(conn: Connection) -> list[str]:

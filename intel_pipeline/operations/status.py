@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from intel_pipeline import clock
+from intel_pipeline.healing.history import awaiting_check
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.insights.queries import latest_day
 from intel_pipeline.notify import ledger
@@ -25,6 +26,7 @@ class Night:
     incidents: list[Incident]
     stuck: list[ledger.Delivery]
     waiting: dict[str, float]
+    unchecked_repairs: int
 
 
 def last_night(conn: Connection) -> Night:
@@ -45,4 +47,6 @@ def last_night(conn: Connection) -> Night:
         *open_troubles(conn),
     ]
     waiting = {named["stage"]: value for name, named, value in queues(conn) if name == "queue_depth"}
-    return Night([str(problem) for problem in problems if problem], rows, incidents, stuck, waiting)
+    return Night(
+        [str(problem) for problem in problems if problem], rows, incidents, stuck, waiting, len(awaiting_check(conn))
+    )

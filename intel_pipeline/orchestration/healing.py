@@ -15,6 +15,7 @@ from intel_pipeline.healing.findings import DIMENSIONS
 from intel_pipeline.healing.probation import judge_probations, sources_on_probation
 from intel_pipeline.healing.relearn import run_request
 from intel_pipeline.healing.requests import waiting_requests
+from intel_pipeline.healing.summary import send_summary
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
@@ -61,6 +62,7 @@ class RelearnOptions(dg.Config):
 def relearn_source(context: dg.OpExecutionContext, config: RelearnOptions, database: Database) -> None:
     outcome = run_request(database.engine(), config.request_id)
     context.add_output_metadata(outcome._asdict())
+    send_summary(database.engine())
 
 
 @dg.op

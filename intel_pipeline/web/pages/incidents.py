@@ -1,0 +1,41 @@
+"""Incidents: what broke, what was done, and the check of a repair's sample."""
+
+from fastapi import APIRouter, Request, Response
+
+from intel_pipeline.healing import history
+from intel_pipeline.healing.events import mark_checked
+from intel_pipeline.healing.queries import list_incidents
+from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.parameters import PageNumber
+from intel_pipeline.web.rendering import PAGE_SIZE, done, render
+
+router = APIRouter()
+
+
+@router.get("/incidents")
+def list_all(request: Request, db: Db, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        unchecked = set(history.awaiting_check(conn))
+        found = sorted(list_incidents(conn), key=lambda one: (one.closed_on is not None, one.id not in unchecked))
+        shown = found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+        latest = history.latest_events(conn, shown)
+    values = {"incidents": shown, "latest": latest, "unchecked": unchecked}
+    return render(request, "incidents", page=page, has_next=len(found) > page * PAGE_SIZE, **values)
+
+
+@router.get("/incidents/{incident_id}")
+def read_incident(request: Request, db: Db, user: User, incident_id: int) -> Response:
+    """Saved pages are not redacted, so only admins see them."""
+    with db.connect() as conn:
+        found = history.read_history(conn, incident_id)
+        pages = {"Before": found.before_id, "After": found.after_id} if user.is_admin else {}
+        shown = {name: history.saved_text(conn, fetch_id) for name, fetch_id in pages.items()}
+    return render(request, "incident", history=found, incident=found.incident, pages=shown)
+
+
+@router.post("/incidents/{incident_id}/checked")
+def check(request: Request, db: Db, user: Admin, incident_id: int) -> Response:
+    with db.begin() as conn:
+        history.read_history(conn, incident_id)
+        mark_checked(conn, incident_id, user.name)
+    return done(request, f"/incidents/{incident_id}", "The sample is marked as right.")
