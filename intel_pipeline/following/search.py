@@ -56,6 +56,7 @@ class _Searcher:
             self.leads = _directory_leads(conn, government.id)
             known = [source for source in list_sources(conn) if site_of(source.url)]
             self.lost = store.lost_sources(conn, earlier.sources if earlier else [])
+            self.moved_to = store.moved_to(conn, list(self.lost))
         self.named = website or (earlier.website if earlier else None)
         self.found = Search(government, self.named or government.website)
         # A small town's website may be some pages of its county's.
@@ -80,6 +81,8 @@ class _Searcher:
             for tenant in site.guessed:
                 if not self.found.has(tenant.platform.role):
                     self._consider(tenant, is_linked=True, is_guess=True)
+        for tenant in self.moved_to[:MOST_TENANTS]:
+            self._consider(tenant, is_linked=True)
         for tenant in self.leads[:MOST_TENANTS]:
             if not self.found.has(tenant.platform.role):
                 self._consider(tenant, is_linked=False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import chain, count
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -12,17 +13,21 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline import clock
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.following.model import Find, Search
+from intel_pipeline.following.platforms import Role, Tenant, tenant_at
 from intel_pipeline.governments.model import Government
 from intel_pipeline.governments.resolve import Buyer, Setting, resolve_buyer
 from intel_pipeline.governments.stored import stored_registry
 from intel_pipeline.healing.first_rules import take_first_rules
+from intel_pipeline.healing.requests import AUTOMATIC
 from intel_pipeline.learning import watchlist
+from intel_pipeline.records import Source
 from intel_pipeline.signals.buyer_decisions import find_buyer
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.connectors import connector_classes, connector_for
 from intel_pipeline.sources.fetching.addresses import site_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.following import followings
+from intel_pipeline.store.tables.health import incident_events, incidents
 from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.sources import sources
 
@@ -99,10 +104,39 @@ def count_waiting(conn: Connection) -> int:
 
 
 def lost_sources(conn: Connection, slugs: Sequence[str]) -> dict[str, str]:
-    """Those that are dead or silent, each with which."""
+    """Those that are dead, silent or have moved, each with which."""
     rows = conn.execute(select(sources.c.slug, _is_dead()).where(sources.c.slug.in_(slugs), _is_lost()))
     silence = f"it has brought nothing new for {SILENT_AFTER.days} days"
-    return {slug: "it no longer answers" if is_dead else silence for slug, is_dead in rows}
+    lost = {slug: "it no longer answers" if is_dead else silence for slug, is_dead in rows}
+    return lost | {move.source: "its list has moved" for move in _open_moves(conn, slugs)}
+
+
+def moved_to(conn: Connection, slugs: Sequence[str]) -> list[Tenant]:
+    """The platforms that the pages of moved sources point to."""
+    return [tenant for move in _open_moves(conn, slugs) for lead in move.sample if (tenant := tenant_at(lead["url"]))]
+
+
+def request_for_move(conn: Connection, source: Source, role: Role) -> str:
+    """Has the government of a source searched, though it was added by hand. Returns the government's name."""
+    lock_transaction(conn, "following")
+    values = {"waiting_since": clock.now(), "cause": "lost_source"}
+    its = update(followings).where(_ours.sources.contains([source.slug])).values(values)
+    if name := conn.scalar(its.returning(_ours.name)):
+        return str(name)
+    if not source.buyer:
+        raise UserError(f"{source.slug} names no government.")
+    government = government_named(conn, ", ".join(filter(None, [source.buyer, source.state])), has_website=True)
+    earlier = following_of(conn, government.id)
+    find = _stored(Find(role, source.connector, source.url, "stopped", "its list has moved", source))
+    kept = {
+        "sources": [*(earlier.sources if earlier else ()), source.slug],
+        "finds": [*(earlier.finds if earlier else ()), find],
+    }
+    # Unless it is a platform's, the old page's site stands in for a website that nobody knows.
+    origin = "{}://{}".format(*urlsplit(source.url))
+    needs_website = not (government.website or (earlier and earlier.website) or tenant_at(origin))
+    _put(conn, government, AUTOMATIC, values | kept | ({"website": origin} if needs_website else {}))
+    return government.name
 
 
 def with_lost_sources(conn: Connection) -> list[str]:
@@ -177,6 +211,12 @@ def _add(conn: Connection, government: Buyer, find: Find, history_days: int, by:
 def _stored(find: Find) -> dict[str, str | None]:
     said = {name: getattr(find, name) for name in ("role", "platform", "url", "outcome", "detail")}
     return said | {"source": find.source.slug if find.source else None}
+
+
+def _open_moves(conn: Connection, slugs: Sequence[str]) -> list[Row[Any]]:
+    event = incident_events.c
+    moves = select(incident_events).join(incidents).where(event.kind == "moved", event.source.in_(slugs))
+    return list(conn.execute(moves.where(incidents.c.closed_on.is_(None))))
 
 
 def _is_dead() -> ColumnElement[bool]:

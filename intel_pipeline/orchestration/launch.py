@@ -15,6 +15,7 @@ from sqlalchemy import Engine
 from intel_pipeline.categorize.stage import days_with_unlabelled
 from intel_pipeline.clock import today
 from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.following.moves import follow_moves
 from intel_pipeline.healing.requests import outcome_of, waiting_requests
 from intel_pipeline.healing.response import request_relearning_of_misread
 from intel_pipeline.orchestration.assembly import build_definitions
@@ -133,6 +134,8 @@ def heal(db: Engine) -> dict[str, str]:
     with db.begin() as conn:
         request_relearning_of_misread(conn)
         waiting = waiting_requests(conn, include_automatic=settings_of(db).self_healing_enabled)
+    if settings_of(db).self_healing_enabled:
+        follow_moves(db)
     swapped = {}
     for request_id in waiting:
         run_job(db, relearn_job.name, run_config=relearn_config(request_id))

@@ -143,7 +143,11 @@ class PoliteClient:
     def _follow(self, request: Request, ask: Callable[[Request, Site], Reply]) -> Reply:
         hop = request
         for _ in range(MAX_REDIRECTS + 1):
-            reply = ask(hop, self._admit(hop.url))
+            try:
+                reply = ask(hop, self._admit(hop.url))
+            except FetchError as error:
+                error.redirected_to = None if hop is request else self._settings.scrub(hop.full_url)
+                raise
             if reply.status not in _REDIRECTS:
                 return replace(reply, request=request, url=self._settings.scrub(hop.full_url))
             reply.body.close()

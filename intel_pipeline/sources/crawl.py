@@ -247,7 +247,8 @@ class Crawl:
         outcome = "wrong_shape" if isinstance(error, WrongShape) else "failed"
         outcome = "throttled" if isinstance(error, Throttled) else outcome
         raw_hash = store_body(conn, reply.body) if reply else None
-        self._log(conn, step, outcome, reply, raw_hash=raw_hash, error=str(error), records=records)
+        reached = {"url": error.redirected_to} if isinstance(error, FetchError) and error.redirected_to else {}
+        self._log(conn, step, outcome, reply, raw_hash=raw_hash, error=str(error), records=records, **reached)
 
     def _log(self, conn: Connection, step: Step, outcome: str, reply: Reply | None = None, **facts: Any) -> None:
         conn.execute(insert(fetches), self._entry(conn, step, outcome, reply, **facts))

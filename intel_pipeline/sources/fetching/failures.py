@@ -8,6 +8,8 @@ from intel_pipeline.sources.messages import Reply
 class FetchError(Exception):
     """Its message is one line; the client removes keys. `reply` is the server's answer, if there was one."""
 
+    redirected_to: str | None = None  # The address that failed, where it is not the one that was asked for.
+
     def __init__(self, message: str, reply: Reply | None = None) -> None:
         super().__init__(" ".join(message.split()))
         self.reply = reply
