@@ -1,8 +1,10 @@
 """Judges from a company's own words whether it sells technology to governments."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,8 @@ CLEARLY_OUT = 0.4
 _PITCHES = Path(__file__).parent / "data" / "pitches.yaml"
 _READ_CHARACTERS = 900
 _NEAREST = 3
+_MOST_MENTIONS = 2
+_MEANING_SCALE = 10  # Brings a difference of cosines to the size of the counts.
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -25,32 +29,23 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _PUBLIC_BUYER = _any_of(
-    r"gov(?:ernments?|tech)?|cities|counties|municipal\w*|public[ -](?:sector|servants|safety|works|agenc\w+|transi\w+"
-    r"|transport\w*|librar\w+|schools?|health|housing|defenders?)|(?:state|federal|local|transit|civic) agenc\w+"
-    r"|(?:city|county|town) (?:halls?|staff|clerks?|plan\w+|councils?|building|officials|managers?)|local authorities"
-    r"|law enforcement|police|sheriffs?|patrol officers|first responders|fire ?(?:departments|fighters)|911|311|ems"
-    r"|ambulance|prosecutors|justice system|corrections|school districts|water utilities|elections?|tolling"
-    r"|traffic (?:lights|signals)|constituents?|tax assessors|building departments|foia"
-    r"|housing (?:authorit\w+|vouchers)"
+    r"gov(?:ernments?|tech)?|cities|counties|municipal\w*|public[ -](?:works|transi\w+|schools?|housing|defenders?)"
+    r"|(?:federal|local|civic) agenc\w+|(?:city|county|town) (?:halls?|staff|plan\w+|councils?|building|officials"
+    r"|managers?)|local authorities|law enforcement|police|sheriffs?|patrol officers|first responders"
+    r"|fire ?(?:departments|fighters)|911|ems|prosecutors|corrections|school districts|water utilities|elections?"
+    r"|traffic (?:lights|signals)|housing authorit\w+"
 )
 _SELLS_TO_SELLERS = _any_of(
-    r"(?:government|federal|defen[cs]e|gov) (?:contract\w+|affairs|relations|funding|grants|benefits|opportunities)"
-    r"|govcon|sell(?:ing)? (?:in)?to (?:the )?government|win(?:ning)? \w+ contracts|lobby(?:ing|ists)|advocacy"
-    r"|(?:political|progressive) campaigns|(?:requests|subpoenas) from governments"
+    r"(?:government|federal|gov) (?:contract\w+|affairs|relations)|govcon|sell(?:ing)? (?:in)?to (?:the )?government"
+    r"|lobby(?:ing|ists)|advocacy|political campaigns"
 )
-_DEFENCE = _any_of(
-    r"defen[cs]e(?:tech)?|military|soldiers?|battlefield|warfare|warfighters?|weapons?|missiles?"
-    r"|counter[ -](?:uas|drone)"
-)
+_DEFENCE = _any_of(r"defen[cs]e(?:tech)?|military|soldiers?|warfare|warfighters?|weapons?|missiles?|counter[ -]uas")
+# The few words that say whom a product is for.
+_AUDIENCE = re.compile(r"\b(?:for|help(?:s|ing)?|enabl\w+|lets|used by)(?=((?: [\w'’-]+){1,4}))", re.IGNORECASE)
 
-# Log-odds. Who the pitch's first line names counts for most; the meaning settles the rest.
+# Log-odds, in the order of `evidence_of`. `benchmarks/entrants.py` fits them.
 _START = -2.2
-_BUYER_IN_PITCH = 3.0
-_EACH_BUYER_IN_TEXT = 1.5
-_MOST_BUYERS_IN_TEXT = 2
-_ANOTHER_MARKET_IN_PITCH = -5.0
-_EACH_OTHER_MARKET_IN_TEXT = -1.2
-_MEANING = 12.0
+_WEIGHTS = (3.0, 1.5, -5.0, -1.2, 1.2, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -67,18 +62,36 @@ class Company:
 def chances_in_market(db: Engine, companies: Sequence[Company]) -> list[float]:
     if not companies:
         return []
-    pitches = yaml.safe_load(_PITCHES.read_bytes())
-    vectors = embed_stored(db, [company.words for company in companies])
-    inside, outside = (_likeness(vectors, embed_stored(db, pitches[side])) for side in ("in_market", "not_in_market"))
-    said = np.array([_named_markets(company) for company in companies])
-    return [float(chance) for chance in sigmoid(_START + said + _MEANING * (inside - outside))]
+    evidence = evidence_of(companies, partial(embed_stored, db))
+    return [float(chance) for chance in sigmoid(_START + evidence @ _WEIGHTS)]
+
+
+def evidence_of(companies: Sequence[Company], embed: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
+    """A row a company: the markets that it names, then how its words, its pitch and its audience lean by meaning."""
+    examples = {side: embed(texts) for side, texts in yaml.safe_load(_PITCHES.read_bytes()).items()}
+
+    def leaning(texts: Sequence[str], inside: str, outside: str) -> np.ndarray:
+        vectors = embed(texts)
+        return _MEANING_SCALE * (_likeness(vectors, examples[inside]) - _likeness(vectors, examples[outside]))
+
+    audiences = [[company.pitch, *map(str.strip, _AUDIENCE.findall(company.words))] for company in companies]
+    leanings = leaning(list(chain(*audiences)), "public_buyers", "other_buyers")
+    by_company = np.split(leanings, np.cumsum([len(phrases) for phrases in audiences])[:-1])
+    return np.column_stack(
+        [
+            [_named_markets(company) for company in companies],
+            leaning([company.words for company in companies], "in_market", "not_in_market"),
+            leaning([company.pitch for company in companies], "in_market", "not_in_market"),
+            [max(0, phrases.max()) for phrases in by_company],
+        ]
+    )
 
 
 def _likeness(vectors: np.ndarray, examples: np.ndarray) -> np.ndarray:
     return np.sort(vectors @ examples.T, axis=1)[:, -_NEAREST:].mean(axis=1)
 
 
-def _named_markets(company: Company) -> float:
+def _named_markets(company: Company) -> tuple[int, ...]:
     description = company.description[:_READ_CHARACTERS]
     # "Government contractors" names no government.
     in_pitch, in_text = (
@@ -87,9 +100,4 @@ def _named_markets(company: Company) -> float:
     others_in_pitch, others_in_text = (
         len(_SELLS_TO_SELLERS.findall(text) + _DEFENCE.findall(text)) for text in (company.pitch, description)
     )
-    return (
-        _BUYER_IN_PITCH * bool(in_pitch)
-        + _EACH_BUYER_IN_TEXT * min(len(in_text), _MOST_BUYERS_IN_TEXT)
-        + _ANOTHER_MARKET_IN_PITCH * bool(others_in_pitch)
-        + _EACH_OTHER_MARKET_IN_TEXT * others_in_text
-    )
+    return bool(in_pitch), min(len(in_text), _MOST_MENTIONS), bool(others_in_pitch), min(others_in_text, _MOST_MENTIONS)

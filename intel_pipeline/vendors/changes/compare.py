@@ -4,14 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 
-from price_parser import Price
 from rapidfuzz import fuzz, process
 
 from intel_pipeline.embedder import embed
-from intel_pipeline.vendors.changes.events import EXECUTIVE, GOVERNMENT, MONEY, announced
+from intel_pipeline.vendors.changes.events import announced, is_banner
+from intel_pipeline.vendors.changes.plans import price_list
+from intel_pipeline.vendors.changes.prices import price_changes
 from intel_pipeline.vendors.changes.snapshot import Statement
+from intel_pipeline.vendors.changes.terms import EXECUTIVE, GOVERNMENT, MONEY, amount_of
 from intel_pipeline.vendors.model import Change, ChangeType
 
 # More edits than this are a new site, whose statements cannot be paired with the old one's.
@@ -24,16 +27,6 @@ _LONGEST_NAME_WORDS = 8
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _PASSING = re.compile(rf"\b(?:{_MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|[ap]m)\b|\d+(?:st|nd|rd|th)?|[\W_]")
-_PRICING = re.compile(r"\b(?:pric(?:e|es|ing)|plans|subscriptions?|editions|tiers)\b", re.IGNORECASE)
-_RATE = re.compile(
-    r"(?:/ ?|\bper |\ba )(?:mo|month|yr|year|user|seat|resident|permit|transaction)\b|\bstart(?:s|ing) (?:at|from)\b"
-    r"|\bannually\b|\bmonthly\b",
-    re.IGNORECASE,
-)
-_NOT_A_PRICE = re.compile(r"\b(?:sav(?:e|ed|es|ings?)|raised|processed|collected|off|worth|gift)\b", re.IGNORECASE)
-_UNLISTED_PRICE = re.compile(
-    r"^(?:free|custom(?: pricing)?|contact (?:us|sales)\b.{0,20}|(?:get|request) a quote)$", re.I
-)
 _SECTIONS = {
     "customers": re.compile(r"customers|clients|trusted by|used by|who we serve|we (?:serve|work with)", re.I),
     "product": re.compile(r"\b(?:products?|solutions|modules|suite|what we (?:offer|make|build))\b", re.I),
@@ -49,7 +42,7 @@ _NO_NAME = re.compile(
 def page_changes(before: Sequence[Statement], after: Sequence[Statement], kind: str, model: str) -> list[Change]:
     """`kind` is what the site calls the page: home, product, pricing, customers, team or blog."""
     edit = _Edit(before, after, kind, model)
-    changes = list(edit.prices())
+    changes = list(price_changes(price_list(before, kind), price_list(after, kind)))
     if len(edit.added) <= MOST_EDITS:
         changes += [*edit.announcements(), *edit.customers(), *edit.leaders(), *edit.products()]
     return _distinct(changes)
@@ -74,29 +67,23 @@ class _Edit:
     def removed(self) -> list[Statement]:
         return _only_in(self.before, self.after)
 
-    def prices(self) -> Iterator[Change]:
-        old, new = self._price_list(self.before), self._price_list(self.after)
-        gone = [label for label in old if label not in new]
-        for label, (amounts, text) in new.items():
-            if label in old and old[label][0] != amounts:
-                yield Change("price_change", label, old[label][1], text)
-            elif label not in old and not any(old[renamed][0] == amounts for renamed in gone):
-                yield Change("price_change", label, old[gone[0]][1] if len(gone) == 1 else None, text)
-
     def announcements(self) -> Iterator[Change]:
         for statement in self.added:
-            if event := announced(statement.text):
-                earlier = [old.text for old in self.removed if announced(old.text) == event]
+            if event := announced(statement.text, self.model):
+                earlier = [old.text for old in self.removed[:MOST_EDITS] if announced(old.text, self.model) == event]
                 if not _says_the_same(self.model, statement.text, earlier, _SAME_MEANING):
                     yield Change(event, _subject(event, statement.text), None, statement.text)
 
     def customers(self) -> Iterator[Change]:
         old, new = self._customers(self.before), self._customers(self.after)
         for name in _unnamed_in(self.before, new):
-            yield Change("new_customer", name, None, new[name])
+            if not is_banner(new[name], self.model):
+                yield Change("new_customer", name, None, new[name])
         # A list that is all gone has moved, or was not drawn.
         for name in _unnamed_in(self.after, old) if new else ():
-            yield Change("lost_customer", name, old[name], None)
+            # Old news leaves a page, and the customer stays.
+            if not is_banner(old[name], self.model) and not announced(old[name], self.model):
+                yield Change("lost_customer", name, old[name], None)
 
     def leaders(self) -> Iterator[Change]:
         old, new = self._leaders(self.before), self._leaders(self.after)
@@ -115,6 +102,8 @@ class _Edit:
         for statement in self.added if old else ():
             if not self._is_product(statement) or _says_the_same(self.model, statement.text, gone, _SAME_NAME_MEANING):
                 continue
+            if announced(statement.text, self.model) or is_banner(statement.text, self.model):
+                continue
             under_it = [other for other in self.after if other.headings[-1:] == (statement.text,)]
             # A new title above what was there before is a new name, not a new product.
             if under_it and not any(other in self.added for other in under_it):
@@ -128,27 +117,6 @@ class _Edit:
             name for text in reversed(statement.headings) for name, words in _SECTIONS.items() if words.search(text)
         )
         return next(found, self.kind)
-
-    def _price_list(self, page: Sequence[Statement]) -> dict[str, tuple[list[str], str]]:
-        """By plan: its amounts, and how they were written."""
-        plans = defaultdict(list)
-        for statement in page:
-            text = statement.text
-            in_pricing = self.kind == "pricing" or any(map(_PRICING.search, statement.headings))
-            stated = MONEY.search(text) and (in_pricing or _RATE.search(text)) and not _NOT_A_PRICE.search(text)
-            is_unlisted = in_pricing and _UNLISTED_PRICE.match(text)
-            if (stated or is_unlisted) and not statement.is_aside and not announced(text):
-                plans[_plan_name(statement)].append(text)
-        return {
-            plan: (sorted(amounts), _with_plan(plan, texts))
-            for plan, texts in plans.items()
-            if (amounts := [_amount(money) for text in texts for money in MONEY.findall(text)] or ["unlisted"])
-            and (amounts != ["unlisted"] or plan in self._priced_plans)
-        }
-
-    @cached_property
-    def _priced_plans(self) -> set[str]:
-        return {_plan_name(item) for item in (*self.before, *self.after) if MONEY.search(item.text)}
 
     def _customers(self, page: Sequence[Statement]) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -174,7 +142,7 @@ class _Edit:
         return roles
 
     def _is_product(self, statement: Statement) -> bool:
-        if not _is_name(statement) or announced(statement.text):
+        if not _is_name(statement):
             return False
         if statement.is_product_link:
             return True
@@ -186,17 +154,17 @@ class _Edit:
 
 
 def _only_in(these: Sequence[Statement], those: Sequence[Statement]) -> list[Statement]:
-    def key(statement: Statement) -> tuple[str, tuple[str, ...]]:
+    def key(statement: Statement) -> tuple[str, tuple[Decimal, ...]]:
         # A second round of funding may differ from the first in its amount alone.
-        return _gist(statement.text), tuple(map(_amount, MONEY.findall(statement.text)))
+        return _gist(statement.text), tuple(map(amount_of, MONEY.findall(statement.text)))
 
     known = set(map(key, those))
     return [statement for statement in these if _gist(statement.text) and key(statement) not in known]
 
 
 def _says_the_same(model: str, text: str, earlier: Sequence[str], threshold: float) -> bool:
-    def facts(sentence: str) -> set[str]:
-        return {*map(_amount, MONEY.findall(sentence)), *GOVERNMENT.findall(sentence)}
+    def facts(sentence: str) -> set[Decimal | str]:
+        return {*map(amount_of, MONEY.findall(sentence)), *GOVERNMENT.findall(sentence)}
 
     earlier = [other for other in earlier[:MOST_EDITS] if facts(text) <= facts(other)]
     if not earlier:
@@ -233,25 +201,6 @@ def _initials(role: str) -> str:
     return "".join(word[0] for word in words).upper() if words[-1].lower() == "officer" else role
 
 
-def _plan_name(statement: Statement) -> str:
-    lead = MONEY.split(statement.text)[0]
-    if re.search(r"\w(?::| [–—-]) ", lead):
-        return re.split(r":| [–—-] ", lead)[0]
-    names = [text for text in statement.headings if not MONEY.search(text)]
-    return " ".join(names[-2:] if statement.is_name and len(names) > 2 else names[-1:])
-
-
-def _with_plan(plan: str, texts: list[str]) -> str:
-    written = "; ".join(texts)
-    return written if written.startswith(plan) else f"{plan}: {written}"
-
-
-def _amount(money: str) -> str:
-    size = re.search(r"(?<![a-z])([kmb])[a-z]*$", money.lower())
-    amount = Price.fromstring(money).amount
-    return f"{amount.normalize():f}{size[1] if size else ''}" if amount else "0"
-
-
 def _subject(event: ChangeType, sentence: str) -> str:
     about = {"leadership": EXECUTIVE, "new_customer": GOVERNMENT, "lost_customer": GOVERNMENT, "funding": MONEY}
     found = about[event].search(sentence) if event in about else None
@@ -271,8 +220,8 @@ def is_same_change(one: Change, other: Change) -> bool:
     if one.type != other.type:
         return False
     if one.type == "price_change":
-        return one.after == other.after
+        return (one.subject, one.after) == (other.subject, other.after)
     if one.type in ("funding", "acquisition"):
-        amounts = [set(map(_amount, MONEY.findall(change.after or ""))) for change in (one, other)]
+        amounts = [set(map(amount_of, MONEY.findall(change.after or ""))) for change in (one, other)]
         return not all(amounts) or bool(amounts[0] & amounts[1])
     return fuzz.token_set_ratio(_gist(one.subject), _gist(other.subject)) >= _SAME_WORDS + 10

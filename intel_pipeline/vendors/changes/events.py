@@ -2,23 +2,12 @@
 
 import re
 
+from intel_pipeline.vendors.changes.headlines import headline_chances
+from intel_pipeline.vendors.changes.terms import EXECUTIVE, GOVERNMENT
 from intel_pipeline.vendors.model import ChangeType
 
-MONEY = re.compile(
-    r"(?:US|CA|A)?[$€£] ?\d[\d,]{0,15}(?:\.\d{1,2})?(?: ?(?:k|m|mm|b|bn|million|billion)\b)?"
-    r"|\b\d[\d,]{0,15}(?:\.\d\d)? ?(?:USD|EUR|GBP|dollars)\b|\b(?:USD|EUR|GBP) ?\d[\d,]{0,15}",
-    re.IGNORECASE,
-)
-EXECUTIVE = re.compile(
-    r"\b(?:C[EFOTRPMI]O|CISO|(?i:chief(?: \w+){1,2} officer|chief executive|(?:vice )?president|chair(?:man|woman)"
-    r"|managing director|general manager|head of \w+|board of directors)|[SE]?VP(?: of \w+)?)\b"
-)
-_NAME = r"[A-Z][\w.'’-]{1,30}(?: [A-Z][\w.'’-]{1,30}){0,2}"
-GOVERNMENT = re.compile(
-    rf"\b(?:(?:City|Town|Village|County|Borough|Township|State|Commonwealth|Port|City and County) of {_NAME}"
-    rf"|{_NAME} (?:County|Parish|Township|School District|(?:Housing|Transit|Water) (?:Authority|District)"
-    rf"|Police Department|Department of {_NAME}))"
-)
+_LIKELY = 0.55
+_FEWEST_WORDS = 3
 
 
 def _pattern(words: str) -> re.Pattern[str]:
@@ -47,29 +36,29 @@ _APPOINTMENT = _pattern(
 _LOSS = _pattern(
     r"(?:ends?|ended|cancel\w*|terminat\w+)\b.{0,30}\b(?:contract|deal|partnership)|drops?\b|ditch|not renew"
 )
-_WIN = _pattern(
-    r"select(?:s|ed)\b|cho(?:oses|se|sen)\b|picks\b|go(?:es)? live|went live|now live|signs?\b|signed|welcom"
-    r"|adopt(?:s|ed)"
-    r"|partners? with|wins\b|awarded|now (?:serving|uses)|newest customer|deploys|switche[sd] to"
-)
-_LAUNCH = _pattern(
-    r"introduc(?:ing|es)\b|launch(?:es|ed|ing)\b|unveil|debuts|releases\b|rolls out|now available|new product"
-    r"|(?:our|a) new(?:est)?\b.{0,40}\b(?:product|module|tool|app|platform|assistant|solution)|^new[:!]"
-    r"|(?:excited|proud|pleased) to (?:launch|introduce)"
-)
 
 
-def announced(sentence: str) -> ChangeType | None:
+def announced(sentence: str, model: str) -> ChangeType | None:
+    """`model` is the embedding model."""
     if _ACQUISITION.search(sentence):
         return "acquisition"
     if _FUNDING.search(sentence):
         return "funding"
-    if _INVITATION.search(sentence):
-        return None
-    if EXECUTIVE.search(sentence) and _APPOINTMENT.search(sentence):
-        return "leadership"
-    if GOVERNMENT.search(sentence) and _LOSS.search(sentence):
-        return "lost_customer"
-    if GOVERNMENT.search(sentence) and _WIN.search(sentence):
+    if not _INVITATION.search(sentence):
+        if EXECUTIVE.search(sentence) and _APPOINTMENT.search(sentence):
+            return "leadership"
+        if GOVERNMENT.search(sentence) and _LOSS.search(sentence):
+            return "lost_customer"
+    if _chance("new_customer", sentence, model) >= _LIKELY:
         return "new_customer"
-    return "new_product" if _LAUNCH.search(sentence) else None
+    return "new_product" if _chance("new_product", sentence, model) >= _LIKELY else None
+
+
+def is_banner(sentence: str, model: str) -> bool:
+    """Whether it promotes a report or an event, or greets someone."""
+    return _chance("banner", sentence, model) >= _LIKELY
+
+
+def _chance(kind: str, sentence: str, model: str) -> float:
+    is_sentence = len(sentence.split()) >= _FEWEST_WORDS or sentence.casefold().startswith("introducing ")
+    return headline_chances(sentence, model)[kind] if is_sentence else 0

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Row
 
 from intel_pipeline.sources.connectors import declared_by
-from intel_pipeline.vendors.changes.events import GOVERNMENT, announced
+from intel_pipeline.vendors.changes.events import announced
 from intel_pipeline.vendors.changes.record import Sighting
+from intel_pipeline.vendors.changes.terms import GOVERNMENT
 from intel_pipeline.vendors.model import Change, Vendor
 from intel_pipeline.vendors.names import VendorNames
 
 
-def news_sightings(signals: Sequence[Row], vendors: Sequence[Vendor]) -> Iterator[Sighting]:
+def news_sightings(signals: Sequence[Row], vendors: Sequence[Vendor], model: str) -> Iterator[Sighting]:
     names, by_id = VendorNames(vendors), {vendor.id: vendor for vendor in vendors}
     for signal in signals:
         if signal.published_at is None or "not_news" in declared_by(signal).row_traits:
@@ -21,13 +22,13 @@ def news_sightings(signals: Sequence[Row], vendors: Sequence[Vendor]) -> Iterato
         vendor = named or by_id.get(signal.source_config.get("vendor"))
         if vendor is None and not signal.vendor:
             vendor = next(iter(names.mentioned_in(signal.title)), None)
-        if vendor and (change := _change_in(signal)):
+        if vendor and (change := _change_in(signal, model)):
             yield Sighting(vendor, change, signal.url, signal.published_at, signal.id)
 
 
-def _change_in(signal: Row) -> Change | None:
+def _change_in(signal: Row, model: str) -> Change | None:
     traits = declared_by(signal).row_traits
-    event = "new_product" if "launch" in traits and signal.vendor else announced(signal.title)
+    event = "new_product" if "launch" in traits and signal.vendor else announced(signal.title, model)
     if event is None:
         return None
     customer = GOVERNMENT.search(signal.title) if event.endswith("customer") else None

@@ -15,6 +15,7 @@ from intel_pipeline.signals.redact import redact
 from intel_pipeline.store.tables.vendors import vendor_changes
 from intel_pipeline.text.wording import shortened
 from intel_pipeline.vendors.changes.compare import is_same_change
+from intel_pipeline.vendors.changes.prices import is_echo
 from intel_pipeline.vendors.changes.watch import flags_for, relevance_of
 from intel_pipeline.vendors.model import Change, ChangeType, Vendor
 
@@ -57,7 +58,9 @@ def record_change(db: Engine, sighting: Sighting) -> dict[str, Any] | None:
     if change is None or _is_known(db, sighting, change):
         return None
     flags = flags_for(db, vendor, change)
-    identity = f"{sighting.observed_at.date()} {change.type} {change.before} {change.after}"
+    # A price can go back and forth within a day.
+    when = sighting.observed_at.timestamp() if change.type == "price_change" else sighting.observed_at.date()
+    identity = f"{when} {change.type} {change.before} {change.after}"
     row = {
         "vendor_id": vendor.id,
         "key": hashlib.sha256(identity.encode()).hexdigest()[:16],
@@ -99,12 +102,17 @@ def _sharpened(db: Engine, change: Change) -> Change | None:
 
 
 def _is_known(db: Engine, sighting: Sighting, change: Change) -> bool:
-    recent = select(*vendor_changes.c["type", "subject", "before", "after"]).where(
+    recent = select(*vendor_changes.c["type", "subject", "before", "after", "url"]).where(
+        vendor_changes.c.type == change.type,
         vendor_changes.c.vendor_id == sighting.vendor.id,
         vendor_changes.c.observed_at.between(sighting.observed_at - _ECHOES, sighting.observed_at + _ECHOES),
     )
     with db.connect() as conn:
-        return any(is_same_change(change, Change(*row)) for row in conn.execute(recent))
+        rows = conn.execute(recent.order_by(vendor_changes.c.observed_at, vendor_changes.c.id))
+        known = [(Change(*row[:-1]), row.url) for row in rows]
+    if change.type == "price_change":
+        return is_echo(change, sighting.url, known)
+    return any(is_same_change(change, other) for other, _ in known)
 
 
 def _summary(vendor: Vendor, change: Change) -> str:

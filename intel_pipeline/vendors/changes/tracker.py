@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Engine
 
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.vendors.changes.news import news_sightings
 from intel_pipeline.vendors.changes.pages import page_sightings
@@ -47,7 +48,7 @@ def track_changes(db: Engine, until: date = date.max) -> TrackingResult:
                 result.pages += 1
                 for sighting in sightings:
                     result.record(db, sighting)
-        for sighting in news_sightings(news, vendors):
+        for sighting in news_sightings(news, vendors, settings_of(db).embedding_model):
             result.record(db, sighting)
         with db.begin() as conn:
             mark_read(conn, "news", news)

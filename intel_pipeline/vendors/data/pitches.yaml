@@ -53,3 +53,16 @@ not_in_market:
   - Energy trading and planning software for industry
   - Non-profit that trains people for careers in technology
   - Sales, marketing and recruiting automation for startups
+# Whom a product is for, as a pitch might put it.
+public_buyers: [local governments, state governments, government agencies, the public sector, civil servants,
+  city departments, county offices, municipal employees, elected officials, ministries and regulators,
+  police departments, criminal investigators, emergency services, fire and rescue, courts and judges,
+  prisons and probation, transport authorities, roads and highways departments, urban planners, building inspectors,
+  revenue and tax offices, social services departments, health departments, schools and libraries run by the state,
+  parks departments, sanitation and water districts, voting officials, public administration]
+other_buyers: [businesses, enterprises, small companies, startups, software developers, engineering teams, sales teams,
+  finance teams, compliance teams, consumers, families, students, everyone, banks and insurers, investors, hospitals,
+  doctors and patients, law firms, accountants, retailers and brands, restaurants, manufacturers, construction firms,
+  architects, landlords and real estate, freight and trucking, energy companies, scientists, AI agents, security teams,
+  contractors that bid for government work, lobbyists, charities, campaigns and activists, the armed forces,
+  national security, aerospace]

@@ -1,0 +1,195 @@
+# Invented sentences of vendors' pages and of the news. `vendors/changes/headlines.py` is fitted on them.
+new_product:
+  - Introducing Permit Pilot, automated plan review for building departments
+  - "Now available: Fleet Insights for public works"
+  - New! Online payments for utility bills
+  - "New: translate any agenda into forty languages"
+  - Meet Clara, our new AI assistant for clerks
+  - Say hello to Inspect Go, our mobile app for field inspectors
+  - Larkspur launches a budgeting tool for small towns
+  - Northbeam unveils cloud records platform for police
+  - Civica Works debuts a resident portal
+  - Ledgerwick releases new payroll module
+  - Quillmark rolls out automatic redaction
+  - We are excited to launch Roadscan today
+  - We're proud to introduce our newest product, Court Connect
+  - Announcing Tax Desk, a new way to collect local taxes
+  - Harbor Systems announces general availability of its asset management software
+  - Meter Watch is now generally available
+  - Dispatch 3.0 is here
+  - Just launched - short-term rental monitoring
+  - Just shipped, an open API for licensing data
+  - Our new grants module is live
+  - Today we are releasing Case Notes in public beta
+  - Tidewater adds e-signatures product to its suite
+  - Pinecrest expands its platform with a new analytics offering
+  - Introducing Report Builder, create annual reports in minutes
+  - "Now available: Event Permits, our new module for special events"
+  - New! Conference room and facility booking software
+  - Introducing Maintenance Planner for water utilities
+  - Launching Voter Guide Studio, a new app for election offices
+  - We built something new, a chatbot that answers residents' questions
+  - Oakline introduces AI-powered contract drafting
+  - Govtech startup launches platform to speed up housing approvals
+  - Stonebridge brings out a body camera with live transcription
+  - Now available on iOS and Android, the Parkwell app
+  - Our latest solution, Snow Route, is out now
+  - Introducing Signal Hub
+  - Now available - Records Cloud
+  - "New product: Cemetery Manager"
+  - Coming to every account today, the all-new Workflow Designer
+  - You can now run payroll in Ledgerwick with our new Payroll add-on
+  - Brightwater launches stormwater compliance software at its annual conference
+  - Introducing Budget Book. Join the webinar to see our new product
+  - The wait is over, Evidence Locker has arrived
+  - Fernhill announces new cybersecurity service for local governments
+  - New! Try Smart Forms, our drag-and-drop form builder
+new_customer:
+  - City of Alder Falls selects Larkspur for online permitting
+  - Tamarack County chooses Northbeam to modernize its records
+  - Town of Wexley picks Ledgerwick as its finance system
+  - Village of Cherry Hills goes live with Quillmark
+  - Welcome to our newest customer, Benton County
+  - Welcome, City of Dunmore! We're thrilled to have you as a customer
+  - Welcome aboard, Pike County, the latest government to run on Oakline
+  - We're proud to welcome the City of Norwood to the Parkwell family
+  - State of Nebraska signs five-year agreement with Tidewater
+  - Harbor Systems wins contract with Linden County
+  - Pinecrest awarded statewide contract by the State of Maine
+  - Ashby School District adopts Fernhill for student transport
+  - Corvale Police Department deploys Stonebridge cameras
+  - Borough of Kent switches to Civica Works
+  - Brightwater partners with City of Redmont to digitize inspections
+  - Now serving Holloway County
+  - City of Easton is now live on our platform
+  - Marlow Transit Authority now uses Routewise for scheduling
+  - Clay County has joined the governments that rely on us
+  - Orland Water District taps Meter Watch for leak detection
+  - Denver selects Larkspur for licensing
+  - Tulsa goes live on Ledgerwick ERP
+  - Vermont picks Northbeam for its unemployment system
+  - Sumter County launches new resident portal powered by Quillmark
+  - City of Brookline rolls out Parkwell across all garages
+  - "New customer: Town of Milbrook"
+  - Garfield County signs on with Oakline
+  - City of Lorne turns to Tidewater to replace its legacy billing system
+  - Council approves contract making Fernhill the software provider for City of Avon
+  - Excited to announce that Wayne County has chosen us
+  - Port of Selby implements Harbor Systems
+  - Please welcome Dale County, our 100th client
+  - Polk County selects Pinecrest for event registration and annual reporting
+  - We have signed the City of Weston
+  - Larkspur welcomes Union County as a new client
+  - Township of Greer went live this week
+banner:
+  - "Now available: the 2025 State of Local Government report"
+  - Our annual impact report is now available
+  - New! Download our benchmark study
+  - "New: the buyer's guide to permitting software"
+  - Introducing our new e-book on digital services
+  - Just released, our survey of 500 finance directors
+  - Larkspur releases annual trends report
+  - Northbeam publishes new research on police staffing
+  - Our new white paper on AI tools is out now
+  - Read our latest case study
+  - A look back at 2025, our year in numbers
+  - Our annual recap is here
+  - New! See the highlights of our year
+  - Year-end review, a letter from our founders
+  - Join our webinar on Thursday
+  - "New webinar: getting more from your budgeting platform"
+  - Webinar recording now available on demand
+  - Watch how Benton County went live in 90 days, register for the webinar
+  - Live demo with the City of Norwood next Tuesday, save your seat
+  - Registration is now open for our user conference
+  - Introducing the speakers of Connect 2027
+  - Announcing our spring roadshow
+  - Tickets now available for the customer summit
+  - Visit us at booth 214
+  - Meet us in Orlando at the annual expo
+  - Ledgerwick launches its annual awards, nominate a colleague
+  - Welcome, Pike County! Enjoy the conference
+  - Welcome to all our guests from the City of Easton at today's workshop
+  - Hello, Clay County! Come and say hi at our stand
+  - See you next week in Linden County for the user group meetup
+  - Thank you, City of Redmont, for hosting our training day
+  - Welcome, attendees from Wayne County
+  - Congratulations to the Town of Wexley on its 200th birthday
+  - Our thoughts are with the people of Dale County after the storm
+  - City of Avon selected as the venue of our next forum
+  - Happy holidays from all of us
+  - Happy New Year! Our office reopens on January 4
+  - Celebrating Public Works Week
+  - Welcome to our new website
+  - Introducing our new look and logo
+  - We've launched our podcast, listen to the first episode
+  - New! Subscribe to our monthly newsletter
+  - New on the blog, five tips for cleaner data
+  - New video, watch the keynote
+  - We're hiring! See our new openings
+  - Introducing our summer interns
+  - Scheduled maintenance this Saturday night
+  - Our updated privacy policy is now available
+  - Limited offer, save 20% until Friday
+  - New! Free checklist and templates for grant season
+  - Now available, the autumn training calendar
+  - We are proud to be named to a top 100 list again
+  - Launching our scholarship program
+  - We opened a new office in Denver
+  - Our quarterly magazine is now available
+copy:
+  - Permitting software for local government
+  - Publish agendas and minutes in one click
+  - Track every work order from request to completion
+  - Find, compare and manage suppliers in one place
+  - Our platform helps agencies serve residents faster
+  - A modern solution for public finance
+  - The AI assistant that clerks trust
+  - Launch new services in days, not months
+  - Issue a new permit in minutes
+  - Available on any device
+  - Our tools integrate with the systems you already use
+  - Roll out at your own pace with help from our team
+  - Trusted by 400 cities and counties
+  - Why governments choose us
+  - Select the plan that fits your town
+  - Built for cities, counties and states
+  - Permit Manager
+  - Annual Report Builder
+  - Event Registration
+  - Records Cloud
+  - Resident Portal
+  - Grants Management
+  - Meetings and Agendas
+  - City of Alder Falls
+  - Benton County
+  - Town of Wexley, OR
+  - Finance Director, Linden County
+  - It cut our review time in half, says the clerk of the City of Norwood
+  - Our customers include Pike County and the City of Easton
+  - How Clay County cleared its backlog
+  - Request a demo
+  - Contact sales
+  - Learn more about our products
+  - Unlimited users and email support
+  - Starter, $99 per month
+  - All rights reserved
+  - Updated June 5, 2025
+  - Chief Technology Officer
+  - Founded in 2015, we are a team of former public servants
+  - What to ask before you buy an ERP
+  - Seven lessons from failed software launches
+  - The future of AI in government
+  - Lawmakers introduce bill on data privacy
+  - Senate committee questions agency over delayed system
+  - Cities struggle with rising costs as federal aid ends
+  - Governor releases budget proposal
+  - Wayne County hit by ransomware attack
+  - State of Maine adopts new rules on procurement
+  - Northbeam reports third quarter results
+  - Larkspur sued over data breach
+  - Tidewater shares fall after outage
+  - Auditors fault Ledgerwick project in City of Lorne
+  - Oakline launches investigation into security incident
+  - Bug fixes and performance improvements
+  - Mayors call for more transit money
