@@ -1,4 +1,4 @@
-"""Fits the weights of `vendors/market.py` on half of YC's companies, and scores them on the half kept aside."""
+"""Fits the weights of `vendors/market.py` on half of YC's companies, and scores the shipped ones on the half kept aside."""
 
 import json
 import sys
@@ -11,7 +11,7 @@ from support import REPOSITORY, SHARED, report
 
 from intel_pipeline.embedder import embed
 from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
-from intel_pipeline.vendors.market import CLEARLY_IN, CLEARLY_OUT, Company, evidence_of
+from intel_pipeline.vendors.market import CLEARLY_IN, CLEARLY_OUT, Company, chances_from, evidence_of
 
 
 def labelled_companies():
@@ -31,10 +31,11 @@ def scores(found, wanted):
 def main():
     companies, wanted, aside = labelled_companies()
     evidence = evidence_of(companies, partial(embed, DEFAULT_EMBEDDING_MODEL))
+    fitted = ~aside & (evidence[:, 0] == 0)  # The first weight is set by hand.
     # A missed entrant is never seen again, and a false one costs a glance.
-    model = LogisticRegression(C=3, class_weight={True: 2, False: 1}).fit(evidence[~aside], wanted[~aside])
+    model = LogisticRegression(C=3, class_weight={True: 2, False: 1}).fit(evidence[fitted, 1:], wanted[fitted])
     report(start=model.intercept_[0].round(2), weights=model.coef_[0].round(2).tolist())
-    chances = model.predict_proba(evidence)[:, 1]
+    chances = chances_from(evidence)
     for part, rows in {"fitted": ~aside, "kept aside": aside}.items():
         for outcome, least in {"joins or is reviewed": CLEARLY_OUT, "joins": CLEARLY_IN}.items():
             report(part=part, outcome=outcome, **scores(chances[rows] >= least, wanted[rows]))

@@ -43,9 +43,10 @@ _DEFENCE = _any_of(r"defen[cs]e(?:tech)?|military|soldiers?|warfare|warfighters?
 # The few words that say whom a product is for.
 _AUDIENCE = re.compile(r"\b(?:for|help(?:s|ing)?|enabl\w+|lets|used by)(?=((?: [\w'’-]+){1,4}))", re.IGNORECASE)
 
-# Log-odds, in the order of `evidence_of`. `benchmarks/entrants.py` fits them.
-_START = -2.2
-_WEIGHTS = (3.0, 1.5, -5.0, -1.2, 1.2, 0, 0)
+# Log-odds, in the order of `evidence_of`. A pitch that names another market all but settles it.
+# `benchmarks/entrants.py` fits the start and the other weights.
+_START = -2.00
+_WEIGHTS = (-5.0, 1.97, 2.16, -1.06, 1.87, 1.52)
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,15 @@ class Company:
 def chances_in_market(db: Engine, companies: Sequence[Company]) -> list[float]:
     if not companies:
         return []
-    evidence = evidence_of(companies, partial(embed_stored, db))
-    return [float(chance) for chance in sigmoid(_START + evidence @ _WEIGHTS)]
+    return chances_from(evidence_of(companies, partial(embed_stored, db))).tolist()
+
+
+def chances_from(evidence: np.ndarray) -> np.ndarray:
+    return sigmoid(_START + evidence @ _WEIGHTS)
 
 
 def evidence_of(companies: Sequence[Company], embed: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
-    """A row a company: the markets that it names, then how its words, its pitch and its audience lean by meaning."""
+    """A row a company: the markets that it names, then how its words and its audience lean by meaning."""
     examples = {side: embed(texts) for side, texts in yaml.safe_load(_PITCHES.read_bytes()).items()}
 
     def leaning(texts: Sequence[str], inside: str, outside: str) -> np.ndarray:
@@ -81,7 +85,6 @@ def evidence_of(companies: Sequence[Company], embed: Callable[[Sequence[str]], n
         [
             [_named_markets(company) for company in companies],
             leaning([company.words for company in companies], "in_market", "not_in_market"),
-            leaning([company.pitch for company in companies], "in_market", "not_in_market"),
             [max(0, phrases.max()) for phrases in by_company],
         ]
     )
@@ -100,4 +103,4 @@ def _named_markets(company: Company) -> tuple[int, ...]:
     others_in_pitch, others_in_text = (
         len(_SELLS_TO_SELLERS.findall(text) + _DEFENCE.findall(text)) for text in (company.pitch, description)
     )
-    return bool(in_pitch), min(len(in_text), _MOST_MENTIONS), bool(others_in_pitch), min(others_in_text, _MOST_MENTIONS)
+    return bool(others_in_pitch), bool(in_pitch), min(len(in_text), _MOST_MENTIONS), min(others_in_text, _MOST_MENTIONS)

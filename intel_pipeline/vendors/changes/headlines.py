@@ -13,6 +13,20 @@ from intel_pipeline.vendors.changes.terms import GOVERNMENT
 
 _EXAMPLES = Path(__file__).parents[1] / "data" / "headlines.yaml"
 _LOOSENESS = 30  # The inverse of the penalty on weights.
+# Each is a feature with a fitted weight: a banner uses such words too.
+_CUES = (
+    GOVERNMENT,
+    re.compile(
+        r"(?i)\b(?:introduc(?:ing|es?)|announc(?:ing|es)|launch(?:es|ed|ing)|to launch|unveil|debut|releas(?:e[sd]|ing)"
+        r"|roll(?:s|ing) out|(?:now|generally) available|(?:is|['’]s) (?:here|out|live)|has arrived|just shipped|adds\b"
+        r"|(?:our|a|the|all-)\s?(?:new|newest|latest)\b)|^(?:new|meet|say hello)\b"
+    ),
+    re.compile(
+        r"(?i)\b(?:select(?:s|ed)|cho(?:oses|se|sen)|picks|taps|(?:go|goes|went|now) live|sign(?:s|ed)|welcomes?"
+        r"|adopt(?:s|ed)|partners with|wins|awarded|now (?:serving|uses)|new(?:est)? (?:customer|client)|deploys"
+        r"|implements|(?:switche[sd]|turns) to)\b"
+    ),
+)
 
 
 @lru_cache(maxsize=4096)
@@ -33,7 +47,8 @@ def _fitted(model: str) -> Callable[[str], dict[str, float]]:
 
     def features(sentences: Sequence[str]) -> np.ndarray:
         texts = list(map(_unnamed, sentences))
-        return np.hstack([embed(model, texts), words.transform(texts).toarray()])
+        cues = [[bool(cue.search(text)) for cue in _CUES] for text in texts]
+        return np.hstack([embed(model, texts), words.transform(texts).toarray(), cues])
 
     head = LogisticRegression(C=_LOOSENESS, max_iter=500).fit(features(list(examples)), list(examples.values()))
     return lambda text: dict(zip(head.classes_.tolist(), head.predict_proba(features([text]))[0].tolist(), strict=True))

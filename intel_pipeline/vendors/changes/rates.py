@@ -80,10 +80,11 @@ def rates_in(text: str) -> list[Rate]:
     rates, start = [], 0
     for money in _AMOUNT.finditer(text):
         terms = TERMS.match(text, money.end())
-        lead, start = text[start : money.start()], (terms or money).end()
+        lead, end = text[start : money.start()], (terms or money).end()
         amount = amount_of(money[0])
-        if amount >= _DEAREST or _NO_CHARGE_BEFORE.search(lead) or _NO_CHARGE_AFTER.match(text, start):
+        if amount >= _DEAREST or _NO_CHARGE_BEFORE.search(lead) or _NO_CHARGE_AFTER.match(text, end):
             continue
+        start = end
         currency = next((code for sign, code in _CURRENCIES.items() if sign in money[0].upper()), "USD")
         written = re.sub(r"(?<=[$€£]) (?=\d)", "", money[0])
         rate = Rate(amount, currency if amount else "", written=written, lead=lead).under(terms[0] if terms else "")
