@@ -1,4 +1,4 @@
-"""Fits the weights of `vendors/market.py` on half of YC's companies, and scores the shipped ones on the half kept aside."""
+"""Fits the weights of `vendors/market.py` on half of YC's companies, and scores the shipped ones on the rest."""
 
 import json
 import sys

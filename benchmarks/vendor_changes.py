@@ -29,9 +29,9 @@ def score_edits(name):
     report(markup=name, meaningful=len(MEANINGFUL), missed=missed, cosmetic=len(COSMETIC), false=false)
 
 
-def invented_headlines(name):
+def invented_headlines():
     label = None
-    for line in (Path(__file__).parent / "invented" / name).read_text("utf-8").splitlines():
+    for line in (Path(__file__).parent / "invented" / "headlines.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
             label = line.strip("[]")
         elif label:
@@ -61,7 +61,6 @@ def score_headlines(name, labelled):
 if __name__ == "__main__":
     for name in FRAMES:
         score_edits(name)
-    for name in ("headlines_tuning.txt", "headlines_aside.txt"):
-        score_headlines(name, invented_headlines(name))
+    score_headlines("invented", invented_headlines())
     score_headlines("real news", real_headlines())
     score_headlines("real headings", real_headings())

@@ -35,7 +35,12 @@ LAYOUTS = [
     ("<dl>{}</dl>", "<dt>{plan}</dt><dd>{price}</dd>"),
     ("<table><tr><th>Plan</th><th>Price</th></tr>{}</table>", "<tr><td>{plan}</td><td>{price}</td></tr>"),
 ]
-BANNERS = ["", '<div class="banner">Offer: $5 a month until Friday</div>', "<p>Towns saved $40,000 a year.</p>"]
+BANNERS = [
+    "",
+    '<img alt="Star">',
+    '<div class="banner">Offer: $5 a month until Friday</div>',
+    "<p>Towns saved $40,000 a year.</p>",
+]
 
 rates = st.tuples(st.integers(21, 9000), st.sampled_from(list(PERIODS)))
 plan_lists = st.dictionaries(st.sampled_from(["Starter", "Town", "County Plus", "Enterprise"]), rates, min_size=1)

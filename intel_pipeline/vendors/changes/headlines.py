@@ -16,14 +16,15 @@ _LOOSENESS = 30  # The inverse of the penalty on weights.
 # Each is a feature with a fitted weight: a banner uses such words too.
 _CUES = (
     GOVERNMENT,
+    re.compile(r"(?i)\b(?:software|product|module|platform|tool|app|portal|system|solution|assistant)\b"),
     re.compile(
         r"(?i)\b(?:introduc(?:ing|es?)|announc(?:ing|es)|launch(?:es|ed|ing)|to launch|unveil|debut|releas(?:e[sd]|ing)"
         r"|roll(?:s|ing) out|(?:now|generally) available|(?:is|['’]s) (?:here|out|live)|has arrived|just shipped|adds\b"
         r"|(?:our|a|the|all-)\s?(?:new|newest|latest)\b)|^(?:new|meet|say hello)\b"
     ),
     re.compile(
-        r"(?i)\b(?:select(?:s|ed)|cho(?:oses|se|sen)|picks|taps|(?:go|goes|went|now) live|sign(?:s|ed)|welcomes?"
-        r"|adopt(?:s|ed)|partners with|wins|awarded|now (?:serving|uses)|new(?:est)? (?:customer|client)|deploys"
+        r"(?i)\b(?:select(?:s|ed)|cho(?:oses|se|sen)|picks|taps|(?:go|goes|went|now) live|sign(?:s|ed)"
+        r"|adopt(?:s|ed)|partners with|wins|awarded|now (?:serving|uses)|(?:customer|client)(?=$|[,.!:]| in )|deploys"
         r"|implements|(?:switche[sd]|turns) to)\b"
     ),
 )
@@ -37,7 +38,7 @@ def headline_chances(sentence: str, model: str) -> dict[str, float]:
 
 @cache
 def _fitted(model: str) -> Callable[[str], dict[str, float]]:
-    """Fitted on first use, in about a second, so that it suits any embedding model."""
+    """Fitted on first use, in a second or two, so that it suits any embedding model."""
     from sklearn.feature_extraction.text import TfidfVectorizer  # Slow to import.
     from sklearn.linear_model import LogisticRegression
 

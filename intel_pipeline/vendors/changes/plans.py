@@ -113,9 +113,10 @@ def _heads(lines: Sequence[Statement], heading: int, place: int) -> bool:
 
 
 def _can_name_a_plan(other: Statement, line: Statement) -> bool:
-    if other.is_aside and not line.is_aside:
+    if not other.boxes or (other.is_aside and not line.is_aside):  # A logo has no box.
         return False
-    is_label = other.is_title or not (other.is_name or UNLISTED.fullmatch(other.text) or other.text[-1] in ".!?")
+    is_feature = other.is_name and _depth_shared(other, line) < len(other.boxes)
+    is_label = other.is_title or not (is_feature or UNLISTED.fullmatch(other.text) or other.text[-1] in ".!?")
     return is_label and other.text[0].isupper() and bool(_name(other.text))
 
 

@@ -17,7 +17,10 @@ EXECUTIVE = re.compile(
     r"\b(?:C[EFOTRPMI]O|CISO|(?i:chief(?: \w+){1,2} officer|chief executive|(?:vice )?president|chair(?:man|woman)"
     r"|managing director|general manager|head of \w+|board of directors)|[SE]?VP(?: of \w+)?)\b"
 )
-_NAME = r"[A-Z][\w.'’-]{1,30}(?: [A-Z][\w.'’-]{1,30}){0,2}"
+# In a headline, the verb after a name has a capital too.
+_VERB = r"(?:Selects|Chooses|Picks|Taps|Goes|Signs|Adopts|Partners|Deploys|Implements|Switches|Launches|Wins|Is)\b"
+_WORD = rf"(?!{_VERB}|Welcome\b)[A-Z][\w.'’-]{{1,30}}"
+_NAME = rf"{_WORD}(?: {_WORD}){{0,2}}"
 GOVERNMENT = re.compile(
     rf"\b(?:(?:City|Town|Village|County|Borough|Township|State|Commonwealth|Port|City and County) of {_NAME}"
     rf"|{_NAME} (?:County|Parish|Township|School District|(?:Housing|Transit|Water) (?:Authority|District)"

@@ -44,6 +44,46 @@ new_product:
   - The wait is over, Evidence Locker has arrived
   - Fernhill announces new cybersecurity service for local governments
   - New! Try Smart Forms, our drag-and-drop form builder
+  - "Introducing CurbSense: real-time parking availability for downtowns"
+  - "Now available: Jury Manager"
+  - New! Automated lien searches for your finance office
+  - Kestrel Civic launches wildfire evacuation software
+  - Meet Docket, the newest member of our product family
+  - Our agenda summarizer is officially out of beta
+  - Announcing Vendor Pay
+  - Aldergate unveils AI translation for 911 centers
+  - Today we're launching a pension administration module
+  - "It's here: the brand-new Inspector app"
+  - Foxglove Software adds a licensing product for cannabis regulators
+  - "Now available: crash report analytics for traffic engineers"
+  - "Just released: Tree Inventory for parks departments"
+  - Introducing Webinar Hall, a tool for virtual public hearings
+  - Mapwell Releases Next-Generation Parcel Viewer
+  - "We've added a new way to take payments: Kiosk Pay"
+  - Redfern debuts digital twin platform for sewer networks
+  - "Big news: Grant Finder has launched"
+  - "New in our lineup: Animal Services"
+  - Proud to unveil Shift Board, scheduling for firefighters
+  - Introducing LeadLine, service line inventories for water systems
+  - "Now available: Parks Reservations"
+  - New! Text message reminders for court dates
+  - Bramble Tech launches procurement marketplace
+  - Wrenfield unveils drone dispatch system for sheriffs
+  - Our new ethics filing portal is here
+  - Announcing Levy, property tax billing in the cloud
+  - Starting today, you can manage bonds with Debt Desk
+  - Halcyon Data releases open checkbook tool
+  - Meet Scout, an AI agent for records requests
+  - Cobalt Civic enters the jail software market with Custody One
+  - We just launched offline mode for inspectors
+  - Thistle Labs rolls out eviction diversion case management
+  - "Fresh from our lab: Pothole Vision"
+  - "Now available: Incident Report Writer"
+  - Pleased to introduce Benefits Screener
+  - Sign Shop, our newest module, ships this week
+  - Wrenfield Introduces Cloud-Native Dispatch
+  - "New: online marriage licenses"
+  - Bramble Tech announces a fraud detection product for state agencies
 new_customer:
   - City of Alder Falls selects Larkspur for online permitting
   - Tamarack County chooses Northbeam to modernize its records
@@ -81,6 +121,36 @@ new_customer:
   - We have signed the City of Weston
   - Larkspur welcomes Union County as a new client
   - Township of Greer went live this week
+  - Harlan County Selects Kestrel Civic for Court Management
+  - Welcome to the family, City of Pruitt!
+  - Town of Sable Point chooses Aldergate
+  - City of Monroe Heights is live with online licensing from Redfern
+  - Foxglove lands deal with State of Idaho
+  - We're delighted that Teller County is now a customer
+  - Boise picks Mapwell for parcel data
+  - Eastvale School District signs with Kestrel Civic
+  - Another go-live! Village of Oak Run is up and running
+  - Yates County moves its payroll to Aldergate
+  - Redfern chosen by City of Calder to replace its permit system
+  - "Our newest partner: Lake Township"
+  - Mapwell awarded three-year contract by Orange County
+  - Welcome, Greene County, our newest client in Ohio
+  - Summit County adopts Foxglove for elections
+  - Juniper County picks Halcyon Data for budgeting
+  - City of Tolland Selects Wrenfield to Replace Aging Dispatch System
+  - Welcome, Town of Ridgely! Thanks for choosing us
+  - Bramble Tech wins statewide deal with State of Utah
+  - Madison goes live with Cobalt Civic
+  - Fairhaven Housing Authority signs with Thistle Labs
+  - We're honored to be selected by Carver County
+  - Village of Lindy now runs its utilities on Halcyon
+  - A warm welcome to our new client, the City of Brandt
+  - Noble County deploys Wrenfield in all patrol cars
+  - City of Ames expands digital services with Bramble Tech
+  - Spokane chooses Thistle Labs for homeless services data
+  - Borough of Hatfield is our latest customer
+  - Cobalt Civic partners with Rusk County on jail modernization
+  - Ferris School District switches to Halcyon Data
 banner:
   - "Now available: the 2025 State of Local Government report"
   - Our annual impact report is now available
@@ -137,6 +207,66 @@ banner:
   - Launching our scholarship program
   - We opened a new office in Denver
   - Our quarterly magazine is now available
+  - "Now available: the 2027 digital government index"
+  - Our 2026 transparency report has arrived
+  - New! Our twelve months in pictures
+  - Introducing the 2027 Customer Advisory Day agenda
+  - "Just launched: our guide to federal grants"
+  - New! Watch our session from the league of cities meeting
+  - Welcome, Essex County! Glad you could join our open house
+  - Howdy, City of Lubbock! Find us in hall B
+  - Season's greetings from the whole team
+  - "Now live: registration for Kestrel Live"
+  - Aldergate releases its 2026 sustainability report
+  - Introducing our refreshed brand
+  - "New research: what residents want from city websites"
+  - Happy Veterans Day
+  - Welcome back, Fulton County, to the second day of training
+  - Unveiling this year's award winners
+  - "New episode: a clerk's view of AI"
+  - Our 2026 wrap-up is now available
+  - "Launching next week: a three-part webinar series"
+  - Thanks for a great user forum, Kent County
+  - New! Infographic on permit wait times
+  - "Now available: slides from our spring workshop"
+  - Redfern is turning ten
+  - We're growing, apply today
+  - Mapwell named a leader by analysts
+  - Office closed Monday for Labor Day
+  - Introducing our 2027 fellows
+  - New! Take our two-minute customer survey
+  - "Now available: our 2027 outlook for county IT"
+  - New! The year that was, in ten charts
+  - Introducing our customer conference keynote
+  - Welcome, Boone County! Lunch is served at noon
+  - "Just released: the state of permitting survey"
+  - Our annual letter is here
+  - Announcing the dates of Wrenfield World
+  - New! On-demand webinar about cyber insurance
+  - Happy Thanksgiving to our customers
+  - Welcome, City of Salem! Stop by our table at the fair
+  - Halcyon Data launches annual benchmarking report
+  - Meet our team at the clerks' convention
+  - "Now available: a playbook for ERP selection"
+  - Introducing our new headquarters
+  - "New blog post: budgeting in lean years"
+  - Greetings from sunny Pima County
+  - Bramble Tech announces scholarship winners
+  - Our spring newsletter is out
+  - Good morning, Cook County! Our roadshow starts at nine
+  - New! Read how one town went paperless
+  - Sign up for office hours
+  - Thistle Labs releases diversity report
+  - "Now available: recordings of our user day"
+  - Wrenfield earns security certification
+  - We are closed for Juneteenth
+  - Cobalt Civic wins best workplace award
+  - New year, new goals
+  - Announcing our photo contest
+  - Welcome, Ross County! We hope you enjoy the sessions
+  - Welcome, Town of Hale! See you at the reception tonight
+  - Welcome to the summit, Knox County
+  - Welcome, City of Dover! Your workshop begins at ten
 copy:
   - Permitting software for local government
   - Publish agendas and minutes in one click
@@ -193,3 +323,22 @@ copy:
   - Oakline launches investigation into security incident
   - Bug fixes and performance improvements
   - Mayors call for more transit money
+  - Manage inspections from any phone
+  - Everything your finance team needs
+  - Get new hires up to speed in a day
+  - Secure hosting with 99.9% uptime
+  - Loved by clerks in Marion County and beyond
+  - Three questions for your next software vendor
+  - Foxglove responds to service disruption
+  - Route every request to the right department
+  - One login for all your services
+  - Designed with inspectors, for inspectors
+  - Choose the modules you need
+  - Serving Texas cities since 2009
+  - What the new accessibility rule means for you
+  - Meet our leadership
+  - Senator introduces measure to fund rural broadband
+  - Council introduces a new ordinance on rentals
+  - Agency picks a new director amid staff cuts
+  - Add a new user
+  - Start a new application
