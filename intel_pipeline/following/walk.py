@@ -12,6 +12,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 from sqlalchemy import Engine
 
 from intel_pipeline.errors import UserError
+from intel_pipeline.extraction import moved
 from intel_pipeline.extraction.markup import HtmlPage, parse_page, text_of
 from intel_pipeline.extraction.rules import decode_page
 from intel_pipeline.extraction.text import to_line
@@ -25,10 +26,7 @@ from intel_pipeline.store.database import settings_of
 
 MOST_PAGES = 12
 DEEPEST = 3
-SUBJECTS: dict[Role, re.Pattern[str]] = {
-    "agendas": re.compile(r"(?i)\b(?:agendas?|minutes|meetings)\b"),
-    "bids": re.compile(r"(?i)\b(?:bids?|bidding|rf[pq]s?|solicitations?|proposals|tenders|purchasing|procurement)\b"),
-}
+SUBJECTS: dict[Role, re.Pattern[str]] = {"agendas": moved.SUBJECTS["agendas"], "bids": moved.SUBJECTS["bids"]}
 _ON_THE_WAY = re.compile(
     r"(?i)\b(?:council|clerk|board|commissioners|supervisors|government|business|finance|departments|vendors?)\b"
 )

@@ -1,6 +1,7 @@
 """Learns a listing's rules again, or proposes an API's new field mapping. What fails the gate changes nothing."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from lxml import etree
@@ -11,6 +12,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.extraction import learner
 from intel_pipeline.extraction.fit import says_it_is_empty
 from intel_pipeline.extraction.markup import HtmlPage
+from intel_pipeline.extraction.moved import word_of_a_move
 from intel_pipeline.extraction.rules import Record, Rules
 from intel_pipeline.healing import events, pages, queries, requests
 from intel_pipeline.healing.known import known_records
@@ -27,6 +29,7 @@ from intel_pipeline.sources.messages import Reply, WrongShape
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.health import relearn_requests
+from intel_pipeline.store.tables.sources import fetches
 from intel_pipeline.text.wording import counted
 
 _PROMPT_CHARACTERS = 30_000
@@ -102,6 +105,12 @@ def _relearn_listing(db: Engine, source: Source, by: str, is_manual: bool) -> Re
         return RelearnResult("unchanged", f"The page of {slug} says that it lists nothing. The rules stay.")
     with db.begin() as conn:
         fetch_id = None if present else save_unread(conn, source, reply)
+    if said := word_of_a_move(page, _last_page_read(db, source)):
+        # What is left on such a page is seldom its list. A person who asks for a relearn may still see the sample.
+        if not is_manual or learned.verdict == "refused":
+            return RelearnResult("refused", f"The page of {slug} says: “{said}” The old rules stay.")
+        doubt = f"its page says “{said}”"
+        learned = replace(learned, rules=None, records=[], proposal=learned.rules or learned.proposal, refusal=doubt)
     if learned.verdict == "refused":
         return RelearnResult(
             "refused", f"No new rules for {slug} passed the gate: {learned.refusal}. The old ones stay."
@@ -157,6 +166,12 @@ def _reads_more(new: list[Record], present: list[Record]) -> bool:
 
 def live_page(db: Engine, source: Source) -> HtmlPage:
     return page_of(source, live_reply(db, source))
+
+
+def _last_page_read(db: Engine, source: Source) -> HtmlPage | None:
+    read_well = pages.saved_pages(source.slug).where(fetches.c.outcome.in_(pages.READ_WELL))
+    with db.connect() as conn:
+        return next((page_of(source, saved) for _, saved in pages.replies(conn, read_well)), None)
 
 
 def _newest_page(db: Engine, source: Source) -> tuple[Reply, HtmlPage] | None:

@@ -136,6 +136,17 @@ def test_a_refusal_alerts_once_with_its_saved_page_and_a_passing_break_closes(db
     assert (open_incidents(db), kinds(db)[-1], len(slack.messages)) == ([], "restored", 1)
 
 
+def test_what_is_left_on_a_page_that_moved_never_goes_live(db, site, slack):
+    add_portals(db, site, "portal")
+    site.always(pages.site(f"<p>Current bids are on our new portal.</p>{pages.cards(bids(11, start=3))}"))
+    break_down(db, "portal")
+    assert relearn(db) == ["refused"] and "our new portal" in json.dumps(slack.messages)
+    with db.begin() as conn:
+        request_relearn(conn, "portal", "ana")
+    assert relearn(db) in (["proposed"], ["refused"])
+    assert (len(stored(db)), len(open_incidents(db))) == (12, 1)
+
+
 def test_civicplus_falls_back_on_the_learner_and_goes_back_with_the_same_ids(db, site):
     def own_markup(count):
         site.answer = lambda request: civicplus_bids(SUBJECTS[:count], request, closes="3/9/2026 2:00 PM")
