@@ -14,8 +14,8 @@ from intel_pipeline.healing import events, pages, queries
 from intel_pipeline.healing.known import known_records
 from intel_pipeline.healing.queries import PROBATION, RuleVersion
 from intel_pipeline.healing.reading import page_of, records_on
-from intel_pipeline.healing.rollback import withdraw_rules
-from intel_pipeline.healing.versions import LEARNED, keep_typed_rules, read_again
+from intel_pipeline.healing.rollback import read_days_again, withdraw_rules
+from intel_pipeline.healing.versions import LEARNED, keep_typed_rules
 from intel_pipeline.records import Source
 from intel_pipeline.sources.connectors.listing import rules_in
 from intel_pipeline.sources.raw import saved_reply
@@ -83,7 +83,7 @@ def _judge_source(db: Engine, slug: str) -> list[Judgement]:
                 if older:  # First rules repaired nothing, and have no incident.
                     events.record(conn, slug, "confirmed", str(one), one.version)
     if first_days:
-        read_again(db, slug, min(first_days))
+        read_days_again(db, slug, min(first_days))
     for one in ended:
         if one.outcome == "withdrawn":
             _tell_of_withdrawal(db, one)

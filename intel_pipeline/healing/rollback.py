@@ -16,8 +16,10 @@ from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.probation import withdrawn_notices
 from intel_pipeline.store.tables.health import rule_versions
 from intel_pipeline.store.tables.signals import notice_versions, notices
+from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.text.wording import counted
 
+_UNREAD = "the rules that read it were withdrawn"
 _rules, _version = rule_versions.c, notice_versions.c
 
 
@@ -57,10 +59,12 @@ def roll_back(db: Engine, slug: str, version: int | None, by: str) -> RolledBack
         if target.withdrawn_by == queries.PROBATION:  # A person's word ends a probation that went against it.
             this = (_rules.source == slug) & (_rules.version == target.version)
             conn.execute(update(rule_versions).where(this).values(standing="trusted", reason=f"{by} returned to it"))
+        returning = [one.version for one in versions if one.withdrawn_at and one.withdrawn_at == target.withdrawn_at]
         twins = [one.version for one in versions if one.version in later and one.options == target.options]
         _share_records(conn, slug, twins, target.version)
-        first_day = withdraw_rules(conn, slug, later, by, f"rolled back to version {target.version}")
-    read_again(db, slug, first_day)
+        first_day = _first_day_read(conn, slug, later + returning)
+        withdraw_rules(conn, slug, later, by, f"rolled back to version {target.version}")
+    read_days_again(db, slug, first_day)
     with db.begin() as conn:
         after = _set_aside(conn, slug)
         done = RolledBack(slug, target.version, True, len(after - before), len(before - after))
@@ -78,6 +82,16 @@ def withdraw_rules(conn: Connection, slug: str, versions: Collection[int], by: s
     lock_transaction(conn, f"normalize {slug}")
     settle_records(conn, slug)
     return first_day
+
+
+def read_days_again(db: Engine, slug: str, first_day: date) -> None:
+    """A day that only withdrawn rules could read counts as failed, until rules that read it are live."""
+    days, day = read_again(db, slug, first_day), collections.c
+    its = update(collections).where(day.source == slug, day.day >= first_day)
+    with db.begin() as conn:
+        unread = its.where(day.status == "complete", day.records > 0, day.day.not_in(days))
+        conn.execute(unread.values(status="failed", detail=_UNREAD))
+        conn.execute(its.where(day.detail == _UNREAD, day.day.in_(days)).values(status="complete", detail=None))
 
 
 def _target(slug: str, versions: Sequence[RuleVersion], live: RuleVersion | None, wanted: int | None) -> RuleVersion:

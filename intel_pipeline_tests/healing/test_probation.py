@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import insert, select, update
@@ -13,6 +14,10 @@ from intel_pipeline import clock
 from intel_pipeline.categorize.stage import days_with_unlabelled
 from intel_pipeline.decisions import decide
 from intel_pipeline.extraction import learner
+from intel_pipeline.extraction.markup import parse_page
+from intel_pipeline.following.model import Search
+from intel_pipeline.following.store import government_named, keep
+from intel_pipeline.following.trying import try_pages
 from intel_pipeline.healing import queries
 from intel_pipeline.healing.first_rules import add_and_learn
 from intel_pipeline.healing.probation import judge_probations
@@ -123,12 +128,13 @@ def question(db):
     return item
 
 
-def test_an_ask_stores_nothing_until_it_is_approved(db, portal, monkeypatch):
+def test_an_ask_stores_nothing_until_it_is_approved(db, portal, monkeypatch, console):  # noqa: F811
     doubt(monkeypatch)
     visit(db, portal, NEW, 1)
     assert [relearn(db).kind, relearn(db).kind] == ["proposed", "proposed"]
     assert (titles(db), states(db)) == (of(bids(6)), {1: "trusted"})
     assert {row["title"] for row in question(db).payload["sample"]} == of(bids(6, start=3))
+    assert console.call("GET", "/review").text.count(bids(1, start=8)[0].title) == 1
     assert told(db).count("needs your answer") == 1
     decide(db, question(db).id, True, "ann")
     assert (titles(db), states(db)[2]) == (of(bids(9)), "on probation")
@@ -153,6 +159,16 @@ def test_a_listing_that_is_added_in_doubt_waits_for_review(db, site, monkeypatch
     assert (titles(db), states(db)) == (set(), {})
     decide(db, question(db).id, True, "ann")
     assert titles(db) == of(bids(6))
+
+
+def test_a_followed_page_in_doubt_becomes_a_source_without_rules(db, site, monkeypatch):
+    doubt(monkeypatch)
+    with db.begin() as conn:
+        salem = government_named(conn, "City of Salem, OR", has_website=True)
+        visited = SimpleNamespace(url=site.url, title="Bids", page=parse_page(OLD, site.url))
+        (find,) = keep(conn, Search(salem, site.url, [try_pages(salem, "bids", [visited])]), "ann").finds
+    assert (find.outcome, find.source.config, question(db).payload["source"]) == ("added", {}, find.source.slug)
+    assert "approved in review" in find.detail
 
 
 def test_past_awards_do_not_replace_open_bids_and_a_person_is_told(db, portal):
@@ -229,6 +245,7 @@ def test_a_rollback_withdraws_once_and_a_return_brings_back(db, repaired, intel,
         assert sum(conn.scalars(COUNTED)) == counted - 2
         assert conn.execute(select(insights.c.id, insights.c.signal_ids)).all() == [("shared", [kept])]
         assert open_items(conn) == []
+    assert count(db, collections, collections.c.status == "failed") == 1
     assert stored(db, source="portal") == [signal for signal in stored(db) if signal["title"] in of(bids(6))]
     aside = {json.loads(line)["row"]["title"] for line in intel("signals", "set-aside", "portal").stdout.splitlines()}
     assert aside >= of(bids(3, start=6))
@@ -237,6 +254,7 @@ def test_a_rollback_withdraws_once_and_a_return_brings_back(db, repaired, intel,
     assert console.call("GET", f"/signals/{wrong}").status_code == 404
 
     assert roll_back(db, "portal", 2, "ann").brought_back == 3
+    assert count(db, collections, collections.c.status == "failed") == 0
     assert {signal["title"]: signal["id"] for signal in stored(db)} == before
     assert "On probation" in console.call("GET", f"/signals/{wrong}").text
     assert count(db, notice_versions, notice_versions.c.set_aside_at.is_not(None)) == 0
