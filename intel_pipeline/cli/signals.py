@@ -66,7 +66,7 @@ def set_aside_command(
             (
                 one.day,
                 f"version {' and '.join(map(str, one.read_by))} of the rules read it, and was withdrawn",
-                {name: getattr(one, name) for name in ("native_id", "title", "text", "url")},
+                {name: getattr(one, name) for name in ("native_id", "title", "text", "url", "stays")},
             )
             for one in conn.execute(withdrawn.limit(limit))
         ]

@@ -41,8 +41,7 @@ def learned_rules(learned: LearnedRules, by: str) -> NewRules:
     """The rules that the gate is sure of, or those that it asks about."""
     rules = learned.rules or learned.proposal
     assert rules is not None
-    records = (record.to_json() for record in learned.sample or learned.records)
-    sample = [{"title": redact(one["title"]), "date": one["date"], "url": one["url"]} for one in records]
+    sample = [one.to_json() | {"title": redact(one.title)} for one in learned.sample or learned.records]
     return NewRules({"rules": rules.to_json()}, LEARNED, by, round(learned.confidence, 2), sample, "probation")
 
 

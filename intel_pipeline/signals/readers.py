@@ -16,6 +16,7 @@ from intel_pipeline.signals.derive import derive
 from intel_pipeline.signals.rederive import merge_anew
 from intel_pipeline.signals.versions import Arrival
 from intel_pipeline.store.locks import lock_transaction
+from intel_pipeline.store.probation import withdrawn_notices
 from intel_pipeline.store.readings import WRITE_LOCK, refresh_readings
 from intel_pipeline.store.tables.facts import facts
 from intel_pipeline.store.tables.health import rule_versions
@@ -74,18 +75,21 @@ def bring_back_records(conn: Connection, source: Source, withdrawn: Collection[i
 
 
 def records_set_aside(slug: str) -> Select:
-    """Newest first."""
+    """Newest first. One that `stays` does so as other rules read it."""
     shown = _version["title", "text", "url", "day", "read_by"]
-    aside = select(notices.c.native_id, *shown).join_from(notice_versions, notices)
+    stays = notices.c.id.not_in(withdrawn_notices()).label("stays")
+    aside = select(notices.c.native_id, *shown, stays).join_from(notice_versions, notices)
     return aside.where(notices.c.source == slug, ~STANDS).order_by(_version.id.desc())
 
 
 def records_by_rules(conn: Connection, slug: str) -> defaultdict[int, tuple[int, int]]:
     """For each version of the rules, how many records it read, and how many of them are set aside."""
-    read = select(func.unnest(_version.read_by).label("version"), _version.notice_id, _version.set_aside_at)
+    read = select(func.unnest(_version.read_by).label("version"), _version.notice_id)
     its = read.join_from(notice_versions, notices).where(notices.c.source == slug).subquery()
     records = func.count(its.c.notice_id.distinct())
-    query = select(its.c.version, records, records.filter(its.c.set_aside_at.is_not(None))).group_by(its.c.version)
+    query = select(its.c.version, records, records.filter(its.c.notice_id.in_(withdrawn_notices()))).group_by(
+        its.c.version
+    )
     return defaultdict(lambda: (0, 0), {version: (read, aside) for version, read, aside in conn.execute(query)})
 
 

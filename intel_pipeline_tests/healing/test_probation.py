@@ -250,7 +250,8 @@ def test_a_rollback_withdraws_once_and_a_return_brings_back(db, repaired, intel,
     aside = {json.loads(line)["row"]["title"] for line in intel("signals", "set-aside", "portal").stdout.splitlines()}
     assert aside >= of(bids(3, start=6))
     assert bids(1, start=6)[0].title in console.call("GET", "/sources/portal/set-aside").text
-    assert "Return to version 2" in console.call("GET", "/sources/portal").text
+    shown = console.call("GET", "/sources/portal").text
+    assert "Return to version 2" in shown and "3 set aside" in shown
     assert console.call("GET", f"/signals/{wrong}").status_code == 404
 
     assert roll_back(db, "portal", 2, "ann").brought_back == 3

@@ -117,7 +117,7 @@ def read_set_aside(request: Request, db: Db, slug: str, page: PageNumber = 1) ->
     with db.connect() as conn:
         source = registry.get_source(conn, slug)
         rows = conn.execute(records_set_aside(slug).limit(PAGE_SIZE + 1).offset((page - 1) * PAGE_SIZE)).all()
-    return render(request, "set_aside", source=source, **one_page(rows, page))
+    return render(request, "set_aside", source=source, **one_page(list(rows), page))
 
 
 @router.post("/sources/{slug}/{action}")
