@@ -22,7 +22,8 @@ from intel_pipeline.healing import queries
 from intel_pipeline.healing.first_rules import add_and_learn
 from intel_pipeline.healing.probation import judge_probations
 from intel_pipeline.healing.relearn import run_request
-from intel_pipeline.healing.requests import request_relearn
+from intel_pipeline.healing.requests import latest_request, request_relearn
+from intel_pipeline.healing.response import request_relearning_of_misread
 from intel_pipeline.healing.rollback import roll_back
 from intel_pipeline.operations.status import last_night
 from intel_pipeline.orchestration import launch
@@ -173,7 +174,10 @@ def test_a_followed_page_in_doubt_becomes_a_source_without_rules(db, site, monke
 
 def test_past_awards_do_not_replace_open_bids_and_a_person_is_told(db, portal):
     visit(db, portal, AWARDS, 1)
-    assert relearn(db).kind == "refused"
+    with db.begin() as conn:
+        assert request_relearning_of_misread(conn) == ["portal"]
+        request_id = latest_request(conn, "portal").id
+    assert run_request(db, request_id).kind == "refused"
     with db.connect() as conn:
         night = last_night(conn)
     assert (titles(db), states(db)) == (of(bids(6)), {1: "trusted"})
