@@ -1,10 +1,12 @@
 """What a source's records looked like before its page changed."""
 
 from collections.abc import Iterable, Sequence
-from statistics import fmean
+from statistics import fmean, median_low
 
+from intel_pipeline import clock
+from intel_pipeline.extraction.learner.introductions import Introduction, introduce, title_of
 from intel_pipeline.extraction.learner.vocabulary import plain_words
-from intel_pipeline.extraction.markup import HtmlPage, lines_of
+from intel_pipeline.extraction.markup import HtmlPage, lines_of, text_of
 from intel_pipeline.extraction.rules import Record, mentions_day
 
 _FILLER = frozenset(["the", "and", "for", "of", "in", "with", "by", "is", "are", "new"])
@@ -18,6 +20,9 @@ class Earlier:
     """Few old records outlive a redesign, so this keeps their manner as well as their titles."""
 
     def __init__(self, records: Sequence[Record], page: HtmlPage | None = None) -> None:
+        self.records = list(records)
+        self.page_title = title_of(page) if page else ""
+        self.introduction = _introduction(records[0], page) if page else Introduction()
         self.titles = {record.title for record in records}
         self.words = _words(self.titles)
         self.linked = fmean(bool(record.url) for record in records)
@@ -37,9 +42,24 @@ class Earlier:
             return len(words & self.words) / len(words)
         return self.nameless if mentions_day(title) else 0
 
-    def shares_words(self, records: Sequence[Record]) -> float:
-        return fmean(bool(_words([record.text[:300]]) & self.words) for record in records)
+    def overlap(self, records: Sequence[Record]) -> float:
+        """The share of these that are known, by their link or by their title and date."""
+        known = {key for record in self.records for key in (record.url, (record.title, record.main_date)) if key}
+        return fmean(record.url in known or (record.title, record.main_date) in known for record in records)
+
+    def goes_back(self, records: Sequence[Record]) -> bool:
+        """Whether even the newest of these is past, and older than most of the earlier records."""
+        old, new = ([record.main_date for record in some if record.main_date] for some in (self.records, records))
+        return bool(old and new) and max(new) < min(median_low(old), clock.today())
 
     def were_not_records(self, records: Sequence[Record]) -> float:
         """The share of these that stood on the old page too, but not in its list: a menu or a decoy."""
         return fmean(record.title in self._other_lines for record in records)
+
+
+def _introduction(record: Record, page: HtmlPage) -> Introduction:
+    for text in page.root.xpath("//text()[contains(., $start)]", start=record.title[:25])[:5]:
+        element = text.getparent()
+        if record.title in text_of(row := next(element.iterancestors("tr", "li"), element)):
+            return introduce(row)
+    return Introduction()

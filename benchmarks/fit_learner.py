@@ -1,0 +1,205 @@
+"""Fits the page learner's gate, and measures it with each site left out in turn.
+
+    python benchmarks/fit_learner.py [--write] [--misses] [--cache FOLDER]
+
+The first run parses some 500 pages and takes minutes. Later runs read their candidates from the cache.
+"""
+
+import argparse
+import json
+import pickle
+from collections import Counter
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from learner_cases import INVENTED, all_cases, scorer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold
+
+from intel_pipeline.extraction.learner import gate
+from intel_pipeline.extraction.learner.meaning import Meaning, embedding
+from intel_pipeline.extraction.learner.verdicts import decide
+from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
+
+LABELLED_WEIGHT = 3
+RANK_C, CHANCE_C = 0.1, 0.05
+RIVALS = 8
+MOST_WRONG, LEAST_REFUSED = 0.015, 0.95
+
+
+class Page:
+    """A case with its features, each computed once for all folds."""
+
+    def __init__(self, case, meaning):
+        self.case, self._meaning, self._meanings = case, meaning, {}
+        self.weight = LABELLED_WEIGHT if case.is_labelled else 1
+        self.lists = [gate.weigh(candidate, case.earlier) for candidate in case.survey.candidates]
+        self._index = {id(one.candidate): index for index, one in enumerate(self.lists)}
+
+    def meaning(self, candidate):
+        if id(candidate) not in self._meanings:
+            self._meanings[id(candidate)] = self._meaning.of(candidate, self.case.survey.title, self.case.earlier)
+        return self._meanings[id(candidate)]
+
+    def is_right(self, one):
+        return self.case.f1[self._index[id(one.candidate)]] >= scorer.PAGE_PASS_F1
+
+    def grade(self, one):
+        """Of two right lists, the better has more of the rows, links and dates."""
+        index = self._index[id(one.candidate)]
+        return self.is_right(one) * (1 + self.case.f1[index] + 0.5 * self.case.details[index])
+
+    def pairs(self, lists):
+        """What sets the best lists apart from each worse one."""
+        grades = [self.grade(one) for one in lists]
+        if not (top := max(grades, default=0)):
+            return []
+        best = lists[grades.index(top)].features
+        worse = [one.features for one, grade in zip(lists, grades, strict=True) if grade < top - 0.1]
+        return [{name: value - other[name] for name, value in best.items()} for other in worse]
+
+    @cached_property
+    def shape_pairs(self):
+        return self.pairs(self.lists)
+
+
+def regression(rows, labels, weights, strength, is_pairs=False):
+    """Weights for the features as they are. They are scaled only for the penalty."""
+    names = sorted({name for row in rows for name in row})
+    table = np.array([[row.get(name, 0) for name in names] for row in rows])
+    scale = np.sqrt((table**2).mean(axis=0) if is_pairs else table.var(axis=0)) + 0.1
+    if is_pairs:
+        signs = np.resize([1, -1], len(table))
+        table, labels = table * signs[:, None], signs
+    model = LogisticRegression(C=strength, fit_intercept=not is_pairs, solver="newton-cholesky")
+    model.fit(table / scale, labels, sample_weight=weights)
+    fitted = dict(zip(names, (model.coef_[0] / scale).round(4).tolist(), strict=True))
+    return fitted if is_pairs else fitted | {"constant": round(float(model.intercept_[0]), 4)}
+
+
+def fit_order(pages, pairs):
+    rows = [row for some in pairs for row in some]
+    weights = [page.weight * min(1, RIVALS / len(some)) for page, some in zip(pages, pairs, strict=True) for _ in some]
+    return regression(rows, None, weights, RANK_C, is_pairs=True)
+
+
+def fit_chance(pages, bests):
+    labels = [page.is_right(best) for page, best in zip(pages, bests, strict=True)]
+    return regression([best.features for best in bests], labels, [page.weight for page in pages], CHANCE_C)
+
+
+def fit(pages):
+    """The thresholds come from chances that these pages got from models which had not seen their sites."""
+    pages = [page for page in pages if page.lists]
+    by_shape = fit_order(pages, [page.shape_pairs for page in pages])
+    shortlists = [gate.shortlist(page.lists, by_shape, page.meaning) for page in pages]
+    pairs = [page.pairs(lists) for page, lists in zip(pages, shortlists, strict=True)]
+    rank = fit_order(pages, pairs)
+    bests = [gate.best_of(lists, rank) for lists in shortlists]
+    unseen = []
+    for train, test in GroupKFold(5).split(pages, groups=[page.case.site for page in pages]):
+        weights = fit_chance([pages[i] for i in train], [bests[i] for i in train])
+        unseen += [(gate.chance(weights, bests[i].features), pages[i], bests[i]) for i in test]
+    return gate.Weights(by_shape, rank, fit_chance(pages, bests), *thresholds(unseen))
+
+
+def thresholds(unseen):
+    """The least chances that keep wrong pages under MOST_WRONG, and that refuse LEAST_REFUSED of other pages."""
+    chances = np.array([0 if best.candidate.objection else value for value, _, best in unseen])
+    weights = np.array([page.weight * (page.case.site != INVENTED) for _, page, _ in unseen])
+    wrong = np.array([not page.is_right(best) for _, page, best in unseen])
+    other = np.array([page.case.group == "others" for _, page, _ in unseen])
+    steps = [step / 100 for step in range(10, 101)]
+    sure = next(s for s in steps if s >= 0.5 and np.average(wrong & (chances >= s), weights=weights) <= MOST_WRONG)
+    ask = next(s for s in steps if np.average(chances[other] < s, weights=weights[other]) >= LEAST_REFUSED)
+    return sure, min(ask, 0.5)
+
+
+def answer(page, weights):
+    """The verdict, the chance, whether the best list is right, and that list."""
+    if not page.lists:
+        return "refused", 0.0, False, None
+    best = gate.best_of(gate.shortlist(page.lists, weights.by_shape, page.meaning), weights.rank)
+    confidence = gate.chance(weights.chance, best.features)
+    return decide(best, confidence, weights)[0], confidence, page.is_right(best), best
+
+
+def left_out(pages, folds):
+    sites = sorted({page.case.site for page in pages} - {INVENTED})
+    for fold in range(folds := folds or len(sites)):
+        aside = sites[fold::folds]
+        weights = fit([page for page in pages if page.case.site not in aside])
+        yield from ((page, *answer(page, weights)) for page in pages if page.case.site in aside)
+
+
+def report(title, results):
+    print(f"{title}: {len(results)} pages")
+    for group in ("listings", "redesigns", "others"):
+        outcomes = Counter(
+            verdict if verdict != "sure" else "right" if right else "wrong"
+            for page, verdict, _, right, _ in results
+            if page.case.group == group
+        )
+        print(
+            f"  {group}: {outcomes.total()};",
+            ", ".join(f"{outcomes[o]} {o}" for o in ("right", "wrong", "ask", "refused")),
+        )
+    chances, rights = np.array([(confidence, right) for _, _, confidence, right, _ in results]).T
+    print(f"  Brier score {np.mean((chances - rights) ** 2):.3f}")
+    for low, high in ((0, 0.2), (0.2, 0.5), (0.5, 0.8), (0.8, 0.95), (0.95, 1.01)):
+        if (band := (chances >= low) & (chances < high)).any():
+            said, were = chances[band].mean(), rights[band].mean()
+            print(f"  chance from {low}: {band.sum()} pages, said {said:.2f}, right {were:.2f}")
+
+
+def print_misses(results):
+    for page, verdict, confidence, right, best in results:
+        is_miss = verdict != "refused" if page.case.group == "others" else verdict != "sure" or not right
+        if is_miss and (page.case.is_labelled or verdict == "sure"):
+            records = best.candidate.records if best else []
+            print(
+                f"{page.case.name}: {verdict} {confidence:.2f}, right {right}, best F1 on offer "
+                f"{max(page.case.f1, default=0):.2f}, {len(records)} like {[one.title[:40] for one in records[:2]]}"
+            )
+
+
+def load_pages(cache):
+    """The pages, and a function that saves the embeddings made since."""
+    cache.mkdir(parents=True, exist_ok=True)
+    file = cache / "vectors.pickle"
+    vectors = pickle.loads(file.read_bytes()) if file.exists() else {}
+
+    def embed(texts):
+        if new := [text for text in texts if text not in vectors]:
+            vectors.update(zip(new, embedding(DEFAULT_EMBEDDING_MODEL)(new), strict=True))
+        return np.array([vectors[text] for text in texts])
+
+    meaning = Meaning(embed)
+    return [Page(case, meaning) for case in all_cases(cache)], lambda: file.write_bytes(pickle.dumps(vectors))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--write", action="store_true", help="ship the weights fitted on all pages")
+    parser.add_argument("--misses", action="store_true", help="print each miss")
+    parser.add_argument("--folds", type=int, help="leave sites out in so many groups, which is quicker")
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache" / "intel-pipeline" / "learner")
+    options = parser.parse_args()
+    pages, save_vectors = load_pages(options.cache)
+    weights = fit(pages)
+    save_vectors()
+    print(f"Sure from {weights.sure}, ask from {weights.ask}", flush=True)
+    if options.write:
+        gate.WEIGHTS_FILE.write_text(json.dumps(asdict(weights), indent=1) + "\n")
+    results = list(left_out(pages, options.folds))
+    save_vectors()
+    report("Labelled pages", [result for result in results if result[0].case.is_labelled])
+    report("Transformed and platform pages", [result for result in results if not result[0].case.is_labelled])
+    if options.misses:
+        print_misses(results)
+
+
+if __name__ == "__main__":
+    main()

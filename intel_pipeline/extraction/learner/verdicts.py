@@ -1,0 +1,46 @@
+"""From the chance that a page's best list is right to one of three answers, with its reason."""
+
+from typing import Literal
+
+from intel_pipeline.extraction.learner.gate import Weighed, Weights
+
+Verdict = Literal["sure", "ask", "refused"]
+
+_LIKELY = 0.5
+_OTHER_KINDS = {
+    "news": "news",
+    "events": "community events",
+    "staff": "people",
+    "documents": "documents",
+    "navigation": "links to other pages",
+    "parts": "the parts of one meeting or notice",
+}
+
+
+def decide(best: Weighed, confidence: float, weights: Weights) -> tuple[Verdict, str | None]:
+    """A list that is ruled out, or that has turned into history, is never sure, however well it reads."""
+    features = best.features
+    if best.candidate.objection:
+        return "refused", best.candidate.objection
+    has_turned = features.get("turned_to_awards", 0) > _LIKELY
+    if has_turned and (confidence < weights.sure or features["goes_back"] or features["says_gone"] > _LIKELY):
+        return "refused", "the rows are past awards, where open bids were"
+    if confidence < weights.ask:
+        return "refused", _doubt(best, confidence)
+    if has_turned:
+        return "ask", "the rows may be past awards, where open bids were"
+    if features.get("goes_back") and features["known_records"] < _LIKELY:
+        return "ask", "the rows are all older than the earlier records"
+    return ("sure", None) if confidence >= weights.sure else ("ask", _doubt(best, confidence))
+
+
+def _doubt(best: Weighed, confidence: float) -> str:
+    features = best.features
+    kind = max(_OTHER_KINDS, key=lambda kind: features[f"rows_{kind}"])
+    if features[f"rows_{kind}"] > features["rows_listed"]:
+        return f"the rows read like {_OTHER_KINDS[kind]}, not bids or meetings"
+    if features["contest"] > 0.3:
+        return "the page can be read in more than one way"
+    if features["dated"] < _LIKELY:
+        return "too few rows have a date"
+    return f"the chance that these rows are the page's bids or meetings is only {confidence:.0%}"
