@@ -66,6 +66,7 @@ def parse_page(markup: str, url: str) -> HtmlPage:
     return HtmlPage(root, _web_address(url, base) or url, (root.get("lang") or "").lower(), title)
 
 
+@lru_cache(maxsize=8192)
 def _web_address(base_url: str, href: str) -> str | None:
     try:
         address = urljoin(base_url, href)
@@ -85,12 +86,15 @@ def _mark_line_breaks(element: HtmlElement) -> None:
 
 
 def lines_of(node: HtmlElement | str) -> list[str]:
-    text = node if isinstance(node, str) else etree.tostring(node, method="text", encoding=str, with_tail=False)
-    return [" ".join(words) for line in text.split("\n") if (words := line.split())]
+    return [" ".join(words) for line in _raw_text(node).split("\n") if (words := line.split())]
 
 
 def text_of(node: HtmlElement | str) -> str:
-    return " ".join(lines_of(node))
+    return " ".join(_raw_text(node).split())
+
+
+def _raw_text(node: HtmlElement | str) -> str:
+    return node if isinstance(node, str) else etree.tostring(node, method="text", encoding=str, with_tail=False)
 
 
 def select(selector: str, context: HtmlElement) -> list[HtmlElement | str]:
