@@ -8,6 +8,7 @@ import typer
 
 from intel_pipeline.cli.common import say
 from intel_pipeline.errors import UserError
+from intel_pipeline.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from intel_pipeline.extraction.learner import Earlier
@@ -25,20 +26,24 @@ def learn(
         Path | None, typer.Option(metavar="OLD.json", help="That page's records, as this command prints them.")
     ] = None,
 ) -> None:
-    """Print the records of a saved listing page, and the selectors that read them, as JSON."""
+    """Print the verdict on a saved listing page, a sample and, if it is sure, the records and selectors, as JSON."""
     from intel_pipeline.extraction import learner
     from intel_pipeline.extraction.text import web_url
 
     if not web_url(url):
         raise UserError("--url must be a full address, such as https://example.gov/bids.")
-    learned = learner.learn(_read_page(page, url), _earlier(before, before_records, url))
-    if learned.refusal:
+    model = ModelSettings().embedding_model
+    learned = learner.learn(_read_page(page, url), _earlier(before, before_records, url, model), model=model)
+    if learned.verdict == "ask":
+        say(f"Not sure: {learned.refusal}. Compare the sample with the page.")
+    elif learned.verdict == "refused":
         say(f"No records: {learned.refusal}.")
     answer = {
         "verdict": learned.verdict,
         "sample": [record.to_json() for record in learned.sample],
         "records": [record.to_json() for record in learned.records],
         "rules": learned.rules and learned.rules.to_json(),
+        "proposal": learned.proposal and learned.proposal.to_json(),
         "confidence": round(learned.confidence, 2),
     }
     typer.echo(json.dumps(answer, indent=2))
@@ -58,13 +63,13 @@ def _read_page(path: Path, url: str) -> "HtmlPage":
     return parse_page(decode_page(_read(path)), url)
 
 
-def _earlier(page_path: Path | None, records_path: Path | None, url: str) -> "Earlier | None":
+def _earlier(page_path: Path | None, records_path: Path | None, url: str, model: str) -> "Earlier | None":
     from intel_pipeline.extraction import learner
     from intel_pipeline.extraction.dates import parse_instant
     from intel_pipeline.extraction.rules import Record
 
     page = _read_page(page_path, url) if page_path else None
-    records = learner.learn(page).records if page and not records_path else []
+    records = learner.learn(page, model=model).records if page and not records_path else []
     if records_path:
         try:
             stored = json.loads(_read(records_path))

@@ -116,6 +116,10 @@ def _build(one: ReadList) -> Features:
         "parts_of_rows": float(tag in _PARTS_OF_ROWS),
         "links_as_rows": float(tag == "a"),
         "joined": float(" | /" in one.rules.rows),
+        "across_tables": float(bool(one.rules.title.headers)),
+        "spare_titles": float(bool(one.rules.spare_title)),
+        "dated_by_headings": float(bool(one.rules.date_heading)),
+        "skips_undated": float(one.rules.skip_undated_rows),
         "row_lines": fmean(math.log(min(12, len(lines_of(row)) or 1)) for row in rows),
     }
 

@@ -48,7 +48,8 @@ class Mailbox(Connector):
             raise WrongShape("the e-mail has no text")
         content, sent = body.get_content(), {"sent_at": str(message["Date"] or "")}
         is_html = body.get_content_subtype() == "html"
-        if is_html and (records := learner.learn(parse_page(content, "")).records):
+        model = self.settings.embedding_model
+        if is_html and (records := learner.learn(parse_page(content, ""), model=model).records):
             # Links in e-mail pass through trackers and differ each time, so they name no record.
             return [row | sent for row in to_rows(records, {}, trust_links=False)]
         link = _LINK.search(content if not is_html else " ".join(re.findall(r'<a [^>]*href="([^"]+)', content)))
