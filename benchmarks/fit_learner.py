@@ -10,7 +10,7 @@ import json
 import pickle
 from collections import Counter
 from dataclasses import asdict
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -51,52 +51,58 @@ class Page:
         index = self._index[id(one.candidate)]
         return self.is_right(one) * (1 + self.case.f1[index] + 0.5 * self.case.details[index])
 
-    def pairs(self, lists):
-        """What sets the best lists apart from each worse one."""
-        grades = [self.grade(one) for one in lists]
-        if not (top := max(grades, default=0)):
-            return []
-        best = lists[grades.index(top)].features
-        worse = [one.features for one, grade in zip(lists, grades, strict=True) if grade < top - 0.1]
-        return [{name: value - other[name] for name, value in best.items()} for other in worse]
+    def pairs(self, lists, names):
+        """What sets the best list apart from each worse one."""
+        grades, table = np.array([self.grade(one) for one in lists]), table_of(lists, names)
+        return table[grades.argmax()] - table[grades < grades.max() - 0.1]
 
-    @cached_property
-    def shape_pairs(self):
-        return self.pairs(self.lists)
+    @cache  # noqa: B019 - pages live as long as the script.
+    def shape_tables(self, names):
+        return table_of(self.lists, names), self.pairs(self.lists, names)
+
+    def shortlist(self, by_shape):
+        """As the gate's own, but with the scores of a hundred lists in one product."""
+        scores = self.shape_tables(tuple(by_shape))[0] @ np.array(list(by_shape.values()))
+        likeliest = [self.lists[index] for index in np.argsort(-scores, kind="stable")[: gate.SHORTLIST]]
+        return gate.shortlist(likeliest, by_shape, self.meaning)
 
 
-def regression(rows, labels, weights, strength, is_pairs=False):
+def names_in(lists):
+    return tuple(sorted({name for one in lists for name in one.features}))
+
+
+def table_of(lists, names):
+    return np.array([[one.features.get(name, 0) for name in names] for one in lists])
+
+
+def regression(names, table, labels, weights, **options):
     """Weights for the features as they are. They are scaled only for the penalty."""
-    names = sorted({name for row in rows for name in row})
-    table = np.array([[row.get(name, 0) for name in names] for row in rows])
-    scale = np.sqrt((table**2).mean(axis=0) if is_pairs else table.var(axis=0)) + 0.1
-    if is_pairs:
-        signs = np.resize([1, -1], len(table))
-        table, labels = table * signs[:, None], signs
-    model = LogisticRegression(C=strength, fit_intercept=not is_pairs, solver="newton-cholesky")
-    model.fit(table / scale, labels, sample_weight=weights)
+    scale = table.std(axis=0) + 0.1
+    model = LogisticRegression(solver="newton-cholesky", **options).fit(table / scale, labels, sample_weight=weights)
     fitted = dict(zip(names, (model.coef_[0] / scale).round(4).tolist(), strict=True))
-    return fitted if is_pairs else fitted | {"constant": round(float(model.intercept_[0]), 4)}
+    return fitted | ({"constant": round(float(model.intercept_[0]), 4)} if model.fit_intercept else {})
 
 
-def fit_order(pages, pairs):
-    rows = [row for some in pairs for row in some]
+def fit_order(names, pages, pairs):
+    """Every other pair is turned round, so that the regression has two classes."""
     weights = [page.weight * min(1, RIVALS / len(some)) for page, some in zip(pages, pairs, strict=True) for _ in some]
-    return regression(rows, None, weights, RANK_C, is_pairs=True)
+    signs = np.resize([1, -1], len(weights))
+    return regression(names, np.vstack(pairs) * signs[:, None], signs, weights, C=RANK_C, fit_intercept=False)
 
 
 def fit_chance(pages, bests):
-    labels = [page.is_right(best) for page, best in zip(pages, bests, strict=True)]
-    return regression([best.features for best in bests], labels, [page.weight for page in pages], CHANCE_C)
+    names, labels = names_in(bests), [page.is_right(best) for page, best in zip(pages, bests, strict=True)]
+    return regression(names, table_of(bests, names), labels, [page.weight for page in pages], C=CHANCE_C)
 
 
 def fit(pages):
     """The thresholds come from chances that these pages got from models which had not seen their sites."""
     pages = [page for page in pages if page.lists]
-    by_shape = fit_order(pages, [page.shape_pairs for page in pages])
-    shortlists = [gate.shortlist(page.lists, by_shape, page.meaning) for page in pages]
-    pairs = [page.pairs(lists) for page, lists in zip(pages, shortlists, strict=True)]
-    rank = fit_order(pages, pairs)
+    names = names_in(page.lists[0] for page in pages)
+    by_shape = fit_order(names, pages, [page.shape_tables(names)[1] for page in pages])
+    shortlists = [page.shortlist(by_shape) for page in pages]
+    names = names_in(lists[0] for lists in shortlists)
+    rank = fit_order(names, pages, [page.pairs(lists, names) for page, lists in zip(pages, shortlists, strict=True)])
     bests = [gate.best_of(lists, rank) for lists in shortlists]
     unseen = []
     for train, test in GroupKFold(5).split(pages, groups=[page.case.site for page in pages]):
@@ -121,7 +127,7 @@ def answer(page, weights):
     """The verdict, the chance, whether the best list is right, and that list."""
     if not page.lists:
         return "refused", 0.0, False, None
-    best = gate.best_of(gate.shortlist(page.lists, weights.by_shape, page.meaning), weights.rank)
+    best = gate.best_of(page.shortlist(weights.by_shape), weights.rank)
     confidence = gate.chance(weights.chance, best.features)
     return decide(best, confidence, weights)[0], confidence, page.is_right(best), best
 
@@ -165,10 +171,10 @@ def print_misses(results):
             )
 
 
-def load_pages(cache):
+def load_pages(folder):
     """The pages, and a function that saves the embeddings made since."""
-    cache.mkdir(parents=True, exist_ok=True)
-    file = cache / "vectors.pickle"
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / "vectors.pickle"
     vectors = pickle.loads(file.read_bytes()) if file.exists() else {}
 
     def embed(texts):
@@ -177,7 +183,7 @@ def load_pages(cache):
         return np.array([vectors[text] for text in texts])
 
     meaning = Meaning(embed)
-    return [Page(case, meaning) for case in all_cases(cache)], lambda: file.write_bytes(pickle.dumps(vectors))
+    return [Page(case, meaning) for case in all_cases(folder)], lambda: file.write_bytes(pickle.dumps(vectors))
 
 
 def main():
