@@ -10,11 +10,12 @@ import json
 import pickle
 from collections import Counter
 from dataclasses import asdict
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from learner_cases import INVENTED, all_cases, scorer
+from learner_features import OF_THE_READING, SIGNS
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
@@ -23,10 +24,10 @@ from intel_pipeline.extraction.learner.meaning import Meaning, embedding
 from intel_pipeline.extraction.learner.verdicts import decide
 from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
 
-LABELLED_WEIGHT = 3
-RANK_C, CHANCE_C = 0.1, 0.05
+REAL_WEIGHT, VARIANT_WEIGHT = 3, 0.7
+RANK_C, CHANCE_C = 0.1, 0.5
 RIVALS = 8
-MOST_WRONG, LEAST_REFUSED = 0.015, 0.95
+MOST_WRONG, LEAST_REFUSED = 0.02, 0.95
 
 
 class Page:
@@ -34,8 +35,9 @@ class Page:
 
     def __init__(self, case, meaning):
         self.case, self._meaning, self._meanings = case, meaning, {}
-        self.weight = LABELLED_WEIGHT if case.is_labelled else 1
-        self.lists = [gate.weigh(candidate, case.earlier) for candidate in case.survey.candidates]
+        is_real = case.is_labelled or case.name.endswith("/before")
+        self.weight = REAL_WEIGHT if is_real else VARIANT_WEIGHT if case.is_variant else 1
+        self.lists = gate.weigh(case.survey.candidates, case.earlier)
         self._index = {id(one.candidate): index for index, one in enumerate(self.lists)}
 
     def meaning(self, candidate):
@@ -56,19 +58,19 @@ class Page:
         grades, table = np.array([self.grade(one) for one in lists]), table_of(lists, names)
         return table[grades.argmax()] - table[grades < grades.max() - 0.1]
 
-    @cache  # noqa: B019 - pages live as long as the script.
-    def shape_tables(self, names):
-        return table_of(self.lists, names), self.pairs(self.lists, names)
+    @cached_property
+    def shape_tables(self):
+        return table_of(self.lists, SIGNS), self.pairs(self.lists, SIGNS)
 
     def shortlist(self, by_shape):
         """As the gate's own, but with the scores of a hundred lists in one product."""
-        scores = self.shape_tables(tuple(by_shape))[0] @ np.array(list(by_shape.values()))
+        scores = self.shape_tables[0] @ np.array([by_shape.get(name, 0) for name in SIGNS])
         likeliest = [self.lists[index] for index in np.argsort(-scores, kind="stable")[: gate.SHORTLIST]]
         return gate.shortlist(likeliest, by_shape, self.meaning)
 
 
 def names_in(lists):
-    return tuple(sorted({name for one in lists for name in one.features}))
+    return tuple(sorted({name for one in lists for name in one.features} & SIGNS.keys()))
 
 
 def table_of(lists, names):
@@ -76,10 +78,15 @@ def table_of(lists, names):
 
 
 def regression(names, table, labels, weights, **options):
-    """Weights for the features as they are. They are scaled only for the penalty."""
-    scale = table.std(axis=0) + 0.1
-    model = LogisticRegression(solver="newton-cholesky", **options).fit(table / scale, labels, sample_weight=weights)
-    fitted = dict(zip(names, (model.coef_[0] / scale).round(4).tolist(), strict=True))
+    """Weights for the features as they are. One that comes out with the wrong sign is dropped, and the rest refitted."""
+    scale, signs = np.maximum(table.std(axis=0), 0.3), np.array([SIGNS[name] for name in names])
+    model, kept = LogisticRegression(solver="newton-cholesky", **options), np.arange(len(names))
+    while True:
+        model.fit(table[:, kept] / scale[kept], labels, sample_weight=weights)
+        if (is_sound := model.coef_[0] * signs[kept] >= 0).all():
+            break
+        kept = kept[is_sound]
+    fitted = {names[i]: round(float(weight / scale[i]), 4) for i, weight in zip(kept, model.coef_[0], strict=True)}
     return fitted | ({"constant": round(float(model.intercept_[0]), 4)} if model.fit_intercept else {})
 
 
@@ -90,30 +97,38 @@ def fit_order(names, pages, pairs):
     return regression(names, np.vstack(pairs) * signs[:, None], signs, weights, C=RANK_C, fit_intercept=False)
 
 
-def fit_chance(pages, bests):
-    names, labels = names_in(bests), [page.is_right(best) for page, best in zip(pages, bests, strict=True)]
-    return regression(names, table_of(bests, names), labels, [page.weight for page in pages], C=CHANCE_C)
+def fit_chances(judged):
+    """The weights of `kind`, from right lists against other pages, and of `reading`, from listings alone."""
+
+    def fit_on(some, names):
+        labels, weights = zip(*((page.is_right(best), page.weight) for page, best in some), strict=True)
+        return regression(names, table_of([best for _, best in some], names), labels, weights, C=CHANCE_C)
+
+    kinds = [(page, best) for page, best in judged if page.is_right(best) or page.case.group == "others"]
+    readings = [(page, best) for page, best in judged if page.case.group != "others"]
+    return fit_on(kinds, names_in(best for _, best in judged)), fit_on(readings, OF_THE_READING)
 
 
 def fit(pages):
     """The thresholds come from chances that these pages got from models which had not seen their sites."""
     pages = [page for page in pages if page.lists]
     names = names_in(page.lists[0] for page in pages)
-    by_shape = fit_order(names, pages, [page.shape_tables(names)[1] for page in pages])
+    columns = [list(SIGNS).index(name) for name in names]
+    by_shape = fit_order(names, pages, [page.shape_tables[1][:, columns] for page in pages])
     shortlists = [page.shortlist(by_shape) for page in pages]
     names = names_in(lists[0] for lists in shortlists)
     rank = fit_order(names, pages, [page.pairs(lists, names) for page, lists in zip(pages, shortlists, strict=True)])
     bests = [gate.best_of(lists, rank) for lists in shortlists]
     unseen = []
     for train, test in GroupKFold(5).split(pages, groups=[page.case.site for page in pages]):
-        weights = fit_chance([pages[i] for i in train], [bests[i] for i in train])
-        unseen += [(gate.chance(weights, bests[i].features), pages[i], bests[i]) for i in test]
-    return gate.Weights(by_shape, rank, fit_chance(pages, bests), *thresholds(unseen))
+        weights = fit_chances([(pages[i], bests[i]) for i in train])
+        unseen += [(gate.confidence(*weights, bests[i]), pages[i], bests[i]) for i in test]
+    return gate.Weights(by_shape, rank, *fit_chances(list(zip(pages, bests, strict=True))), *thresholds(unseen))
 
 
 def thresholds(unseen):
     """The least chances that keep wrong pages under MOST_WRONG, and that refuse LEAST_REFUSED of other pages."""
-    chances = np.array([0 if best.candidate.objection else value for value, _, best in unseen])
+    chances = np.array([value for value, _, _ in unseen])
     weights = np.array([page.weight * (page.case.site != INVENTED) for _, page, _ in unseen])
     wrong = np.array([not page.is_right(best) for _, page, best in unseen])
     other = np.array([page.case.group == "others" for _, page, _ in unseen])
@@ -128,7 +143,7 @@ def answer(page, weights):
     if not page.lists:
         return "refused", 0.0, False, None
     best = gate.best_of(page.shortlist(weights.by_shape), weights.rank)
-    confidence = gate.chance(weights.chance, best.features)
+    confidence = gate.confidence(weights.kind, weights.reading, best)
     return decide(best, confidence, weights)[0], confidence, page.is_right(best), best
 
 
@@ -154,6 +169,9 @@ def report(title, results):
         )
     chances, rights = np.array([(confidence, right) for _, _, confidence, right, _ in results]).T
     print(f"  Brier score {np.mean((chances - rights) ** 2):.3f}")
+    for least in (0.5, 0.7, 0.8, 0.9):
+        passed = np.array([right for _, _, confidence, right, _ in results if confidence >= least], dtype=bool)
+        print(f"  were it sure from {least}: {passed.sum()} right, {(~passed).sum()} wrong")
     for low, high in ((0, 0.2), (0.2, 0.5), (0.5, 0.8), (0.8, 0.95), (0.95, 1.01)):
         if (band := (chances >= low) & (chances < high)).any():
             said, were = chances[band].mean(), rights[band].mean()

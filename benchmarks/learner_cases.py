@@ -36,7 +36,7 @@ OTHER_PLATFORM_PAGES = [
     "escribe/bakersfield-ca_meeting",
 ]
 # A change to any other file of `extraction` makes new candidates.
-AFTER_THE_SURVEY = ("gate.py", "meaning.py", "verdicts.py", "__init__.py")
+AFTER_THE_SURVEY = ("doubts.py", "gate.py", "meaning.py", "verdicts.py", "__init__.py")
 
 
 @dataclass
@@ -52,6 +52,12 @@ class Case:
     details: list[float]
     is_labelled: bool = False
 
+    @property
+    def is_variant(self):
+        """Whether something else was put in the place of a real page's list."""
+        label = self.name.partition("/")[2]
+        return self.site != INVENTED and label not in ("", "before", "alone", "scrambled", "after a listing")
+
 
 def all_cases(cache):
     code = sorted(Path(REPOSITORY, "intel_pipeline/extraction").rglob("*.py"))
@@ -66,8 +72,27 @@ def all_cases(cache):
         return pickle.loads(file.read_bytes())
 
     folders = [path.parent for path in sorted(SHARED.glob("*listings/*/expected.json"))]
-    cases = [case for folder in folders for case in cached(folder.name, _from_folder, folder)]
+    cases = [case for folder in folders for case in _well_labelled(cached(folder.name, _from_folder, folder))]
     return cases + cached("platforms", _from_platforms) + cached(INVENTED, _invented)
+
+
+def _well_labelled(cases):
+    """Where the page has more meetings or bids outside the list that was cut out, no label of a variant holds."""
+    swapped = [case for case in cases if case.name.endswith(("/news instead", "/another list instead"))]
+    listed = [
+        {
+            tuple(one.records)
+            for one in case.survey.candidates
+            if len(one.records) > 1
+            and not one.objection
+            and one.shape["dated"] > 0.8
+            and max(one.shape["trade_words"], one.shape["title_is_date"]) > 0.5
+        }
+        for case in swapped
+    ]
+    if listed and set.intersection(*listed):
+        return [case for case in cases if not case.is_variant]
+    return cases
 
 
 def _site(name):

@@ -50,10 +50,10 @@ def learn(
         return LearnedRules(refusal="the page has no repeated rows")
     weights = gate.fitted_weights()
     meaning = Meaning(embedding(model))
-    lists = [gate.weigh(candidate, earlier) for candidate in found.candidates]
+    lists = gate.weigh(found.candidates, earlier)
     lists = gate.shortlist(lists, weights.by_shape, lambda candidate: meaning.of(candidate, found.title, earlier))
     best = gate.best_of(lists, weights.rank)
-    confidence = gate.chance(weights.chance, best.features)
+    confidence = gate.confidence(weights.kind, weights.reading, best)
     verdict, reason = decide(best, confidence, weights)
     rules, records = best.candidate.rules, best.candidate.records
     if verdict == "sure":

@@ -12,24 +12,27 @@ from functools import cache
 from pathlib import Path
 from statistics import fmean
 
+from intel_pipeline.extraction.learner.doubts import title_doubts
 from intel_pipeline.extraction.learner.earlier import Earlier
 from intel_pipeline.extraction.learner.shape import Features, spread
 from intel_pipeline.extraction.learner.survey import Candidate
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-SHORTLIST = 5
+SHORTLIST = 6
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Three linear models, and the least chances for `sure` and for `ask`.
+    """Four linear models, and the least chances for `sure` and for `ask`.
 
-    `by_shape` picks the few lists that are worth embedding, `rank` orders those, and `chance` judges the first.
+    `by_shape` picks the few lists that are worth embedding, and `rank` orders those. `kind` judges whether the first
+    lists bids or meetings, and `reading` whether it has the right rows and titles if the page does.
     """
 
     by_shape: Features
     rank: Features
-    chance: Features
+    kind: Features
+    reading: Features
     sure: float
     ask: float
 
@@ -55,9 +58,17 @@ def chance(weights: Features, features: Features) -> float:
     return (1 + math.tanh(score(weights, features | {"constant": 1}) / 2)) / 2
 
 
-def weigh(candidate: Candidate, earlier: Earlier | None) -> Weighed:
+def confidence(kind: Features, reading: Features, best: Weighed) -> float:
+    return 0 if best.candidate.objection else chance(kind, best.features) * chance(reading, best.features)
+
+
+def weigh(candidates: Sequence[Candidate], earlier: Earlier | None) -> list[Weighed]:
     """All that can be told without embeddings."""
-    features = candidate.shape | {"ruled_out": float(bool(candidate.objection))}
+    return [_weigh(candidate, candidates, earlier) for candidate in candidates]
+
+
+def _weigh(candidate: Candidate, others: Sequence[Candidate], earlier: Earlier | None) -> Weighed:
+    features = candidate.shape | title_doubts(candidate, others) | {"ruled_out": float(bool(candidate.objection))}
     if earlier:
         records = spread(candidate.records, 24)
         features |= {

@@ -54,12 +54,14 @@ class Meaning:
 
     def of(self, candidate: Candidate, page_title: str, earlier: Earlier | None) -> Features:
         first, last = candidate.introductions
-        rows = self._likeliest("rows", [record.text for record in spread(candidate.records, _SAMPLE_ROWS)])
+        sample = spread(candidate.records, _SAMPLE_ROWS)
+        rows = self._likeliest("rows", [record.text for record in sample])
+        titles = self._likeliest("rows", [record.title for record in sample])
         heading = self._likeliest("headings", [first.heading])
         page = self._likeliest("headings", [page_title])
         features = {
             f"{view}_{kind}": value
-            for view, kinds in (("rows", rows), ("heading", heading), ("page", page))
+            for view, kinds in (("rows", rows), ("titles", titles), ("heading", heading), ("page", page))
             for kind, value in [*kinds.items(), ("listed", sum(kinds[kind] for kind in _LISTED))]
         }
         features["says_gone"] = max(self._likeliest("lines", [line])["gone"] for line in first.lines or [""])

@@ -93,9 +93,9 @@ def test_a_chance_is_a_probability_that_grows_with_the_evidence(value, more):
 def test_every_fitted_weight_has_a_feature():
     found, earlier = survey(parse_page(LISTINGS["cards"](bids()), URL)), before(bids())
     meaning, weights = Meaning(embedding(DEFAULT_EMBEDDING_MODEL)), gate.fitted_weights()
-    lists = [gate.weigh(candidate, earlier) for candidate in found.candidates]
+    lists = gate.weigh(found.candidates, earlier)
     lists = gate.shortlist(lists, weights.by_shape, lambda candidate: meaning.of(candidate, found.title, earlier))
-    assert {*gate.best_of(lists, weights.rank).features, "constant"} >= {*weights.rank, *weights.chance}
+    assert {*gate.best_of(lists, weights.rank).features, "constant"} >= {*weights.rank, *weights.kind, *weights.reading}
 
 
 def test_some_real_pages(shared_data, intel, monkeypatch, tmp_path):
