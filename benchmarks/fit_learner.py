@@ -24,8 +24,8 @@ from intel_pipeline.extraction.learner.meaning import Meaning, embedding
 from intel_pipeline.extraction.learner.verdicts import decide
 from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
 
-REAL_WEIGHT, VARIANT_WEIGHT = 3, 0.7
-RANK_C, CHANCE_C = 0.1, 0.5
+REAL_WEIGHT, VARIANT_WEIGHT = 3, 0.5
+RANK_C, CHANCE_C = 0.03, 1
 RIVALS = 8
 MOST_WRONG, LEAST_REFUSED = 0.02, 0.95
 
@@ -78,7 +78,7 @@ def table_of(lists, names):
 
 
 def regression(names, table, labels, weights, **options):
-    """Weights for the features as they are. One that comes out with the wrong sign is dropped, and the rest refitted."""
+    """Weights for the features as they are. One with the wrong sign is dropped, and the rest refitted."""
     scale, signs = np.maximum(table.std(axis=0), 0.3), np.array([SIGNS[name] for name in names])
     model, kept = LogisticRegression(solver="newton-cholesky", **options), np.arange(len(names))
     while True:

@@ -19,6 +19,7 @@ from intel_pipeline.extraction.learner.survey import Candidate
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 SHORTLIST = 6
+_CLEAR_LEAD = 5
 
 
 @dataclass(frozen=True)
@@ -93,12 +94,9 @@ def best_of(lists: Sequence[Weighed], rank: Features) -> Weighed:
     scores = [score(rank, one.features) for one in lists]
     top = max(scores)
     best = lists[scores.index(top)]
-    odds = [math.exp(value - top) for value in scores]
-    rivals = sum(odd for odd, one in zip(odds, lists, strict=True) if not _agree(best.candidate, one.candidate))
-    contest = rivals / sum(odds)
-    return Weighed(
-        best.candidate, best.features | {"rank": top, "contest": contest, "log_contest": math.log(contest + 0.02)}
-    )
+    gaps = [top - value for value, one in zip(scores, lists, strict=True) if not _agree(best.candidate, one.candidate)]
+    contest = sum(math.exp(-gap) for gap in gaps) / sum(math.exp(value - top) for value in scores)
+    return Weighed(best.candidate, best.features | {"rank": top, "contest": contest, "lead": min([*gaps, _CLEAR_LEAD])})
 
 
 def _agree(one: Candidate, other: Candidate) -> bool:

@@ -16,9 +16,6 @@ PROCUREMENT = _any_of(
     r"|awards?|lettings?|grants?|opportunit\w+|supply|licita\w+|ausschreibung\w*|marchés?|hange\w*|nabav\w+)\b"
 )
 MEETING = _any_of(r"\b(meetings?|agendas?|minutes|hearings?|committees?|council|board|commission|session|workshop)\b")
-ASIDE = _any_of(
-    r"\b(news|story|stories|blog|press|tweets?|related|recent posts|also like|popular|comments|attachments)\b"
-)
 
 TITLE_LABEL = _any_of(r"title|titre|t[ií]tulo|subject|objet|heading|headline|naziv|nimetus|tajuk|件名")
 RECORD_LABEL = _any_of(r"^(?:(?:bid|solicitation|tender|opportunity|rf[pq]|notice)s?\W*)+$")
@@ -54,7 +51,7 @@ _CALENDAR_WORDS = _any_of(
     r"|(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?"
     r"|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b"
 )
-_BUTTON_WORDS = frozenset(
+BUTTON_WORDS = frozenset(
     """a accessible active addendum agenda agendas and apply approved audio available awarded calendar canceled
     cancelled click closed detail details doc document documents docx download draft file for full here html
     info information kb learn link listen live materials mb media minutes more no not notice now open or packet
@@ -85,7 +82,7 @@ def is_on_topic(text: str) -> bool:
 
 def is_button(text: str) -> bool:
     words = plain_words(text)
-    return bool(words) and all(word in _BUTTON_WORDS or word == "meeting" for word in words)
+    return bool(words) and all(word in BUTTON_WORDS or word == "meeting" for word in words)
 
 
 def is_place(text: str) -> bool:
