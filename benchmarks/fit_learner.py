@@ -24,8 +24,8 @@ from intel_pipeline.extraction.learner.meaning import Meaning, embedding
 from intel_pipeline.extraction.learner.verdicts import decide
 from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
 
-REAL_WEIGHT, VARIANT_WEIGHT = 3, 0.5
-RANK_C, CHANCE_C = 0.03, 1
+WHOLE_WEIGHT, VARIANT_WEIGHT = 3, 0.5
+RANK_C, CHANCE_C = 0.03, 0.3
 RIVALS = 8
 MOST_WRONG, LEAST_REFUSED = 0.02, 0.95
 
@@ -35,8 +35,8 @@ class Page:
 
     def __init__(self, case, meaning):
         self.case, self._meaning, self._meanings = case, meaning, {}
-        is_real = case.is_labelled or case.name.endswith("/before")
-        self.weight = REAL_WEIGHT if is_real else VARIANT_WEIGHT if case.is_variant else 1
+        is_whole = case.is_labelled or case.site == INVENTED or case.name.endswith("/before")
+        self.weight = WHOLE_WEIGHT if is_whole else VARIANT_WEIGHT if case.is_variant else 1
         self.lists = gate.weigh(case.survey.candidates, case.earlier)
         self._index = {id(one.candidate): index for index, one in enumerate(self.lists)}
 

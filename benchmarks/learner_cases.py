@@ -73,7 +73,17 @@ def all_cases(cache):
 
     folders = [path.parent for path in sorted(SHARED.glob("*listings/*/expected.json"))]
     cases = [case for folder in folders for case in _well_labelled(cached(folder.name, _from_folder, folder))]
-    return cases + cached("platforms", _from_platforms) + cached(INVENTED, _invented)
+    cases += cached("platforms", _from_platforms) + cached(INVENTED, _invented)
+    return cases + [twin for case in cases for twin in _with_known_records(case)]
+
+
+def _with_known_records(case):
+    """The same page as a redesign that kept half of its records, as one found the next day does."""
+    is_chosen = case.site == INVENTED or case.name.endswith("/decoy")
+    if is_chosen and case.group == "listings" and max(case.f1, default=0) == 1:
+        records = case.survey.candidates[case.f1.index(1)].records
+        earlier = Earlier(records[: len(records) // 2 + 1])
+        yield replace(case, name=f"{case.name}, half known", group="redesigns", earlier=earlier)
 
 
 def _well_labelled(cases):

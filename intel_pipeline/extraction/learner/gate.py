@@ -20,6 +20,7 @@ from intel_pipeline.extraction.learner.survey import Candidate
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 SHORTLIST = 6
 _CLEAR_LEAD = 5
+_ODDS = 6  # For each point of rank. More than e, since the penalty on the weights shrinks every gap.
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def _weigh(candidate: Candidate, others: Sequence[Candidate], earlier: Earlier |
         features |= {
             "has_earlier": 1,
             "known_records": earlier.overlap(records),
+            "known_titles": min(1, 3 * fmean(record.title in earlier.titles for record in records)),
             "earlier_words": earlier.title_likeness([record.title for record in records]),
             "stood_beside_earlier": earlier.were_not_records(records),
             "lost_links": max(0, earlier.linked - features["linked"]),
@@ -95,7 +97,7 @@ def best_of(lists: Sequence[Weighed], rank: Features) -> Weighed:
     top = max(scores)
     best = lists[scores.index(top)]
     gaps = [top - value for value, one in zip(scores, lists, strict=True) if not _agree(best.candidate, one.candidate)]
-    contest = sum(math.exp(-gap) for gap in gaps) / sum(math.exp(value - top) for value in scores)
+    contest = sum(_ODDS**-gap for gap in gaps) / sum(_ODDS ** (value - top) for value in scores)
     return Weighed(best.candidate, best.features | {"rank": top, "contest": contest, "lead": min([*gaps, _CLEAR_LEAD])})
 
 

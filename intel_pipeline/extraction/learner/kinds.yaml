@@ -8,6 +8,22 @@ rows:
     - Building roof and HVAC replacement
     - Purchase of vehicles, parts and materials
     - Cleaning, landscaping and waste collection services
+    - Street resurfacing and sidewalk improvements, phase 2
+    - Water main and pump station rehabilitation
+    - Engineering and architectural design services for a bridge
+    - Professional auditing, legal and actuarial services
+    - Custodial and security guard services
+    - Fuel, chemicals, asphalt and aggregates
+    - Police radios, cameras and uniforms
+    - Billing, payment and records management system
+    - Dump truck, mower and fleet tires
+    - Tree removal and grounds maintenance
+    - Park shelter, fencing and playground installation
+    - Printing, staffing and language services
+    - Network hardware and cloud licences
+    - Demolition and renovation of a facility
+    - Feasibility study and master plan consultant
+    - Food, medical and office supplies
   meetings:
     - City Council Regular Meeting March 3, 2025 6:00 PM Agenda Minutes Video
     - Board of Directors meeting
@@ -15,6 +31,11 @@ rows:
     - Finance Committee, special session, cancelled
     - Tuesday, March 3, 2025
     - 3/3/2025 Agenda Minutes
+    - Board of Trustees work session
+    - Zoning Board of Appeals
+    - Advisory committee and subcommittee
+    - Notice of cancellation of the regular meeting
+    - Jan. 3
   awards:
     - Paving contract awarded to Smith Construction Inc. for $120,000
     - Bid tabulation and notice of award
@@ -26,6 +47,21 @@ rows:
     - Police investigate crash, road closed this weekend
     - Students and teachers honored, win national prize
     - Residents urged to prepare for storm, offices closed for holiday
+    - Council votes to raise rates, officials say
+    - Department launches campaign and invites residents to take part
+    - Governor appoints new chief, thanks outgoing leader
+    - Trash pickup will be delayed this week
+    - Town gets $2 million to fix its streets
+    - Tips for staying safe this summer
+    - Board adopts plan, elects new president
+    - Workers complete repairs ahead of schedule
+    - Lane closures expected to cause delays
+    - What you need to know about the new rules
+    - Neighbors help clean up the river
+    - We want your feedback, take our poll
+    - Shelters open as cold weather arrives
+    - Longtime employee retires after thirty years
+    - Water notice ends for customers
   events:
     - Family story time and crafts for kids at the library, Saturday 10 AM
     - Summer concert, festival and fun run
@@ -34,6 +70,7 @@ rows:
     - John Smith, Director, 555-0100, jsmith@example.org
     - Council Member Maria Garcia, District 4, term ends 2027
     - Dr. A. Kumar, Senior Officer
+    - Now hiring a full-time clerk, technician or engineer. Apply by March 3
   documents:
     - Annual financial report and adopted budget (PDF, 2 MB)
     - Permit application form, policy and user guide. Download
@@ -55,6 +92,9 @@ headings:
     - Bids and RFPs
     - Current open solicitations
     - Tenders
+    - Open opportunities
+    - Requests for proposals and quotes
+    - Doing business with us
     - Procurement and contracting opportunities
     - Purchasing, bid postings
   meetings:
@@ -75,12 +115,14 @@ headings:
     - Latest news
     - Press releases
     - Newsroom, blog, announcements
+    - Highlights, updates and featured
     - Related stories and videos
   staff:
     - Staff directory
     - Members and officials
     - Our people, contact us
-    - Job openings and careers
+    - Jobs and employment
+    - Vacant positions
   documents:
     - Forms, reports and publications
     - Attachments and related documents

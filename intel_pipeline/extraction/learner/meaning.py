@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 
 from intel_pipeline import embedder
+from intel_pipeline.extraction.learner import vocabulary as words
 from intel_pipeline.extraction.learner.earlier import Earlier
 from intel_pipeline.extraction.learner.introductions import Introduction
 from intel_pipeline.extraction.learner.shape import Features, spread
@@ -23,6 +24,7 @@ _LISTED = ("bids", "meetings")
 _SAMPLE_ROWS = 4
 _LONGEST_ROW = 140
 _SHARPNESS = 15
+_SHORTEST_SENTENCE = 4
 
 
 @cache
@@ -64,7 +66,9 @@ class Meaning:
             for view, kinds in (("rows", rows), ("titles", titles), ("heading", heading), ("page", page))
             for kind, value in [*kinds.items(), ("listed", sum(kinds[kind] for kind in _LISTED))]
         }
-        features["says_gone"] = max(self._likeliest("lines", [line])["gone"] for line in first.lines or [""])
+        sentences = [line for line in first.lines if len(line.split()) >= _SHORTEST_SENTENCE]
+        features["says_gone"] = max((self._likeliest("lines", [line])["gone"] for line in sentences), default=0)
+        features["introduced_as_listed"] = max(features["heading_listed"], features["page_listed"])
         features["awarded"] = max(self._awarded(first), self._awarded(last))
         if earlier:
             features |= self._change(candidate.records, rows, features["awarded"], earlier)
@@ -83,7 +87,11 @@ class Meaning:
 
     def _awarded(self, introduction: Introduction) -> float:
         """How surely these words introduce purchases that are over."""
-        by_heading = self._likeliest("headings", [introduction.heading])["awards"]
+        heading = introduction.heading
+        # Embeddings put "closed bids" next to "open bids".
+        if words.PROCUREMENT.search(heading) and words.OVER.search(heading) and not words.STILL_OPEN.search(heading):
+            return 1
+        by_heading = self._likeliest("headings", [heading])["awards"]
         return max(by_heading, self._likeliest("columns", [introduction.columns])["awards"])
 
     def _likeliest(self, view: str, texts: Sequence[str]) -> Features:

@@ -17,6 +17,9 @@ PROCUREMENT = _any_of(
 )
 MEETING = _any_of(r"\b(meetings?|agendas?|minutes|hearings?|committees?|council|board|commission|session|workshop)\b")
 
+OVER = _any_of(r"\b(closed|awarded|expired|past|previous|archived?)\b")
+STILL_OPEN = _any_of(r"\b(open|current|active)\b")
+
 TITLE_LABEL = _any_of(r"title|titre|t[ií]tulo|subject|objet|heading|headline|naziv|nimetus|tajuk|件名")
 RECORD_LABEL = _any_of(r"^(?:(?:bid|solicitation|tender|opportunity|rf[pq]|notice)s?\W*)+$")
 NAME_LABEL = _any_of(r"name|description|project|meeting|event|committee|body|summary|\bwork\b|item|service")

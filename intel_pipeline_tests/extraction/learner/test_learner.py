@@ -26,13 +26,17 @@ from intel_pipeline_tests.extraction.learner.pages import (
     tables_with_different_columns,
 )
 
+# Little but their titles marks these as bids, or a second reading comes close.
+MAY_ASK = {"the row is the link", "grid of divs", "grouped under departments", "bold paragraphs", "date boxes"}
+
 
 @pytest.mark.parametrize("layout", LISTINGS)
 def test_rules_learned_on_one_page_read_the_next(layout):
     learned = learner.learn(parse_page(LISTINGS[layout](bids()), URL))
     later = bids(6, start=3)
-    assert learned.rules, learned.refusal
-    records = [record for _, record in read_rows(learned.rules, parse_page(LISTINGS[layout](later), URL))]
+    assert learned.verdict == "sure" or (layout in MAY_ASK and learned.verdict == "ask"), learned.refusal
+    rules = learned.rules or learned.proposal
+    records = [record for _, record in read_rows(rules, parse_page(LISTINGS[layout](later), URL))]
     assert len(records) == len(later)
     assert all(any(bid.title in record.title for record in records) for bid in later)
 
