@@ -21,6 +21,7 @@ from intel_pipeline.sources.client import FetchError, Stopped
 from intel_pipeline.sources.fetching.addresses import site_of
 from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.sources.switch import describe_status, why_all_stopped
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.governments import government_directories
 
 MOST_TENANTS = 10
@@ -178,7 +179,8 @@ class _Searcher:
         if self.found.has(role):
             return
         taken = {page_key(find.url) for find in self.found.finds if find.outcome == "new"}
-        if find := try_pages(self.government, role, (page for page in fresh if page_key(page.url) not in taken)):
+        untried = (page for page in fresh if page_key(page.url) not in taken)
+        if find := try_pages(self.government, role, untried, settings_of(self.db).embedding_model):
             self.found.finds = [one for one in self.found.finds if page_key(one.url) != page_key(find.url)] + [find]
         else:
             unread = [(url, why) for url, (subject, why) in site.unread.items() if subject == role]

@@ -74,15 +74,15 @@ def try_budget(db: Engine, government: Buyer, url: str, named: str | None) -> Fi
     return Find("budget", OWN_PAGE, url, "new", "", source, tuple(map(_sample, notices)))
 
 
-def try_pages(government: Buyer, role: Role, pages: Iterable[Visited]) -> Find | None:
+def try_pages(government: Buyer, role: Role, pages: Iterable[Visited], model: str) -> Find | None:
     """The page with the newest dated list, else one that says that no bids are open. Lists in doubt come last."""
-    finds = [find for page in pages if (find := _try_page(government, role, page))]
+    finds = [find for page in pages if (find := _try_page(government, role, page, model))]
     sure = [find for find in finds if not find.learned or find.learned.verdict == "sure"]
     return max(sure or finds, key=lambda find: [one.day for one in find.samples[:1]], default=None)
 
 
-def _try_page(government: Buyer, role: Role, visited: Visited) -> Find | None:
-    learned, source = learner.learn(visited.page), _source(government, role, "listing", visited.url)
+def _try_page(government: Buyer, role: Role, visited: Visited, model: str) -> Find | None:
+    learned, source = learner.learn(visited.page, model=model), _source(government, role, "listing", visited.url)
     if learned.verdict != "sure" and role == "bids" and says_it_is_empty(visited.page):
         return Find(role, OWN_PAGE, visited.url, "new", "it lists nothing now", source)
     if not (records := learned.records or learned.sample):
