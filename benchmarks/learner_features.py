@@ -13,10 +13,12 @@ AGAINST = """awarded better_title_beside contest few_rows goes_back heading_docu
     stood_beside_earlier third_title title_has_lines title_is_button title_is_date title_is_label title_is_long
     title_is_sentence title_is_value title_labelled_otherwise title_repeats titles_documents titles_events
     titles_navigation titles_news titles_parts titles_staff titles_unlike_earlier turned_to_awards
-    title_comes_late title_names_a_link varied_title_beside words_beside_date""".split()
+    title_comes_late title_names_a_link varied_title_beside
+    words_beside_date""".split()
 SIGNS = dict.fromkeys(FOR, 1) | dict.fromkeys(AGAINST, -1)
 
 OF_THE_READING = """all_dated better_title_beside contest long_rows many_days_in_row marked_title_beside
     odd_rows other_title part_of_longer_list poor_titles share_of_days third_title title_has_lines title_is_date
     title_is_long title_is_sentence title_labelled_otherwise title_labelled_so title_quality title_repeats
-    title_trade_words known_titles lead title_comes_late title_names_a_link varied_title_beside words_beside_date""".split()
+    title_trade_words known_titles lead title_comes_late title_names_a_link varied_title_beside
+    words_beside_date""".split()

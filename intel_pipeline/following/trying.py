@@ -18,6 +18,7 @@ from intel_pipeline.following.walk import SUBJECTS, Visited
 from intel_pipeline.governments.places import state_zone
 from intel_pipeline.governments.resolve import Buyer
 from intel_pipeline.records import RawNotice, Source
+from intel_pipeline.settings.models import DEFAULT_EMBEDDING_MODEL
 from intel_pipeline.signals.normalise import with_buyers_dates
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources.client import Barred, FetchError
@@ -74,7 +75,9 @@ def try_budget(db: Engine, government: Buyer, url: str, named: str | None) -> Fi
     return Find("budget", OWN_PAGE, url, "new", "", source, tuple(map(_sample, notices)))
 
 
-def try_pages(government: Buyer, role: Role, pages: Iterable[Visited], model: str) -> Find | None:
+def try_pages(
+    government: Buyer, role: Role, pages: Iterable[Visited], model: str = DEFAULT_EMBEDDING_MODEL
+) -> Find | None:
     """The page with the newest dated list, else one that says that no bids are open. Lists in doubt come last."""
     finds = [find for page in pages if (find := _try_page(government, role, page, model))]
     sure = [find for find in finds if not find.learned or find.learned.verdict == "sure"]

@@ -21,6 +21,7 @@ from intel_pipeline.sources.connectors.listing import rules_in
 from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.rule_options import with_options
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.probation import ON_PROBATION
 from intel_pipeline.store.tables.health import rule_versions
 from intel_pipeline.store.tables.signals import notice_versions, notices
@@ -159,7 +160,7 @@ def _doubts(conn: Connection, source: Source, read: Sequence[_Read]) -> list[str
     rules, doubts = rules_in(source.config), []
     earlier = known_records(conn, source, only_trusted=True) if read else None
     for page, records in read:
-        learned = learner.learn(page, earlier, [rules] if rules else [])
+        learned = learner.learn(page, earlier, [rules] if rules else [], settings_of(conn).embedding_model)
         texts = " ".join(f"{record.title} {record.text}" for record in records)
         if learned.verdict == "refused":
             doubts.append(learned.refusal or "it found no list")

@@ -27,6 +27,7 @@ from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources.client import FetchError
 from intel_pipeline.sources.messages import Reply, WrongShape
 from intel_pipeline.sources.registry import get_source
+from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.health import relearn_requests
 from intel_pipeline.store.tables.sources import fetches
@@ -77,13 +78,14 @@ def learn_from(
     db: Engine, source: Source, page: HtmlPage, earlier: learner.Earlier | None = None
 ) -> learner.LearnedRules:
     """The language model is asked only when the gate is not sure of a candidate of our own, and meets the same gate."""
-    learned = learner.learn(page, earlier)
+    model = settings_of(db).embedding_model
+    learned = learner.learn(page, earlier, model=model)
     if learned.rules:
         return learned
     markup = redact(" ".join(etree.tostring(page.root, encoding=str).split())[:_PROMPT_CHARACTERS])
     if answer := ask(db, _Selectors, _INSTRUCTIONS, markup, module="healing", source=source.slug):
         with suppress(ValidationError, UserError):
-            return learner.learn(page, earlier, [Rules.model_validate(answer.model_dump(exclude_none=True))])
+            return learner.learn(page, earlier, [Rules.model_validate(answer.model_dump(exclude_none=True))], model)
     return learned
 
 

@@ -11,20 +11,13 @@ from intel_pipeline.extraction.learner import vocabulary as words
 from intel_pipeline.extraction.learner.columns import Column, find_columns
 from intel_pipeline.extraction.learner.date_fields import date_fields, find_date_heading, is_day_first
 from intel_pipeline.extraction.learner.earlier import Earlier
-from intel_pipeline.extraction.learner.titles import is_within, likely_titles, title_quality
+from intel_pipeline.extraction.learner.titles import is_within, likely_titles
 from intel_pipeline.extraction.markup import HtmlPage, text_of
 from intel_pipeline.extraction.rules import Field, Layout, Rules, find_rows, mentions_day
 from intel_pipeline.extraction.table_headers import table_headers
 
-__all__ = ["draft_readings", "draft_rules", "title_quality"]
-
 SAMPLE_ROWS = 24
 MAX_TABLE_SHAPES = 6
-
-
-def draft_rules(selector: str, layout: Layout, page: HtmlPage, earlier: Earlier | None) -> Rules | None:
-    """The likeliest reading of these rows, or None where they have no column that could be a title."""
-    return next(iter(draft_readings(selector, layout, page, earlier)), None)
 
 
 def draft_readings(selector: str, layout: Layout, page: HtmlPage, earlier: Earlier | None) -> list[Rules]:

@@ -6,7 +6,7 @@ from lxml.html import HtmlElement
 
 from intel_pipeline.extraction.dates_in_text import find_dates
 from intel_pipeline.extraction.learner.vocabulary import NOTHING_LISTED
-from intel_pipeline.extraction.markup import HEADINGS, HtmlPage, lines_of, text_of
+from intel_pipeline.extraction.markup import HtmlPage, lines_of, text_of
 
 _FRAME_TAGS = frozenset({"nav", "footer", "aside", "header"})
 _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "menu", "menubar"})
@@ -34,7 +34,6 @@ class Regions:
                 frame_length += len(text_of(element))
         self.content_length = max(1, len(text_of(page.root)) - frame_length)
         self.deadlines = [match[0] for match in _STATED_DEADLINE.finditer(text_of(page.root)) if find_dates(match[0])]
-        self.page_heading = " ".join(text_of(heading) for heading in page.root.iter("h1"))
 
     def in_frame(self, element: HtmlElement) -> bool:
         return element in self._frame
@@ -68,14 +67,3 @@ def names_of(element: HtmlElement) -> str:
     """An element's classes and id as separate words."""
     names = f"{element.get('class', '')} {element.get('id', '')}"
     return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names)
-
-
-def heading_above(element: HtmlElement) -> str:
-    headings = element.xpath(f"preceding::*[{' or '.join(f'self::{tag}' for tag in sorted(HEADINGS))}][1]")
-    return " ".join(map(text_of, headings))
-
-
-def introduction_of(first_row: HtmlElement) -> str:
-    """What the page calls a list: the heading above it and the names of the boxes round it."""
-    boxes = [first_row, *first_row.iterancestors()][:3]
-    return " ".join([heading_above(first_row), *map(names_of, boxes)])

@@ -31,6 +31,8 @@ def decide(best: Weighed, confidence: float, weights: Weights) -> tuple[Verdict,
         return "ask", "the rows may be past awards, where open bids were"
     if features.get("goes_back") and features["known_records"] < _LIKELY:
         return "ask", "the rows are all older than the earlier records"
+    if features["one_row"] and not (features["deadlines"] or features.get("known_titles")):
+        return "ask", "one row with no closing date is too little to go by"
     return ("sure", None) if confidence >= weights.sure else ("ask", _doubt(best, confidence))
 
 

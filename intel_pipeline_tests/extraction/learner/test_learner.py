@@ -1,5 +1,6 @@
 import importlib.util
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -27,7 +28,7 @@ from intel_pipeline_tests.extraction.learner.pages import (
 )
 
 # Little but their titles marks these as bids, or a second reading comes close.
-MAY_ASK = {"the row is the link", "grid of divs", "grouped under departments", "bold paragraphs", "date boxes"}
+MAY_ASK = {"the row is the link", "grid of divs", "grouped under departments", "German"}
 
 
 @pytest.mark.parametrize("layout", LISTINGS)
@@ -78,10 +79,15 @@ def test_open_bids_are_taken_from_beside_a_list_of_awards():
     assert [record.title for record in learned.records] == [bid.title for bid in now]
 
 
-def test_rows_older_than_the_known_ones_are_put_to_a_person(intel, tmp_path):
-    (old := tmp_path / "old.html").write_text(LISTINGS["table"](bids(5, start=9)))
-    (new := tmp_path / "new.html").write_text(LISTINGS["cards"](bids(6)))
-    answer = json.loads(intel("learn", str(new), "--url", URL, "--before", str(old)).stdout)
+def test_rows_older_than_the_known_ones_are_not_taken():
+    assert learner.learn(parse_page(LISTINGS["table"](bids(6)), URL), before(bids(5, start=9))).verdict != "sure"
+
+
+def test_short_of_sure_the_command_prints_a_sample_and_no_records(intel, tmp_path, monkeypatch):
+    never_sure = replace(gate.fitted_weights(), sure=1)
+    monkeypatch.setattr(gate, "fitted_weights", lambda: never_sure)
+    (page := tmp_path / "page.html").write_text(LISTINGS["cards"](bids(6)))
+    answer = json.loads(intel("learn", str(page), "--url", URL).stdout)
     assert (answer["verdict"], answer["records"], answer["rules"]) == ("ask", [], None)
     assert [row["title"] for row in answer["sample"]] == [bid.title for bid in bids(6)]
     assert answer["proposal"]["rows"]
