@@ -116,8 +116,8 @@ def doubt(monkeypatch):
     """The gate asks about what it would have been sure of."""
     learn = learner.learn
 
-    def unsure(*arguments):
-        found = learn(*arguments)
+    def unsure(*arguments, **options):
+        found = learn(*arguments, **options)
         return replace(found, rules=None, records=[], proposal=found.rules or found.proposal, refusal="it is in doubt")
 
     monkeypatch.setattr(learner, "learn", unsure)

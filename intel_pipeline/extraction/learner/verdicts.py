@@ -7,6 +7,7 @@ from intel_pipeline.extraction.learner.gate import Weighed, Weights
 Verdict = Literal["sure", "ask", "refused"]
 
 _LIKELY = 0.5
+_PLAINLY = 0.9
 _OTHER_KINDS = {
     "news": "news",
     "events": "community events",
@@ -29,6 +30,8 @@ def decide(best: Weighed, confidence: float, weights: Weights) -> tuple[Verdict,
         return "refused", _doubt(best, confidence)
     if has_turned:
         return "ask", "the rows may be past awards, where open bids were"
+    if features["awarded"] > _PLAINLY and not features.get("has_earlier"):
+        return "ask", "the rows may be past awards"
     if features.get("goes_back") and features["known_records"] < _LIKELY:
         return "ask", "the rows are all older than the earlier records"
     if features["one_row"] and not (features["deadlines"] or features.get("known_titles")):

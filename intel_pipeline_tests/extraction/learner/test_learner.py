@@ -22,13 +22,21 @@ from intel_pipeline_tests.extraction.learner.pages import (
     bids,
     cards,
     news,
+    plain_table,
     site,
     table,
     tables_with_different_columns,
 )
 
 # Little but their titles marks these as bids, or a second reading comes close.
-MAY_ASK = {"the row is the link", "grid of divs", "grouped under departments", "German"}
+MAY_ASK = {
+    "the row is the link",
+    "grid of divs",
+    "grouped under departments",
+    "German",
+    "bold paragraphs",
+    "date boxes",
+}
 
 
 @pytest.mark.parametrize("layout", LISTINGS)
@@ -71,6 +79,10 @@ def test_open_bids_are_not_replaced_by_another_kind_of_list(content):
     learned = learner.learn(parse_page(site(content, "Purchasing"), URL), before(bids(6)))
     assert learned.verdict != "sure"
     assert (learned.rules, learned.records) == (None, [])
+
+
+def test_a_first_page_of_awards_is_not_taken_unasked():
+    assert learner.learn(parse_page(site(plain_table(bids()), "Awarded bids"), URL)).verdict != "sure"
 
 
 def test_open_bids_are_taken_from_beside_a_list_of_awards():
