@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -15,6 +16,11 @@ Rows = Iterable[Mapping[str, Any]]
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _XLSX_ROWS = 1_048_575
+_XLSX_LINKS = 65_530
+_XLSX_CELL_UNITS = 32_767  # Of UTF-16.
+_CUT_MARK = "… [cut: the CSV export has the whole text]"
+# What needs no escaping, and is short enough for Excel to take as a link.
+_LINK = re.compile(r"https?://[\w\-.~:/?#@!$&'()*+,;=%]{1,2000}", re.ASCII)
 
 
 def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
@@ -36,7 +42,7 @@ def write_xlsx(columns: Sequence[str], rows: Rows, target: IO[bytes]) -> None:
     with xlsxwriter.Workbook(target, options) as workbook:
         sheet = workbook.add_worksheet()
         # The library writes "{=...}" as an array formula whatever the options say.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.add_write_handler(str, _write_text)
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(columns) - 1, 22)
         sheet.write_row(0, 0, columns, workbook.add_format({"bold": True}))
@@ -45,6 +51,15 @@ def write_xlsx(columns: Sequence[str], rows: Rows, target: IO[bytes]) -> None:
                 raise UserError(f"A sheet holds {_XLSX_ROWS:,} rows. Filter the export, or use CSV.")
             for position, name in enumerate(columns):
                 sheet.write(number, position, _cell(row[name]))
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> Any:
+    if _LINK.fullmatch(text) and sheet.hlink_count < _XLSX_LINKS:
+        return sheet.write_url(row, column, text)
+    units = text.encode("utf-16-le", "replace")
+    if len(units) > 2 * _XLSX_CELL_UNITS:
+        text = units[: 2 * (_XLSX_CELL_UNITS - len(_CUT_MARK))].decode("utf-16-le", "ignore") + _CUT_MARK
+    return sheet.write_string(row, column, text, style)
 
 
 def _csv_line(cells: Sequence[Any]) -> bytes:

@@ -16,7 +16,7 @@ from intel_pipeline.insights.gaps import find_gaps
 from intel_pipeline.insights.holdings import read_holdings
 from intel_pipeline.insights.model import Insight
 from intel_pipeline.insights.need_insights import need_insights
-from intel_pipeline.insights.overview import market_overview
+from intel_pipeline.insights.overview import counted_demand, market_overview
 from intel_pipeline.insights.queries import replace_day
 from intel_pipeline.insights.supply import active_vendors, with_winners
 from intel_pipeline.insights.trends.loading import load_history
@@ -65,9 +65,8 @@ def analyze_day(db: Engine, day: date) -> Analysis:
     found += about_needs + trends.insights + find_gaps(demand, registry, taxonomy, history)
     found += find_alerts(found)
     notes += trends.notes
+    overview = market_overview(day, demand, registry, taxonomy) | {"counted": counted_demand(demand, clusters)}
     with db.begin() as conn:
         lock_transaction(conn, f"insights:{day}")
-        replace_day(
-            conn, day, found, trends.measures, len(demand), notes, market_overview(day, demand, registry, taxonomy)
-        )
+        replace_day(conn, day, found, trends.measures, len(demand), notes, overview)
     return Analysis(len(demand), found, notes)

@@ -12,13 +12,12 @@ from intel_pipeline.insights.needs.motions import operative_clause
 from intel_pipeline.text.wording import shortened
 from intel_pipeline.text.words import stems
 
-MOST_EVIDENCE = 100
 _PASSAGE_CHARACTERS = 300
 _FEWEST_NEW_WORDS = 4  # A description that only repeats the title says nothing more.
 
 
 def cite_buyers(signals: Sequence[Signal], about: str = "") -> list[Evidence]:
-    return [cite(signal, about) for signal in one_per_buyer(signals)[:MOST_EVIDENCE]]
+    return [cite(signal, about) for signal in one_per_buyer(signals)]
 
 
 def cite(signal: Signal, about: str = "") -> Evidence:

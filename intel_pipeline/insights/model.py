@@ -40,6 +40,13 @@ class Insight:
         return (not category or category.lower() in self.categories) and (not state or state.upper() in states)
 
 
+def internal_note(type: str, internal: bool, details: Mapping[str, Any]) -> str | None:
+    """The badge of an insight that draws on internal signals. An alert is about one public notice, so it has none."""
+    if not internal or type == "alert":
+        return None
+    return "Internal" if all(one["internal"] for one in details.get("evidence", ())) else "Also from our notes"
+
+
 def insight_id(type: InsightType, *subject: str) -> str:
     digest = hashlib.sha256("\0".join(subject).encode()).hexdigest()
     return f"{type}-{digest[:10]}"

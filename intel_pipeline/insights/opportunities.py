@@ -80,7 +80,7 @@ class Scorer:
     def _feasibility(self, need: Need) -> Part:
         for category in need.categories:
             if category in self.profile.feasibility:
-                return self.profile.feasibility[category], f"The company profile's figure for {category}."
+                return self.profile.feasibility[category], "The company profile's figure for this category."
         return self.profile.default_feasibility, "The company profile's default."
 
 

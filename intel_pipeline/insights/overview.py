@@ -1,17 +1,42 @@
 """The market at a glance, worked out with each analysis so that the console need not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from intel_pipeline.categorize.model import Category
 from intel_pipeline.clock import week_start
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.demand import buyer_count
 from intel_pipeline.insights.supply import Vendor, sellers_in
+from intel_pipeline.insights.trends.loading import topics_of
 
 WEEKS = 12
+
+
+class Counted(NamedTuple):
+    """A signal as the market's numbers counted it."""
+
+    signal_id: str
+    buyer_id: str | None
+    state: str | None
+    published_on: str
+    topics: list[str]  # Such as "category:public-safety".
+
+
+def counted_demand(demand: Sequence[Signal], clusters: Mapping[str, str]) -> list[Counted]:
+    return [
+        Counted(
+            one.id,
+            one.buyer_id,
+            one.state,
+            one.published_on.isoformat(),
+            [":".join(topic) for topic in topics_of(one.categories, one.needs, one.keywords, clusters)],
+        )
+        for one in demand
+        if not one.internal and one.published_on
+    ]
 
 
 def market_overview(

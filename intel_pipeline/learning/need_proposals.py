@@ -28,7 +28,8 @@ def propose_needs(db: Engine, week: date) -> int:
     with db.begin() as conn:
         demand = [signal for signal in load_mentions(conn, day, DAYS) if signal.is_demand]
         titles = {signal: plain(signal.title) for signal in demand}
-        needs = [need for category in load_taxonomy(conn) for need in category.needs]
+        categories = {category.slug: category for category in load_taxonomy(conn)}
+        needs = [need for category in categories.values() for need in category.needs]
         taken = decided_keys(conn, "need") | {slug for need in needs for slug in (need.slug, slug_of(need.name))}
         proposed: list[str] = []
         for concept in concepts_on(conn, day):
@@ -42,7 +43,8 @@ def propose_needs(db: Engine, week: date) -> int:
                 continue
             if not guards.is_personal_name(concept.name):
                 need = _need(concept, concept.category, unnamed)
-                title = f"New need in {need.category}: {need.name} ({len(signals_by_buyer(unnamed))} buyers)"
+                within = categories[need.category].name if need.category in categories else need.category
+                title = f"New need in {within}: {need.name} ({len(signals_by_buyer(unnamed))} buyers)"
                 ids = [signal.id for signal in unnamed[-20:]]
                 evidence = {"phrases": need.phrases, "examples": examples(unnamed), "signal_ids": ids}
                 propose(conn, "need", need.slug, title, evidence, {"need": asdict(need)}, 0.7)

@@ -2,7 +2,7 @@
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, insight_url, quote, signal_url, status
+from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, evidence_url, quote, signal_url, status
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Line, Span, badge, joined, line, strong
@@ -50,12 +50,13 @@ def _reasons(context: ReportContext, bid: Signal) -> list[Line]:
     """Strongest first. Each rests on a stored fact."""
     reasons = [incumbent_fact(context, bid), peers_fact(context, bid)]
     if cluster := _citing(context, "cluster", bid):
-        others = counted(cluster.details["buyers"] - 1, "other buyer")
+        others = counted(cluster.details["buyers"] - bool(bid.buyer_id), "other buyer")
         days = f" in the last {cluster.window_days} days" if cluster.window_days else ""
-        reasons.append(line(Span(others, insight_url(cluster.id)), f" asked for {cluster.details['need']}{days}."))
+        link = evidence_url(cluster, besides=bid.buyer_id)
+        reasons.append(line(Span(others, link), f" asked for {cluster.details['need']}{days}."))
     match = _citing(context, "match", bid)
     if match and (ours := [vendor["name"] for vendor in match.details["vendors"] if vendor["portfolio"]]):
-        reasons.append(line("It fits ", Span(listed(ours, 2), insight_url(match.id)), " in our portfolio."))
+        reasons.append(line("It fits ", Span(listed(ours, 2), evidence_url(match)), " in our portfolio."))
     if bid.intent == "replacement":
         reasons.append(line("The buyer is replacing a system."))
     if bid.stage == "rfi":

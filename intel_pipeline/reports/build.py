@@ -7,7 +7,9 @@ from sqlalchemy import Engine, func, select
 
 from intel_pipeline.clock import days_between
 from intel_pipeline.healing.withdrawal import analysis_owed_since
+from intel_pipeline.reports.citations import evidence_url
 from intel_pipeline.reports.context import gather
+from intel_pipeline.reports.counts import COUNTS, insight_copy, insight_mark
 from intel_pipeline.reports.daily import write_daily
 from intel_pipeline.reports.history import read_history
 from intel_pipeline.reports.model import Kind, Report, linked
@@ -33,6 +35,9 @@ def write_report(db: Engine, kind: Kind, as_of: date, to_send: bool = False) -> 
             report = write_daily(context) if kind == "daily" else write_weekly(context)
         report = with_probation_marks(conn, report)
     report.facts.update(context.claims, follows=context.history.follows)
+    links = " ".join(span.url or "" for item in report.items for spans in item.lines for span in spans)
+    cited = (insight for insight in context.insights if evidence_url(insight) in links)
+    report.facts[COUNTS] = context.counts | {insight_mark(insight): insight_copy(insight) for insight in cited}
     return linked(report, settings_of(db))
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
+from urllib.parse import quote_plus
 
-from intel_pipeline.insights.model import Insight
+from intel_pipeline.insights.model import Insight, internal_note
 from intel_pipeline.insights.needs.motions import operative_clause
 from intel_pipeline.notify.mrkdwn import web_url
 from intel_pipeline.reports.context import ReportContext
+from intel_pipeline.reports.counts import insight_mark
 from intel_pipeline.reports.model import ConsolePath, Line, Span, badge, joined, line, strong
 from intel_pipeline.reports.wording import STAGE_NAMES, short_date, time_left
 from intel_pipeline.text.wording import counted, shortened
@@ -28,9 +30,16 @@ def insight_url(insight_id: str) -> str:
     return ConsolePath(f"/insights/{insight_id}")
 
 
+def evidence_url(insight: Insight, besides: str | None = None) -> str:
+    """The insight as it was counted, whatever later analyses make of it. `besides` is a buyer to leave out."""
+    path = f"/insights/{insight.id}?day={insight.as_of}&count={insight_mark(insight)}"
+    return ConsolePath(f"{path}&besides={quote_plus(besides)}" if besides else path)
+
+
 def headline(insight: Insight, text: str | None = None) -> Line:
-    title = strong(shortened(text or insight.title, 160), insight_url(insight.id))
-    return joined(title, INTERNAL if insight.internal else None, by=" ")
+    title = strong(shortened(text or insight.title, 160), evidence_url(insight))
+    note = internal_note(insight.type, insight.internal, insight.details)
+    return joined(title, badge(note) if note else None, by=" ")
 
 
 def buyer_name(buyer: str | None, state: str | None) -> str:

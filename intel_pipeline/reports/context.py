@@ -13,6 +13,7 @@ from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.insights.holdings import Holdings, read_holdings
 from intel_pipeline.insights.model import Insight, InsightType
 from intel_pipeline.insights.queries import dismissed_ids, insights_on, latest_day
+from intel_pipeline.reports.counts import mark_of
 from intel_pipeline.reports.history import History, read_history
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.profile import CompanyProfile, load_profile
@@ -34,6 +35,13 @@ class ReportContext:
     used: set[str] = field(default_factory=set)  # Signals, pursuits and insights that have their place in this report.
     # What the report says can be won, comes up or was bought. It is stored for the checks.
     claims: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    counts: dict[str, Any] = field(default_factory=dict)  # What its numbers counted, by the mark in their links.
+
+    def keep(self, kind: str, counted: Any) -> str:
+        """Returns the mark."""
+        mark = mark_of(counted)
+        self.counts[mark] = {kind: counted}
+        return mark
 
     def of_type(self, type: InsightType) -> list[Insight]:
         return [insight for insight in self.insights if insight.type == type and insight.id not in self.used]

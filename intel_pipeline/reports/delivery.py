@@ -17,7 +17,7 @@ from intel_pipeline.notify.mail import addresses
 from intel_pipeline.notify.paging import into_messages
 from intel_pipeline.reports.charts import to_png
 from intel_pipeline.reports.checks import blocking_faults
-from intel_pipeline.reports.citations import insight_url
+from intel_pipeline.reports.citations import evidence_url
 from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.issues import queue_issues
 from intel_pipeline.reports.model import Kind, Section, linked
@@ -80,7 +80,7 @@ def deliver_alerts(db: Engine, day: date) -> list[Delivery]:
     queued = []
     with db.begin() as conn:
         for alert in waiting_alerts(conn, day):
-            key, link = _ALERT + alert.id, settings_of(db).console_link(insight_url(alert.id))
+            key, link = _ALERT + alert.id, settings_of(db).console_link(evidence_url(alert))
             if inbox.notify(conn, key, alert.title, link, alert.summary) and settings_of(db).has_slack:
                 section = Section("Urgent", [alert_item(gather(conn, "daily", day), alert)])
                 blocks = section_blocks(linked(section, settings_of(db)))

@@ -1,6 +1,7 @@
 """The weekly synthesis's opening: problems to back and introductions to make. Neither list is ever padded."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from intel_pipeline.insights.evidence import cite
 from intel_pipeline.insights.model import Insight
@@ -23,15 +24,16 @@ MOST_A_STARTUP = 2
 def problems_to_back(context: ReportContext, in_target: bool = True, most: int = MOST) -> list[Item]:
     """Needs that several buyers share, or that one is buying for right now."""
     lowest = LOWEST_SCORE if in_target else LOWEST_SCORE / 4  # Other buyers count for less in two of the four parts.
-    worthy = [
+    # Lazily, so that each is judged once those before it have their places.
+    worthy = (
         found
         for found in context.of_type("opportunity")
         if found.details["in_target"] == in_target
         and found.score >= lowest
         and not context.is_general(found.categories)
         and stands_as_a_problem(context, found)
-    ]
-    return [_problem(context, found) for found in worthy[:most]]
+    )
+    return [_problem(context, found) for found in islice(worthy, most)]
 
 
 def introductions(context: ReportContext) -> list[Item]:

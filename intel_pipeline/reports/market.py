@@ -1,14 +1,19 @@
 """Sections on the market as a whole: trends, the heat map and gaps."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from intel_pipeline.clock import week_start
+from intel_pipeline.demand import Signal
+from intel_pipeline.insights.demand import recent_demand
+from intel_pipeline.insights.overview import counted_demand
 from intel_pipeline.insights.queries import analysis_notes
 from intel_pipeline.insights.snapshots import weekly_counts
 from intel_pipeline.reports import charts, citations
 from intel_pipeline.reports.context import ReportContext
-from intel_pipeline.reports.model import Item, Section, badge, joined, line
+from intel_pipeline.reports.model import ConsolePath, Item, Section, Span, badge, joined, line
 from intel_pipeline.reports.wording import short_date
 from intel_pipeline.text.wording import counted
 
@@ -56,14 +61,19 @@ def buyers_by_week(context: ReportContext) -> dict[str, list[int]]:
 
 
 def heat_section(context: ReportContext) -> Section:
-    counts = {context.category(slug): series for slug, series in buyers_by_week(context).items()}
+    by_slug = buyers_by_week(context)
+    counts = {context.category(slug): series for slug, series in by_slug.items()}
     if not counts:
         return Section("Category heat map", [])
     hottest, items = max(map(max, counts.values())), []
-    for name, series in list(counts.items())[:MOST_CATEGORIES]:
+    demand = recent_demand(context.conn, context.as_of, context.profile)
+    this_week = [signal for signal in demand if signal.day >= week_start(context.as_of)]
+    for slug, series in list(by_slug.items())[:MOST_CATEGORIES]:
         now, before = series[-1], series[-2]
         moved = "as the week before" if now == before else f"{'up' if now > before else 'down'} from {before}"
-        items.append(Item([line(charts.heat_strip(series, hottest), f" {name}: {counted(now, 'buyer')}, {moved}")]))
+        link = _demand_url(context, slug, this_week) if now else None
+        buyers = line(f" {context.category(slug)}: ", Span(counted(now, "buyer"), link), f", {moved}")
+        items.append(Item([line(charts.heat_strip(series, hottest), buyers)]))
     mondays = [week_start(context.as_of) - timedelta(weeks=age) for age in reversed(range(HEAT_WEEKS))]
     chart = charts.heat_map(counts, [short_date(monday, monday) for monday in mondays], "Buyers a week")
     intro = (
@@ -71,6 +81,12 @@ def heat_section(context: ReportContext) -> Section:
         f"with coverage."
     )
     return Section("Category heat map", items, line(intro), chart=chart)
+
+
+def _demand_url(context: ReportContext, category: str, demand: Sequence[Signal]) -> str:
+    mark = context.keep("demand", counted_demand([one for one in demand if one.category == category], {}))
+    asked = {"day": context.as_of, "topic": f"category:{category}", "week": week_start(context.as_of), "count": mark}
+    return ConsolePath(f"/market/demand?{urlencode(asked)}")
 
 
 def gaps_section(context: ReportContext, only_news: bool = True) -> Section:

@@ -51,8 +51,10 @@ def _need(context: ReportContext, slug: str, contracts: Sequence[Contract]) -> I
     )
     context.claims["contracts"].append(newest.signal_ids[-1])
     paid = joined(_paid(market.total, "a contract in all"), _paid(market.yearly, "a year"), by="; ")
+    mark = context.keep("contracts", sorted(one.id for one in contracts))
+    how_many = f"{counted(market.contracts, 'contract')} with {counted(market.buyers, 'buyer')}"
     lines = [
-        joined(title, f"{counted(market.contracts, 'contract')} with {counted(market.buyers, 'buyer')}"),
+        joined(title, Span(how_many, ConsolePath(f"/contracts?count={mark}"))),
         line(f"Held by {listed(holders, MOST_HOLDERS)}."),
         line("Committed: ", paid, ".") if paid else [],
         joined(

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Engine, Select, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.clock import now, week_start
+from intel_pipeline.reports.counts import COUNTS
 from intel_pipeline.reports.model import ConsolePath, Report, plain_text
 from intel_pipeline.reports.render.blocks import to_blocks
 from intel_pipeline.reports.render.html import to_html
@@ -74,9 +75,13 @@ def save_report(db: Engine, report: Report) -> StoredReport:
             "findings": [list(item.shown) for item in report.items if item.shown],  # Each one's subject comes first.
         },
     )
-    upsert = insert(reports).values(vars(stored))
     may_replace = reports.c.published.is_(None) | (reports.c.as_of <= report.as_of)
     with db.begin() as conn:
+        sent = select(reports.c.facts[COUNTS]).filter_by(kind=stored.kind, day=stored.day)
+        # Messages that were sent still link to what the replaced report counted.
+        if kept := conn.scalar(sent.where(reports.c.published.is_not(None))):
+            stored.facts[COUNTS] = kept | stored.facts.get(COUNTS, {})
+        upsert = insert(reports).values(vars(stored))
         conn.execute(upsert.on_conflict_do_update(index_elements=["kind", "day"], set_=vars(stored), where=may_replace))
     return stored
 

@@ -4,6 +4,7 @@ from sqlalchemy import Engine
 
 from intel_pipeline.categorize.classifier import Document, load_classifier
 from intel_pipeline.categorize.embeddings import embed_stored
+from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.governments.names import parse_name
 from intel_pipeline.governments.places import towns_named
 from intel_pipeline.store.database import settings_of
@@ -48,8 +49,9 @@ def _launch_flags(db: Engine, vendor: Vendor, launch: str) -> list[str]:
             flags.append(f"Overlaps our roadmap: {profile.roadmap[int(likeness.argmax())]}")
     with db.connect() as conn:
         (prediction,) = load_classifier(conn).classify([Document(f"Software: {launch}")])
+        names = {category.slug: category.name for category in load_taxonomy(conn)}
     if not prediction.unfit and prediction.category in set(profile.target_categories) - set(vendor.categories):
-        flags.append(f"Enters a target category: {prediction.category}")
+        flags.append(f"Enters a target category: {names[prediction.category]}")
     return flags
 
 
