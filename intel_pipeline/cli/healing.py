@@ -121,8 +121,8 @@ def rollback(
     """Put another version of a source's rules back. What only later versions read is set aside."""
     from intel_pipeline import clock
     from intel_pipeline.healing.rollback import roll_back
-    from intel_pipeline.healing.withdrawal import analysis_owed_since
     from intel_pipeline.orchestration import launch
+    from intel_pipeline.store.analysis_requests import analysis_owed_since
 
     db = home_database()
     done = roll_back(db, slug, to, operator())

@@ -1,23 +1,20 @@
 """Makes a source's records, and all that cites them, follow the withdrawal or return of its rules."""
 
 from collections.abc import Collection
-from datetime import date, datetime
 
 from sqlalchemy import Connection, cast, delete, func, select, update
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH, array
 
 from intel_pipeline.signals.readers import bring_back_records, set_aside_records, withdrawn_rules
 from intel_pipeline.sources.registry import get_source
-from intel_pipeline.store.state import get_state, set_state
+from intel_pipeline.store.analysis_requests import request_analysis
 from intel_pipeline.store.tables.contracts import contracts
-from intel_pipeline.store.tables.insights import analyses, insights
+from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.tables.leads import leads
 from intel_pipeline.store.tables.pursuits import pursuit_signals, pursuits
 from intel_pipeline.store.tables.readings import readings
 from intel_pipeline.store.tables.review import review_items
 from intel_pipeline.store.tables.signals import signal_aliases
-
-_CHANGED_AT = "records_withdrawn_or_returned_at"
 
 
 def settle_records(conn: Connection, slug: str) -> None:
@@ -27,18 +24,9 @@ def settle_records(conn: Connection, slug: str) -> None:
     gone = touched - set(conn.scalars(select(readings.c.id).where(readings.c.id.in_(touched))))
     gone -= set(conn.scalars(select(signal_aliases.c.alias).where(signal_aliases.c.alias.in_(gone))))
     if touched:
-        set_state(conn, _CHANGED_AT, conn.execute(select(func.clock_timestamp())).scalar_one().isoformat())
+        request_analysis(conn, f"changed rules of {slug}")
     if gone:
         _stop_citing(conn, gone)
-
-
-def analysis_owed_since(conn: Connection, day: date | None = None) -> datetime | None:
-    """When records last left or came back, if that was after the analysis of `day`, by default the newest."""
-    if not (changed := get_state(conn, _CHANGED_AT)):
-        return None
-    newest = select(analyses.c.analyzed_at).where(analyses.c.day <= (day or date.max)).order_by(analyses.c.day.desc())
-    analysed_at, changed_at = conn.scalar(newest.limit(1)), datetime.fromisoformat(changed)
-    return changed_at if analysed_at and analysed_at < changed_at else None
 
 
 def _stop_citing(conn: Connection, gone: Collection[str]) -> None:

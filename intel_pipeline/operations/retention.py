@@ -9,6 +9,7 @@ from intel_pipeline.leads.store import prune_leads
 from intel_pipeline.llm.cache import prune_cache
 from intel_pipeline.sources.pruning import prune_collection
 from intel_pipeline.store.tables.access import credentials, sign_in_attempts
+from intel_pipeline.store.tables.decisions import analysis_requests
 from intel_pipeline.store.tables.metrics import metric_readings
 from intel_pipeline.store.tables.outlets import startup_briefs
 
@@ -20,6 +21,9 @@ def prune(db: Engine) -> dict[str, int]:
         "sessions": delete(credentials).where(credentials.c.expires_at < now),
         "sign_in_attempts": delete(sign_in_attempts).where(sign_in_attempts.c.tried_at < now - timedelta(days=1)),
         "startup_briefs": delete(startup_briefs).where(startup_briefs.c.week < now.date() - timedelta(days=400)),
+        "analysis_requests": delete(analysis_requests).where(
+            analysis_requests.c.status == "served", analysis_requests.c.requested_at < now - timedelta(days=90)
+        ),
         # After a week, one hour of each day's readings stands for the day.
         "metric_readings": delete(metric_readings).where(
             read_at < now - timedelta(days=7), func.extract("hour", read_at) != 12

@@ -9,12 +9,12 @@ import dagster as dg
 
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.clock import now, today
-from intel_pipeline.healing.withdrawal import analysis_owed_since
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, partitions_under_way
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB
+from intel_pipeline.store.analysis_requests import waiting_requests
 
 ANALYSIS_ASSETS = ["categorized_signals", "keyword_clusters", "pursuits", "market_insights", "startup_leads"]
 _ANALYSIS_OWED = "analysis owed"
@@ -60,12 +60,15 @@ categorize_job = dg.define_asset_job(
 
 @dg.sensor(jobs=[analysis_job, categorize_job], minimum_interval_seconds=60, default_status=RUNNING)
 def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> Iterator[dg.RunRequest | dg.SkipReason]:
-    """Analyses today and yesterday as versions arrive. Earlier days are categorised, and then today analysed once."""
+    """Analyses today and yesterday as versions arrive. Earlier days are categorised, and then today analysed once.
+
+    One analysis of today also serves all the decisions and imports that have requested one.
+    """
     if not database.settings.scheduling:
         yield SCHEDULER_OFF
         return
     with database.engine().connect() as conn:
-        waiting, withdrawn_at = days_with_unlabelled(conn), analysis_owed_since(conn)
+        waiting, requested = days_with_unlabelled(conn), waiting_requests(conn)
     jobs = (COLLECT_JOB, categorize_job.name, analysis_job.name)
     under_way = {name: partitions_under_way(context.instance, name) for name in jobs}
     for day, newest_version in sorted(waiting.items()):
@@ -79,8 +82,8 @@ def unlabelled_days(context: dg.SensorEvaluationContext, database: Database) -> 
     if context.cursor == _ANALYSIS_OWED and not waiting and not any(under_way.values()):
         context.update_cursor("analysed")
         yield dg.RunRequest(partition_key=today().isoformat(), job_name=analysis_job.name)
-    elif withdrawn_at and not waiting and not any(under_way.values()):
-        key = f"withdrawal:{withdrawn_at.isoformat()}:{now():%Y%m%d%H}"
+    elif requested and not waiting and not under_way[analysis_job.name] | under_way[categorize_job.name]:
+        key = f"request:{requested[-1].id}:{now():%Y%m%d%H}"
         yield dg.RunRequest(key, partition_key=today().isoformat(), job_name=analysis_job.name)
 
 

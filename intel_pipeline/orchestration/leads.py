@@ -10,6 +10,7 @@ from intel_pipeline.leads.finding import Prospects, refresh_leads
 from intel_pipeline.orchestration.metadata import DAILY, check_spec, counts_and_preview, fault_check
 from intel_pipeline.orchestration.partitions import DAYS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database
+from intel_pipeline.store.analysis_requests import serve_requests
 from intel_pipeline.vendors.startups import list_startups
 
 _CHECKS = {
@@ -35,7 +36,8 @@ def startup_leads(context: dg.AssetExecutionContext, database: Database) -> dg.M
     prospects = Prospects(db, day) if startups else None
     for startup in startups:
         refresh_leads(db, startup, day, prospects)
-    with db.connect() as conn:
+    with db.begin() as conn:
+        serve_requests(conn, day)
         found = checks.stored_leads(conn, day)
         faults = (
             checks.outside_territory(found),

@@ -7,8 +7,9 @@ import dagster as dg
 from intel_pipeline.market.contracts import store_contracts
 from intel_pipeline.market.stored_pursuits import MOST_SIGNALS, overgrown_pursuits, store_pursuits
 from intel_pipeline.orchestration.metadata import DAILY, check_spec, counts_and_preview, fault_check
-from intel_pipeline.orchestration.partitions import DAYS, depends_on
+from intel_pipeline.orchestration.partitions import DAYS, depends_on, partition_day
 from intel_pipeline.orchestration.resources import Database
+from intel_pipeline.store.analysis_requests import take_requests
 
 
 @dg.asset(
@@ -21,10 +22,11 @@ from intel_pipeline.orchestration.resources import Database
         "pursuits", "pursuits_are_one_story", f"No pursuit holds more than {MOST_SIGNALS} signals.", DAYS
     ),
 )
-def pursuits(database: Database) -> dg.MaterializeResult:
+def pursuits(context: dg.AssetExecutionContext, database: Database) -> dg.MaterializeResult:
     """One row a pursuit and one a contract, as they stand today. An earlier day is read under these ids."""
     started = perf_counter()
     with database.engine().begin() as conn:
+        take_requests(conn, partition_day(context))
         stored = store_pursuits(conn)
         contracts = store_contracts(conn)
         overgrown = list(overgrown_pursuits(conn))

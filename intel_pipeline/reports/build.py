@@ -6,7 +6,6 @@ from datetime import date
 from sqlalchemy import Engine, func, select
 
 from intel_pipeline.clock import days_between
-from intel_pipeline.healing.withdrawal import analysis_owed_since
 from intel_pipeline.reports.citations import evidence_url
 from intel_pipeline.reports.context import gather
 from intel_pipeline.reports.counts import COUNTS, insight_copy, insight_mark
@@ -17,6 +16,7 @@ from intel_pipeline.reports.monthly import write_monthly
 from intel_pipeline.reports.probation import with_probation_marks
 from intel_pipeline.reports.store import load_report, reports_between, was_published
 from intel_pipeline.reports.weekly import write_weekly
+from intel_pipeline.store.analysis_requests import analysis_owed_since
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.tables.facts import fact_corrections
 from intel_pipeline.store.tables.insights import analyses, outcomes, weight_changes

@@ -112,6 +112,7 @@ follow_ups = Table(
     Column("note", Text),
     Column("answered_by", Text),
     Column("answered_at", Instant),
+    Column("moved", JSONB(none_as_null=True)),  # What its answer added to each weight, while that stands.
     UniqueConstraint("outcome_id", "after_days"),
 )
 

@@ -23,6 +23,16 @@ vendors = Table(
     Column("added_at", Instant, nullable=False, server_default=func.now()),
 )
 
+# The merged vendor keeps its row, so that the merge can be undone.
+vendor_merges = Table(
+    "vendor_merges",
+    metadata,
+    Column("vendor_id", Text, ForeignKey("vendors.id", ondelete="CASCADE"), primary_key=True),
+    Column("into_id", Text, ForeignKey("vendors.id", ondelete="CASCADE"), nullable=False),
+    Column("decided_by", Text, nullable=False),
+    Column("decided_at", Instant, nullable=False, server_default=func.now()),
+)
+
 # A portfolio vendor with no row here is a startup all the same, with no more than its name and what it sells.
 startups = Table(
     "startups",
