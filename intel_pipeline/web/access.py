@@ -45,7 +45,7 @@ async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response
         response = _refusal(request)
     elif caller and not caller.sees_internal and not _is_open_to_founders(request):
         response = await run_in_threadpool(_founder_refusal, request)
-    elif "transfer-encoding" in request.headers or int(request.headers.get("content-length") or 0) > MAX_BODY_BYTES:
+    elif is_too_large(request):
         response = JSONResponse({"detail": f"Send a Content-Length of at most {MAX_BODY_BYTES:,} bytes."}, 413)
     else:
         response = await proceed(request)
@@ -53,6 +53,10 @@ async def gate(request: Request, proceed: Callable[[Request], Awaitable[Response
         await run_in_threadpool(_record, db, caller, f"{request.method} {path} {getattr(request.state, 'change', '')}")
     response.headers.update(_HEADERS | ({} if path.startswith("/static/") else {"Cache-Control": "no-store"}))
     return response
+
+
+def is_too_large(request: Request) -> bool:
+    return "transfer-encoding" in request.headers or int(request.headers.get("content-length") or 0) > MAX_BODY_BYTES
 
 
 def open_to_founders(endpoint: Endpoint) -> Endpoint:
@@ -118,6 +122,8 @@ def _refusal(request: Request) -> Response:
     if request.method in _READS and not path.startswith(("/api/", "/metrics", MCP_PATH)) and _bearer(request) is None:
         wanted = f"{quote(path)}?{request.url.query}".removesuffix("?")
         return RedirectResponse(f"/sign-in?next={quote(wanted, safe='/')}", 303)
+    if "text/html" in request.headers.get("accept", "") and not path.startswith(("/api/", "/metrics", MCP_PATH)):
+        return RedirectResponse("/sign-in", 303)  # A form of a session that has ended.
     return JSONResponse({"detail": "Sign in, or send a bearer token."}, 401, {"WWW-Authenticate": "Bearer"})
 
 

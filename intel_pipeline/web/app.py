@@ -16,13 +16,17 @@ from sqlalchemy.exc import DataError, OperationalError
 from starlette.exceptions import HTTPException
 
 from intel_pipeline import __version__, embedder
-from intel_pipeline.errors import NotFound, Unstorable, UserError
+from intel_pipeline.errors import FieldError, NotFound, Unstorable, UserError
 from intel_pipeline.operations.metrics import for_prometheus
 from intel_pipeline.reports.render.html import STYLE
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.web import api
 from intel_pipeline.web.access import MCP_PATH, SLACK_PATH, Db, database, gate, signed_in
 from intel_pipeline.web.accounts import TooManyAttempts
+from intel_pipeline.web.forms.filling import Refusal
+from intel_pipeline.web.forms.refusals import keep_form
+from intel_pipeline.web.forms.repeats import AnswerOnce
+from intel_pipeline.web.forms.wording import in_plain_words
 from intel_pipeline.web.pages import (
     account,
     buyers,
@@ -54,7 +58,8 @@ def create_app(db: Engine) -> FastAPI:
     # The interactive docs load scripts from elsewhere, so they are off.
     app = FastAPI(title="intel-pipeline", version=__version__, docs_url=None, redoc_url=None, lifespan=_running)
     app.state.db, app.state.tools = db, tools_endpoint()
-    app.middleware("http")(gate)
+    for middleware in (keep_form, gate, AnswerOnce()):  # The last is the outermost.
+        app.middleware("http")(middleware)
     for kind in (UserError, HTTPException, RequestValidationError, DataError, OperationalError, Unstorable):
         app.add_exception_handler(kind, _explain)
     app.include_router(api.router, dependencies=[Depends(signed_in)])
@@ -127,10 +132,19 @@ def _load_model(name: str) -> None:
 
 def _explain(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
-    message = settings_of(database(request)).scrub(message)
+    scrub = settings_of(database(request)).scrub
+    message = scrub(message)
     if request.scope["path"].startswith(("/api/", "/healthz", "/metrics", SLACK_PATH)):
         return JSONResponse({"detail": message}, status)
+    if status in (400, 404, 422, 429) and not isinstance(error, HTTPException):
+        request.state.refusal = Refusal(message, {name: scrub(text) for name, text in _by_field(error).items()})
     return render(request, "problem", status, message=message)
+
+
+def _by_field(error: Exception) -> dict[str, str]:
+    if isinstance(error, RequestValidationError):
+        return {str(one["loc"][1]): in_plain_words(one) for one in error.errors() if len(one["loc"]) > 1}
+    return error.fields if isinstance(error, FieldError) else {}
 
 
 def _status_and_message(error: Exception) -> tuple[int, str]:

@@ -1,10 +1,11 @@
 """Templates, and the few helpers that they use."""
 
+import secrets
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -19,9 +20,12 @@ from intel_pipeline.review.queue import open_counts
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.text.wording import capitalised, counted, shortened
 from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
+from intel_pipeline.web.forms.refusals import PAGE_FIELD
+from intel_pipeline.web.forms.repeats import VIEW_FIELD
 
 PAGE_SIZE = 50
 _NOTICE_COOKIE = "intel_notice"
+_FAILURE_COOKIE = "intel_failure"
 
 
 def _day(value: date | str | None) -> str:
@@ -81,21 +85,33 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "here_with": here_with,
         "category_names": category_names,
         "csrf": csrf_token(request.cookies.get(SESSION_COOKIE, "")),
-        "notice": _read_notice(request),
+        "form_marks": {VIEW_FIELD: secrets.token_urlsafe(12), PAGE_FIELD: _own_address(request)},
+        "notice": _read_notice(request, _NOTICE_COOKIE),
+        "failure": _read_notice(request, _FAILURE_COOKIE),
         "dagster": settings.dagster_link,
         "today": clock.today(),
     }
     response = HTMLResponse(templates.get_template(f"{template}.html").render(shared | values), status)
-    if shared["notice"]:
-        response.delete_cookie(_NOTICE_COOKIE)
+    for cookie in {_NOTICE_COOKIE, _FAILURE_COOKIE} & request.cookies.keys():
+        response.delete_cookie(cookie)
     return response
 
 
 def done(request: Request, path: str, notice: str) -> Response:
     """After a change: go to a page, which says what happened. The change log gets the same words."""
+    return _go(request, path, notice, _NOTICE_COOKIE)
+
+
+def failed(request: Request, path: str, notice: str) -> Response:
+    """Like `done`, for what was tried and went wrong, in whole or in part. Refused input raises `UserError` instead."""
+    return _go(request, path, notice, _FAILURE_COOKIE)
+
+
+def _go(request: Request, path: str, notice: str, cookie: str) -> Response:
+    """The words travel in a cookie, so that no link can set them."""
     request.state.change = notice
     response = RedirectResponse(path, 303)
-    response.set_cookie(_NOTICE_COOKIE, notice[:400].encode().hex(), max_age=60, httponly=True, samesite="strict")
+    response.set_cookie(cookie, notice[:400].encode().hex(), max_age=60, httponly=True, samesite="strict")
     return response
 
 
@@ -104,8 +120,14 @@ def one_page(rows: list[Any], page: int) -> dict[str, Any]:
     return {"rows": rows[:PAGE_SIZE], "page": page, "has_next": len(rows) > PAGE_SIZE}
 
 
-def _read_notice(request: Request) -> str:
+def _own_address(request: Request) -> str:
+    if request.method == "POST":  # A page that answers a form stands in for the page that the form was on.
+        return getattr(request.state, "page", "")
+    return f"{quote(request.scope['path'])}?{request.query_params}".removesuffix("?")
+
+
+def _read_notice(request: Request, cookie: str) -> str:
     try:
-        return bytes.fromhex(request.cookies.get(_NOTICE_COOKIE, "")).decode()
+        return bytes.fromhex(request.cookies.get(cookie, "")).decode()
     except ValueError:
         return ""
