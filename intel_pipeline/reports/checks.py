@@ -62,11 +62,11 @@ def blocks_problems(blocks: list[Block]) -> Faults:
 def _uncited_items(conn: Connection, report: StoredReport) -> Faults:
     for subject in [*(finding[0] for finding in report.facts["findings"]), *report.facts.get("contracts", ())]:
         if get_insight(conn, subject, report.as_of):
-            links = [f"/insights/{subject}"]
+            links = [f"/insights/{subject}{end}" for end in ")?"]
         else:
             urls = select(notice_versions.c.url).join(notices).where(notices.c.signal_id == _merged(conn, subject))
-            links = [web_url(url) or f"/signals/{subject}" for url in conn.scalars(urls)]
-        if not any(f"{link})" in report.markdown for link in links):
+            links = [(web_url(url) or f"/signals/{subject}") + ")" for url in conn.scalars(urls)]
+        if not any(link in report.markdown for link in links):
             yield f"{subject} links to no stored notice or insight"
 
 
