@@ -1,19 +1,21 @@
 """Stored contracts as the export, the console and the API show them, and the filters that all three share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, any_, exists, func, literal, or_, select
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy, slug_of
 from intel_pipeline.errors import UserError
 from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.market.model import Contract
+from intel_pipeline.market.slices import Slice
 from intel_pipeline.store.full_text import has_part
+from intel_pipeline.store.tables.base import Words
 from intel_pipeline.store.tables.contracts import contracts
 from intel_pipeline.vendors.identity import vendor_key
 
@@ -39,6 +41,7 @@ class ContractFilter:
     ends_to: date | None = None
     vendor_id: str | None = None
     buyer_id: str | None = None
+    slice: Slice | None = None
 
     def conditions(self, conn: Connection) -> Iterator[ColumnElement[bool]]:
         contract = contracts.c
@@ -71,6 +74,9 @@ class ContractFilter:
             yield contract.ends_on >= self.ends_from
         if self.ends_to:
             yield contract.ends_on <= self.ends_to
+        if self.slice:
+            ids = [one.id for one in self.slice.of(stored_contracts(conn, replace(self, slice=None)))]
+            yield contract.id == any_(literal(ids, Words))
 
 
 def contract_records(
@@ -82,6 +88,10 @@ def contract_records(
 
 def count_contracts(conn: Connection, wanted: ContractFilter) -> int:
     return conn.execute(select(func.count()).select_from(contracts).where(*wanted.conditions(conn))).scalar_one()
+
+
+def end_days(conn: Connection, wanted: ContractFilter) -> list[date | None]:
+    return list(conn.scalars(select(contracts.c.ends_on).where(*wanted.conditions(conn))))
 
 
 def stored_contracts(conn: Connection, wanted: ContractFilter) -> list[Contract]:

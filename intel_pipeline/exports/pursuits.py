@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 from intel_pipeline.governments.aliases import current_id
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.market.stored_pursuits import resolve_pursuit_id
-from intel_pipeline.store.full_text import has_part
+from intel_pipeline.store.full_text import has_part, typed_words, words_in
 from intel_pipeline.store.tables.pursuits import pursuits
 from intel_pipeline.store.tables.signals import buyers
 
@@ -31,8 +31,13 @@ class PursuitFilter:
     decides_from: date | None = None
     decides_until: date | None = None
     buyer_id: str | None = None
+    words: str | None = None  # Of its title, buyer, state, incumbent or needs.
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
+        if self.words:
+            needs = func.array_to_string(pursuits.c.needs, " ")
+            about = func.concat_ws(" ", pursuits.c.title, buyers.c.name, buyers.c.state, pursuits.c.incumbent, needs)
+            yield words_in(about).bool_op("@@")(typed_words(self.words))
         if self.category:
             yield pursuits.c.categories.contains([self.category.lower()])
         if self.need:

@@ -10,11 +10,13 @@ from typing import Annotated, Any
 from fastapi import Depends, Query
 from pydantic import BeforeValidator, ValidationError, validate_call
 
+from intel_pipeline import clock
 from intel_pipeline.errors import UserError
 from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.exports.search import Mode, Search
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.extraction.money import parse_money
+from intel_pipeline.market.slices import Basis, Slice
 from intel_pipeline.reads.arguments import Blank, Day
 from intel_pipeline.records import Route
 from intel_pipeline.web.access import User
@@ -71,7 +73,19 @@ def search_in_form(fields: Mapping[str, Any]) -> Search:
         raise UserError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from error
 
 
+def _wanted_slice(
+    holder: Text = "",
+    paid: Annotated[Basis | None, Blank] = None,
+    size: Text = "",
+    year: Annotated[int | None, Blank] = None,
+    unreplaced: bool = False,
+) -> Slice | None:
+    wanted = Slice(clock.today(), holder, paid, size, year, unreplaced)
+    return None if wanted == Slice(wanted.day) else wanted
+
+
 def wanted_contracts(
+    slice: Annotated[Slice | None, Depends(_wanted_slice)],
     category: Text = "",
     need: Text = "",
     state: Text = "",
@@ -81,7 +95,7 @@ def wanted_contracts(
     ends_from: Day = None,
     ends_to: Day = None,
 ) -> ContractFilter:
-    return ContractFilter(category, need, state.strip(), vendor, buyer, route, ends_from, ends_to)
+    return ContractFilter(category, need, state.strip(), vendor, buyer, route, ends_from, ends_to, slice=slice)
 
 
 WantedContracts = Annotated[ContractFilter, Depends(wanted_contracts)]

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from math import inf
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.market.standing import acted_on
 
 _MOST_YEAR_LABELS = 7
 _MOST_YEARS_AHEAD = 10
+_NEAREST = 7  # In percent: a dot's width on a phone.
+_MOST_ROWS = 6
+_TOP, _LANE_HEAD, _ROW = 14, 22, 24  # In pixels.
 _LANES = {"discuss": "Talk", "fund": "Money", "solicit": "Bids", "award": "Awards", "renew": "Renewals"}
 
 
@@ -18,6 +22,7 @@ class Mark:
     signal: Signal
     place: float
     term_end: float | None
+    depth: int  # Pixels from the top.
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Timeline:
     years: dict[int, float]
     today: float
     decision: float | None
+    height: int
 
 
 def lay_out(signals: Sequence[Signal], today: date, decision_on: date | None) -> Timeline | None:
@@ -40,19 +46,39 @@ def lay_out(signals: Sequence[Signal], today: date, decision_on: date | None) ->
     first, last = date(min(days).year, 1, 1), date(max(days).year, 12, 31)
 
     def place(day: date) -> float:
-        return round(2 + 96 * (min(day, last) - first) / (last - first), 2)
+        return round(4 + 92 * (min(day, last) - first) / (last - first), 2)
 
-    lanes: dict[str, list[Mark]] = {name: [] for name in _LANES.values()}
-    for number, one in dated:
-        term_end = place(one.ends_on) if one.is_purchase and one.ends_on and one.ends_on > one.day else None
-        lanes[_LANES[step_of(one)]].append(Mark(number, one, place(one.day), term_end))
+    def term_end(one: Signal) -> float | None:
+        return place(one.ends_on) if one.is_purchase and one.ends_on and one.ends_on > one.day else None
+
+    lanes, height = {}, _TOP
+    for step, name in _LANES.items():
+        if its := [(number, one) for number, one in dated if step_of(one) == step]:
+            depths = [height + _LANE_HEAD + _ROW * row + _ROW // 2 for row in _rows([place(one.day) for _, one in its])]
+            lanes[name] = [
+                Mark(number, one, place(one.day), term_end(one), depth)
+                for (number, one), depth in zip(its, depths, strict=True)
+            ]
+            height = max(depths) + _ROW // 2
     years = range(first.year, last.year + 1, (last.year - first.year) // _MOST_YEAR_LABELS + 1)
     return Timeline(
-        lanes={name: marks for name, marks in lanes.items() if marks},
+        lanes=lanes,
         years={year: place(date(year, 1, 1)) for year in years},
         today=place(today),
         decision=place(decision_on) if decision_on and first <= decision_on <= last else None,
+        height=height + 4,
     )
+
+
+def _rows(places: Sequence[float]) -> list[int]:
+    """For each dot the first row in which it hides no other, or else the row with most room."""
+    latest = [-inf] * _MOST_ROWS
+    rows = []
+    for place in places:
+        room = [min(place - last, _NEAREST) for last in latest]
+        rows.append(room.index(max(room)))
+        latest[rows[-1]] = place
+    return rows
 
 
 def step_of(signal: Signal) -> str:

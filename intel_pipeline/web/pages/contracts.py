@@ -8,13 +8,14 @@ from fastapi import APIRouter, Request, Response
 from intel_pipeline import clock
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.errors import NotFound
-from intel_pipeline.exports.contracts import CONTRACT_COLUMNS, contract_records, need_names
+from intel_pipeline.exports.contracts import CONTRACT_COLUMNS, contract_records, end_days, need_names
 from intel_pipeline.exports.market import MARKET_COLUMNS, YEAR, contracts_by_need, market_records
 from intel_pipeline.market.shares import ending, market_of
 from intel_pipeline.web.access import Db, open_to_founders
 from intel_pipeline.web.contract_lookups import first_contracts
 from intel_pipeline.web.downloads import spreadsheet
 from intel_pipeline.web.parameters import PageNumber, WantedContracts
+from intel_pipeline.web.pictures import PriceScale, by_month
 from intel_pipeline.web.rendering import PAGE_SIZE, render
 
 router = APIRouter()
@@ -26,13 +27,17 @@ def contracts(request: Request, db: Db, wanted: WantedContracts, page: PageNumbe
     with db.connect() as conn:
         listed = first_contracts(conn, wanted, PAGE_SIZE, (page - 1) * PAGE_SIZE)
         taxonomy = load_taxonomy(conn)
+        ends = end_days(conn, replace(wanted, ends_from=None, ends_to=None))
     today = clock.today()
     next_year = today.replace(year=today.year + 1, month=1, day=1)
     periods = {
         "Within 12 months": (today, today + YEAR),
         f"In {next_year.year}": (next_year, next_year.replace(month=12, day=31)),
     }
-    return render(request, "contracts", contracts=listed, taxonomy=taxonomy, periods=periods, page=page, size=PAGE_SIZE)
+    shown = {"months": by_month(ends, today, today + YEAR), "slice": wanted.slice}
+    return render(
+        request, "contracts", **shown, contracts=listed, taxonomy=taxonomy, periods=periods, page=page, size=PAGE_SIZE
+    )
 
 
 @router.get("/contracts/export.{kind}")
@@ -65,5 +70,7 @@ def need(request: Request, db: Db, wanted: WantedContracts, slug: str) -> Respon
             raise NotFound(f"There is no need {slug!r}.")
         its = contracts_by_need(conn, replace(wanted, need=slug)).get(slug, [])
     today = clock.today()
-    shown = {"market": market_of(its, today), "ending": ending(its, today, today + YEAR), "newest": its[:10]}
-    return render(request, "need", slug=slug, name=name, **shown)
+    soon = ending(its, today, today + YEAR)
+    months = by_month((one.ends_on for one in soon), today, today + YEAR)
+    shown = {"market": market_of(its, today), "ending": soon, "months": months, "newest": its[:10]}
+    return render(request, "need", slug=slug, name=name, price_scale=PriceScale, **shown)

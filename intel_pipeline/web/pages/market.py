@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from intel_pipeline.exports.contracts import ContractFilter
+from intel_pipeline.exports.contracts import ContractFilter, need_names
 from intel_pipeline.insights.queries import analysis_notes, latest_day, measures_on, overview_on
 from intel_pipeline.vendors.entry import enter_vendor
 from intel_pipeline.vendors.model import Kind
@@ -39,12 +39,13 @@ def market(request: Request, db: Db, day: Day = None) -> Response:
         analysed = latest_day(conn, day)
         listed = {kind: lookups.insight_rows(conn, analysed, kind, "", "", 8) for kind in ("trend", "expiry")}
         overview, notes = (overview_on(conn, analysed), analysis_notes(conn, analysed)) if analysed else ({}, [])
+        needs = need_names(conn)
         measures = {
             kind: measures_on(conn, analysed, MEASURED_DAYS, kind)[:MOST_TOPICS] if analysed else []
             for kind in ("category", "need", "keyword")
         }
     shown = {"overview": overview, "notes": notes, "tiles": STATE_TILES, "measures": measures, "days": MEASURED_DAYS}
-    return render(request, "market", analysed=analysed, **shown, **listed)
+    return render(request, "market", analysed=analysed, needs=needs, **shown, **listed)
 
 
 @router.get("/vendors")

@@ -30,6 +30,7 @@ router = APIRouter()
 def pursuits(
     request: Request,
     db: Db,
+    q: Text = "",
     category: Text = "",
     need: Text = "",
     state: Text = "",
@@ -41,7 +42,15 @@ def pursuits(
     page: PageNumber = 1,
 ) -> Response:
     wanted = PursuitFilter(
-        category, need, state.strip(), buyer.strip(), status, incumbent.strip(), decides_from, decides_until
+        category,
+        need,
+        state.strip(),
+        buyer.strip(),
+        status,
+        incumbent.strip(),
+        decides_from,
+        decides_until,
+        words=q.strip(),
     )
     with db.connect() as conn:
         rows = list(pursuit_records(conn, wanted, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE))
