@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 Side = Literal["demand", "supply", "news", "internal"]
-SourceStatus = Literal["active", "paused", "disabled", "needs_credentials", "blocked", "unsupported"]
+SourceStatus = Literal["active", "paused", "disabled", "needs_credentials", "blocked", "unsupported", "removed"]
 Frequency = Literal["hourly", "daily", "weekly"]
 Level = Literal["federal", "state", "county", "city", "district", "international"]
 SignalType = Literal["rfp", "award", "agenda_item", "complaint", "question", "announcement", "trend"]

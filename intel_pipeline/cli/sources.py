@@ -13,7 +13,7 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.sources import overview, registry, switch
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.connectors import is_fetched
-from intel_pipeline.sources.describing import new_source, stated, with_options
+from intel_pipeline.sources.describing import change_source, new_source, stated, with_options
 from intel_pipeline.store.database import settings_of
 
 PAGE_SIZE = 200
@@ -68,10 +68,10 @@ def list_sources(
         (
             one.source.slug,
             one.source.connector,
-            one.source.status,
+            one.state,
             one.source.health,
             one.source.last_success_at and f"{one.source.last_success_at:%Y-%m-%d %H:%M}",
-            one.source.status_reason or one.last.last_error,
+            one.reason,
         )
         for one in shown.rows
     ]
@@ -157,11 +157,23 @@ def set_fields(
 ) -> None:
     """Change a source. `--option NAME=` removes an option."""
     places = {"buyer": buyer, "state": state, "country": country, "level": level, "timezone": typed_zone(timezone)}
-    changes = stated({"url": url, "name": name, "frequency": frequency, "priority": priority, **places})
+    changes = stated({"name": name, "frequency": frequency, "priority": priority, **places})
+    changes |= {} if url is None else {"url": url.strip()}
+    if not (changes or options):
+        raise UserError("Nothing was changed. `intel sources set --help` lists what can be.")
     with home_database().begin() as conn:
-        config = with_options(registry.get_source(conn, slug).config, options or [])
-        registry.update_source(conn, slug, config=config, **changes)
+        change_source(conn, slug, options or [], **changes)
     typer.echo(f"Changed {slug}.")
+
+
+@sources.command()
+def remove(slug: Slug) -> None:
+    """Stop collecting a source and take it off the lists. Its records stay, and the catalogue does not add it again."""
+    from intel_pipeline.healing.removal import RECORDS_STAY, remove_source
+
+    with home_database().begin() as conn:
+        remove_source(conn, slug, operator())
+    typer.echo(f"Removed {slug}. {RECORDS_STAY} `intel sources resume {slug}` puts it back.")
 
 
 @sources.command()

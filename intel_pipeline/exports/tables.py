@@ -45,7 +45,8 @@ def insight_records(conn: Connection, day: date | None = None, kind: str | None 
 
 
 def source_records(conn: Connection) -> Records:
-    return ({name: asdict(source)[name] for name in SOURCE_COLUMNS} for source in list_sources(conn))
+    listed = (source for source in list_sources(conn) if source.status != "removed")
+    return ({name: asdict(source)[name] for name in SOURCE_COLUMNS} for source in listed)
 
 
 def vendor_records(conn: Connection) -> Records:

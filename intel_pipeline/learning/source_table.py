@@ -113,6 +113,8 @@ def _typed(row: TableRow, columns: dict[str, str]) -> dict[str, Any]:
 
 def _bring_in_line(conn: Connection, stored: Source, source: Source, given: set[str], update: bool) -> bool:
     """Whether the stored source was changed. An empty cell changes nothing."""
+    if stored.status == "removed":
+        raise UserError("The source was removed. `intel sources resume SLUG` puts it back.")
     wanted = {name: getattr(source, name) for name in sorted(given)} | {"config": stored.config | source.config}
     changes = {name: value for name, value in wanted.items() if value != getattr(stored, name)}
     if changes.keys() & {"connector", "side"}:

@@ -12,7 +12,7 @@ from intel_pipeline.logs import log_context
 from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check, share_check
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
-from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule
+from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule, collection_sensor
 from intel_pipeline.orchestration.shared_runs import NOT_ASKED, collect_shared, normalize_shared
 from intel_pipeline.orchestration.sharing import is_shared
 from intel_pipeline.signals.write import normalize_staged
@@ -116,4 +116,9 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         [raw_scrapes, normalized_signals],
         description="Collects and normalises one source, or many governments, for one day. A failure stops no other.",
     )
-    return dg.Definitions(assets=[raw_scrapes, normalized_signals], jobs=[job], schedules=[collection_schedule(job)])
+    return dg.Definitions(
+        assets=[raw_scrapes, normalized_signals],
+        jobs=[job],
+        schedules=[collection_schedule(job)],
+        sensors=[collection_sensor(job)],
+    )

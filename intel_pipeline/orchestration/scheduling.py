@@ -9,11 +9,13 @@ from intel_pipeline import clock
 from intel_pipeline.orchestration.partitions import SOURCES, source_day_key
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
-from intel_pipeline.orchestration.sharing import plan_runs, shared_partition, wanted_partitions
+from intel_pipeline.orchestration.sharing import is_shared, plan_runs, shared_partition, wanted_partitions
 from intel_pipeline.sources.due import scheduled_partitions, unfinished_partitions
 from intel_pipeline.sources.platforms import is_government
 from intel_pipeline.sources.registry import list_sources
+from intel_pipeline.sources.requests import waiting_collections
 from intel_pipeline.sources.switch import why_all_stopped
+from intel_pipeline.store.daemon import note_daemon_alive
 
 COLLECT_JOB = "collect"
 
@@ -60,6 +62,28 @@ def collection_schedule(job: Any) -> dg.ScheduleDefinition:
                     yield dg.RunRequest(str(key), collect_config(fetch, due=True), tags, partition_key=key)
 
     return due_sources
+
+
+def collection_sensor(job: Any) -> dg.SensorDefinition:
+    @dg.sensor(job=job, minimum_interval_seconds=30, default_status=RUNNING)
+    def requested_collections(context: dg.SensorEvaluationContext, database: Database) -> Iterator[dg.RunRequest]:
+        """Collects what people asked for now, whatever the scheduler's switch says. Shows that the daemon runs."""
+        with database.engine().begin() as conn:
+            note_daemon_alive(conn)
+            asked = waiting_collections(conn)
+            if not asked or why_all_stopped(conn):
+                return
+            known = list_sources(conn)
+        wanted = [(one, clock.today()) for one in known if one.slug in asked and one.status == "active"]
+        taken = partitions_under_way(context.instance, COLLECT_JOB)
+        for run in plan_runs(context.instance, wanted, known, database.settings):
+            key, slugs = source_day_key(run.partition, run.day), [source.slug for source in run.sources]
+            if key not in taken:
+                config = collect_config(True, slugs=slugs if is_shared(run.partition) else ())
+                run_key = f"{key}:{max(asked[slug] for slug in slugs).isoformat()}"
+                yield dg.RunRequest(run_key, config, {"dagster/priority": "30"}, partition_key=key)
+
+    return requested_collections
 
 
 defs = dg.Definitions(sensors=[source_partitions])

@@ -21,6 +21,8 @@ Condition = Literal["failing", "behind", "paused", "well", "off"]
 CONDITIONS: tuple[Condition, ...] = ("failing", "behind", "paused", "well", "off")
 MOST_PLATFORMS = 12
 OTHERS = "all others"
+_IN_PART = ("incomplete", "throttled")
+_HEALTH_WORDS = {"ORANGE": "the audit found it stale or changed", "RED": "the audit found it answering, but broken"}
 
 AnySource = TypeVar("AnySource", Source, Row)
 
@@ -34,6 +36,24 @@ class Standing:
     condition: Condition
     usual_gap: timedelta
     last: Row
+
+    @property
+    def state(self) -> str:
+        """Its status, but never a plain "active" for one that is in trouble."""
+        status = self.source.status
+        if self.condition not in ("failing", "behind") or status == "disabled":
+            return status
+        return self.condition if status == "active" else f"{status}, {self.condition}"
+
+    @property
+    def reason(self) -> str:
+        last, fault = self.last, None
+        if self.condition == "failing":
+            detail = last.detail if last.outcome == "failed" else None
+            fault = last.last_error or detail or _HEALTH_WORDS.get(self.source.health or "")
+        elif self.condition == "behind":
+            fault = last.detail if last.outcome in _IN_PART else "its last collection is overdue"
+        return "; ".join(filter(None, [self.source.status_reason, fault]))
 
 
 @dataclass(frozen=True)
@@ -72,9 +92,9 @@ def named_or_counted(found: Sequence[AnySource], most: int) -> str:
     return listed([*parts, f"{rest:,} more"] if rest else parts, most)
 
 
-def standings(conn: Connection) -> list[Standing]:
-    """Every source, in the order of `CONDITIONS`."""
-    found = list_sources(conn)
+def standings(conn: Connection, removed: bool = False) -> list[Standing]:
+    """The sources, or those that were removed, in the order of `CONDITIONS`."""
+    found = [one for one in list_sources(conn) if (one.status == "removed") == removed]
     own = select(*collections.c["day", "records", "detail", "run_id"], collections.c.status.label("outcome"))
     last = own.where(collections.c.source == sources.c.slug).order_by(collections.c.day.desc()).limit(1).lateral()
     query = select(*sources.c["slug", "failures", "last_error", "created_at"], last)
@@ -127,10 +147,12 @@ def page_of(placed: Sequence[Standing], number: int, size: int) -> Page:
 def _condition(source: Source, last: Row, usual_gap: timedelta) -> Condition:
     if source.status == "disabled":
         return "failing"
-    if source.status != "active" or not source.url:
+    if source.status not in ("active", "paused") or not source.url:
         return "paused" if source.status == "paused" else "off"
-    if last.failures or last.outcome == "failed" or source.health in ("ORANGE", "RED"):
-        return "failing"
+    if last.failures or last.outcome == "failed" or source.health in _HEALTH_WORDS:
+        return "failing"  # A pause mends nothing.
+    if source.status == "paused":
+        return "paused"
     leeway = timedelta(hours=6 if usual_gap <= timedelta(days=1) else 24)
     is_late = clock.now() - (source.last_success_at or last.created_at) > usual_gap + leeway
-    return "behind" if is_late or last.outcome in ("incomplete", "throttled") else "well"
+    return "behind" if is_late or last.outcome in _IN_PART else "well"

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, Row, Select, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import FieldError, NotFound, UserError, about
 from intel_pipeline.records import Source, SourceStatus
 from intel_pipeline.sources.connectors import Imported, connector_classes, connector_for, declared_by, is_fetched
 from intel_pipeline.store.database import settings_of
@@ -41,8 +41,16 @@ def list_sources(conn: Connection, status: str | None = None) -> list[Source]:
 
 
 def add_source(conn: Connection, source: Source) -> Source:
-    if not add_if_new(conn, source):
-        raise UserError(f"The source {source.slug!r} exists already. Choose another slug.")
+    """A removed source comes back under its slug, with these settings and the records that it had."""
+    if add_if_new(conn, source):
+        return source
+    stored = get_source(conn, source.slug)
+    if stored.status != "removed":
+        raise FieldError(slug=f"The source {source.slug!r} exists already. Choose another slug.")
+    if (stored.connector, stored.side) != (source.connector, source.side):
+        raise FieldError(slug=f"The records of a removed {stored.connector} source keep this slug. Choose another.")
+    update_source(conn, source.slug, **{name: value for name, value in vars(source).items() if name != "slug"})
+    set_status(conn, source.slug, source.status, source.status_reason)
     return source
 
 
@@ -86,20 +94,26 @@ def due_sources(conn: Connection, now: datetime) -> list[Source]:
 
 def validate(source: Source) -> None:
     if not SLUG.fullmatch(source.slug):
-        raise UserError(f"{source.slug!r} cannot be a slug. Use up to 80 lower-case letters, digits, '-' and '_'.")
+        raise FieldError(
+            slug=f"{source.slug!r} cannot be a slug. Use up to 80 lower-case letters, digits, '-' and '_'."
+        )
     if declared_by(source).fetches:
-        connector_for(source)
+        with about("options" if source.connector in connector_classes() else "connector"):
+            connector_for(source)
     try:
         _SOURCE.validate_python(asdict(source))
         ZoneInfo(source.timezone)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise UserError(f"The source's {problem['loc'][0]} is wrong. {problem['msg']}.") from None
+        name = str(problem["loc"][0])
+        raise FieldError(**{name: f"The source's {name} is wrong. {problem['msg']}."}) from None
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise UserError(f"{source.timezone!r} is not a time zone. Use a name like America/Chicago.") from None
+        raise FieldError(timezone=f"{source.timezone!r} is not a time zone. Use a name like America/Chicago.") from None
     if source.url:
-        _check_url(source.url)
-    _check_options(source.config)
+        with about("url"):
+            _check_url(source.url)
+    with about("options"):
+        _check_options(source.config)
 
 
 def _check_url(url: str) -> None:

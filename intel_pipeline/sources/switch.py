@@ -10,7 +10,7 @@ from intel_pipeline.store.tables.sources import sources
 
 _ALL_PAUSED = "all_sources_paused"
 # A disabled source is not collected, but it may be probed and relearned.
-_SILENT_STATUSES = ("paused", "blocked")
+_SILENT_STATUSES = ("paused", "blocked", "removed")
 _THE_SOURCE = sources.c.slug == bindparam("slug")
 _SWITCHES = select(
     select(home_state.c.value).where(home_state.c.key == _ALL_PAUSED).label("all_paused"),

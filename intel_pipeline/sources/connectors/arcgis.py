@@ -38,6 +38,7 @@ class ArcGis(Connector):
     """
 
     name = "arcgis"
+    option_names = ("where", "fields")
     only_shows_now = True
     tried_on_recorded_replies = True
 

@@ -27,6 +27,8 @@ class Connector(ABC):
     name: ClassVar[str]
     side: ClassVar[Side] = "demand"
     default_timezone: ClassVar[str] = "UTC"
+    option_names: ClassVar[tuple[str, ...]] = ()  # What it reads from `source.config`, beside those of every source.
+    url_schemes: ClassVar[tuple[str, ...]] = ("https", "http")
     row_traits: ClassVar[tuple[RowTrait, ...]] = ()
     fetches: ClassVar[bool] = True
     learns_selectors: ClassVar[bool] = False

@@ -21,6 +21,7 @@ class Cppp(FixedBids):
     """The newest tenders on India's Central Public Procurement Portal, up to the option `max_pages`."""
 
     name = "cppp"
+    option_names = ("max_pages",)
     default_timezone = "Asia/Kolkata"
     only_shows_now = True
     lookback_days = 1

@@ -34,6 +34,7 @@ class Documents(MeetingConnector):
     """A budget, plan or agenda as PDF or HTML, split into passages or agenda items."""
 
     name = "documents"
+    option_names = ("links",)
     serves_one_buyer = False
     only_shows_now = True
     tried_on_recorded_replies = True

@@ -19,6 +19,7 @@ class Github(NumberPaged):
     """New civic-tech repositories. Option: `query`, by default `topic:civic-tech`."""
 
     name = "github"
+    option_names = ("query",)
     row_traits = ("not_news",)
     side = "supply"
     searches_by_keyword = True

@@ -20,6 +20,7 @@ class GrantsGov(OffsetPaged):
     """
 
     name = "grants_gov"
+    option_names = ("query",)
     page_field, size_field = "startRecordNum", "rows"
     searches_by_keyword = True
     details_change = False

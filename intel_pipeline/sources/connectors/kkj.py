@@ -21,6 +21,7 @@ class Kkj(Connector):
     """Notices on Japan's kkj.go.jp whose titles hold the option `words`, by default those for systems and software."""
 
     name = "kkj"
+    option_names = ("words",)
     default_timezone = "Asia/Tokyo"
     lookback_days = 3  # The portal finds a notice some time after it appears.
 

@@ -31,6 +31,7 @@ class Listing(Connector):
     """
 
     name = "listing"
+    option_names = ("details", "max_pages")
     row_traits = ("company", "links_out")
     learns_selectors = True
     only_shows_now = True

@@ -24,6 +24,7 @@ class Ocds(Connector):
     """
 
     name = "ocds"
+    option_names = ("window_hours", "wait_after_403", "date_parameters", "link")
     tried_on_recorded_replies = True
     first_lookback_days = 3
 

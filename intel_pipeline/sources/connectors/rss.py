@@ -25,6 +25,7 @@ class Rss(Connector):
     """
 
     name = "rss"
+    option_names = ("author_is_buyer", "deadline_label", "articles")
     side = "news"
     only_shows_now = True
     details_change = False

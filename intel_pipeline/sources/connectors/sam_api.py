@@ -20,6 +20,7 @@ class SamApi(NumberPaged):
     """Federal notices from SAM.gov's API, as titles alone: each description would cost a call of a small quota."""
 
     name = "sam_api"
+    option_names = ("params",)
     page_field = "offset"  # It counts pages, not rows.
     default_timezone = SAM_TIMEZONE
     tried_on_recorded_replies = True

@@ -18,6 +18,7 @@ class SecFormD(OffsetPaged):
     """Private funding rounds filed with the SEC on Form D. Investment funds are left out."""
 
     name = "sec_form_d"
+    option_names = ("archive_url",)
     page_field = "from"
     row_traits = ("funding",)
     side = "supply"

@@ -33,6 +33,7 @@ class Socrata(OffsetPaged):
     """
 
     name = "socrata"
+    option_names = ("date_field", "where", "amount_is_limit", "link", "fields")
     page_field, size_field = "$offset", "$limit"
     tried_on_recorded_replies = True
     lookback_days = 3

@@ -33,6 +33,7 @@ class Ted(CursorPaged):
     """EU tenders and awards. Option: `query`, by default the CPV codes of software and IT services."""
 
     name = "ted"
+    option_names = ("query",)
     tried_on_recorded_replies = True
     lookback_days = 3
     first_lookback_days = 3

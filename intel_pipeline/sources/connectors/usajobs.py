@@ -19,6 +19,7 @@ class UsaJobs(NumberPaged):
     """Federal job postings, as a sign of demand. Option: `job_category`, by default 2210 (IT)."""
 
     name = "usajobs"
+    option_names = ("job_category",)
     page_field = "Page"
     default_timezone = "America/New_York"
     searches_by_keyword = True

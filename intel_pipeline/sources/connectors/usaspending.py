@@ -36,6 +36,7 @@ class UsaSpending(NumberPaged):
     """
 
     name = "usaspending"
+    option_names = ("naics",)
     tried_on_recorded_replies = True
     lookback_days = 120  # Defense awards appear 90 days late, under the date on which they were made.
     first_lookback_days = 3650

@@ -26,6 +26,7 @@ class VendorSite(Connector):
     """A vendor's home page and, by depth, its product, pricing, customers, team and blog pages."""
 
     name = "vendor_site"
+    option_names = ("vendor", "depth")
     row_traits = ("own_site", "not_news")
     side = "supply"
     only_shows_now = True

@@ -62,7 +62,10 @@ def _source(conn: Connection, slug: str, options: ImportOptions, usual_side: Sid
     add_if_new(
         conn, Source(slug, FILE_CONNECTOR, name=slug, side=cast(Side, options.side or usual_side), config=config)
     )
-    side = get_source(conn, slug).side
+    stored = get_source(conn, slug)
+    if stored.status == "removed":
+        raise UserError(f"The source {slug!r} was removed. `intel sources resume {slug}` puts it back.")
+    side = stored.side
     if options.side not in (None, side):
         raise UserError(f"The source {slug!r} holds {side} signals, not {options.side} ones. Give another --source.")
     return update_source(conn, slug, **given)
