@@ -41,12 +41,18 @@ def notify(
     return conn.scalar(statement.on_conflict_do_nothing().returning(notifications.c.id)) is not None
 
 
-def list_notifications(conn: Connection, user: str, *, alerts: bool = True, limit: int = 100) -> list[Notification]:
+def list_notifications(
+    conn: Connection, user: str, *, alerts: bool = True, limit: int = 100, offset: int = 0
+) -> list[Notification]:
     """Newest first. `alerts=False` leaves out what is meant for operators."""
     columns = notifications.c["id", "title", "body", "link", "created_at", "is_alert"]
     query = select(*columns, _read_by(user)).where(_meant_for(user, alerts))
-    rows: Iterable[Sequence[Any]] = conn.execute(query.order_by(notifications.c.id.desc()).limit(limit))
+    rows: Iterable[Sequence[Any]] = conn.execute(query.order_by(notifications.c.id.desc()).limit(limit).offset(offset))
     return [Notification(*row) for row in rows]
+
+
+def count_notifications(conn: Connection, user: str, *, alerts: bool = True) -> int:
+    return conn.execute(select(func.count()).select_from(notifications).where(_meant_for(user, alerts))).scalar_one()
 
 
 def unread_count(conn: Connection, user: str, *, alerts: bool = True) -> int:

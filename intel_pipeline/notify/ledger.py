@@ -147,15 +147,23 @@ def resume_sending(conn: Connection) -> int:
 
 
 def list_deliveries(
-    conn: Connection, statuses: Collection[str] | None = None, limit: int | None = 200, key: str | None = None
+    conn: Connection,
+    statuses: Collection[str] | None = None,
+    limit: int | None = 200,
+    key: str | None = None,
+    offset: int = 0,
 ) -> list[Delivery]:
     """Newest first."""
-    query = _listing().order_by(deliveries.c.id.desc()).limit(limit)
+    query = _listing().order_by(deliveries.c.id.desc()).limit(limit).offset(offset)
     if statuses:
         query = query.where(sender.true_status().in_(statuses))
     if key:
         query = query.where(_with_followers([key]))
     return _read(conn, query)
+
+
+def count_deliveries(conn: Connection) -> int:
+    return conn.execute(select(func.count()).select_from(_listing().subquery())).scalar_one()
 
 
 def get_delivery(conn: Connection, delivery_id: int) -> Delivery:

@@ -108,6 +108,10 @@ def list_requests(conn: Connection, limit: int, offset: int = 0) -> list[dict[st
     ]
 
 
+def count_requests(conn: Connection) -> int:
+    return conn.execute(select(func.count()).select_from(requests)).scalar_one()
+
+
 def jobs_in(*statuses: str) -> Select:
     return select(jobs).where(jobs.c.status.in_(statuses)).order_by(jobs.c.priority.desc(), jobs.c.id)
 

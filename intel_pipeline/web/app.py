@@ -33,6 +33,8 @@ from intel_pipeline.web.pages import (
     connections,
     contracts,
     coverage,
+    demand,
+    exports,
     incidents,
     insights,
     market,
@@ -68,6 +70,7 @@ def create_app(db: Engine) -> FastAPI:
     app.add_route(MCP_PATH, app.state.tools, include_in_schema=False)
     app.include_router(connections.feed_router, include_in_schema=False)
     for page in (
+        exports,  # First, or /buyers/export.csv would name a buyer.
         today,
         startups,
         startup_profile,
@@ -76,6 +79,7 @@ def create_app(db: Engine) -> FastAPI:
         signals,
         pursuits,
         market,
+        demand,
         contracts,
         buyers,
         coverage,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Row, Select, and_, func, or_, select, true
 
 from intel_pipeline.errors import NotFound
 from intel_pipeline.governments.aliases import IS_NAMED, current_id
@@ -15,17 +15,9 @@ from intel_pipeline.store.tables.signals import buyers, notices
 from intel_pipeline.store.tables.sources import sources
 from intel_pipeline.store.views import visible_signals
 
-MOST_LISTED = 50
 
-
-def buyer_rows(conn: Connection, typed: str, limit: int, offset: int, sees_internal: bool = False) -> list[Row]:
-    query = select(buyers).where(_is_meant(typed), _is_seen(sees_internal)).order_by(buyers.c.name, buyers.c.id)
-    return list(conn.execute(query.limit(limit).offset(offset)))
-
-
-def count_buyers(conn: Connection, typed: str, sees_internal: bool) -> int:
-    query = select(func.count()).select_from(buyers).where(_is_meant(typed), _is_seen(sees_internal))
-    return conn.execute(query).scalar_one()
+def select_buyers(typed: str, sees_internal: bool = False) -> Select:
+    return select(buyers).where(_is_meant(typed), _is_seen(sees_internal)).order_by(buyers.c.name, buyers.c.id)
 
 
 def current_buyer_id(conn: Connection, buyer_id: str, sees_internal: bool) -> str:
@@ -69,7 +61,7 @@ def profile(conn: Connection, buyer_id: str, sees_internal: bool) -> dict[str, A
     def most(column: ColumnElement[str]) -> list[Row]:
         query = select(column.label("name"), func.count().label("signals")).where(is_its, column.is_not(None))
         query = query.group_by(column).order_by(func.count().desc(), column)
-        return list(conn.execute(query.limit(MOST_LISTED)))
+        return list(conn.execute(query))
 
     return {
         "buyer": buyer,

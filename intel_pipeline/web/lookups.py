@@ -1,14 +1,18 @@
 """What the console and the API read, a page at a time."""
 
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, func, literal, select
+from sqlalchemy import Connection, Row, Select, case, func, literal, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from intel_pipeline.days import in_zone
+from intel_pipeline.exports.search import Search, count_signals, find_signals
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.governments.places import state_code
+from intel_pipeline.insights.model import internal_note
 from intel_pipeline.insights.queries import dismissed_ids
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id, unknown_signal
 from intel_pipeline.store.attachments import attachments_of
@@ -17,6 +21,9 @@ from intel_pipeline.store.tables.insights import insights
 from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.tables.vendors import vendor_changes, vendor_mentions, vendors
 from intel_pipeline.store.views import current_signals, visible_signals
+from intel_pipeline.vendors.model import Vendor
+from intel_pipeline.vendors.registry import list_vendors
+from intel_pipeline.web.paging import PAGE_SIZE, Listed, fetch_page, query_page
 
 Record = dict[str, Any]
 
@@ -36,9 +43,7 @@ def signal_with_history(conn: Connection, id_or_alias: str, sees_internal: bool)
         .join_from(notices, notice_versions)
         .join(facts)
     )
-    versions = conn.execute(
-        query.where(notices.c.signal_id == signal_id).order_by(notice_versions.c.id.desc()).limit(100)
-    )
+    versions = conn.execute(query.where(notices.c.signal_id == signal_id).order_by(notice_versions.c.id.desc()))
     return record | {
         "versions": [
             row._asdict() | {"deadline": row.deadline and in_zone(row.deadline, row.timezone)} for row in versions
@@ -49,9 +54,19 @@ def signal_with_history(conn: Connection, id_or_alias: str, sees_internal: bool)
 
 
 def signals_by_id(conn: Connection, ids: list[str]) -> list[Record]:
+    """In the order given."""
     signal = current_signals()
-    query = select_signals(signal).where(signal.c.id.in_(ids)).order_by(signal.c.published_at.desc().nulls_last())
-    return [signal_record(row) for row in conn.execute(query)]
+    query = select_signals(signal).where(signal.c.id.in_(ids))
+    found = {row.id: signal_record(row) for row in conn.execute(query)}
+    return [found[id] for id in ids if id in found]
+
+
+def signals_page(conn: Connection, ids: list[str], page: int = 1, size: int = PAGE_SIZE) -> Listed:
+    return fetch_page(lambda limit, offset: signals_by_id(conn, ids[offset : offset + limit]), len(ids), page, size)
+
+
+def matching_page(conn: Connection, search: Search, page: int = 1, size: int = PAGE_SIZE) -> Listed:
+    return fetch_page(partial(find_signals, conn, search), count_signals(conn, search), page, size)
 
 
 def insight_rows(
@@ -60,10 +75,32 @@ def insight_rows(
     kind: str,
     category: str,
     state: str,
-    limit: int,
+    limit: int | None,
     offset: int = 0,
     buyer_id: str = "",
 ) -> list[Record]:
+    query = _select_insights(conn, day, kind, category, state, buyer_id)
+    return [dict(row) for row in conn.execute(query.limit(limit).offset(offset)).mappings()]
+
+
+def insights_page(
+    conn: Connection,
+    day: date | None,
+    kind: str,
+    category: str = "",
+    state: str = "",
+    buyer_id: str = "",
+    page: int = 1,
+    size: int = PAGE_SIZE,
+) -> Listed:
+    listed = query_page(conn, _select_insights(conn, day, kind, category, state, buyer_id), page, size)
+    rows = [
+        one._asdict() | {"internal_note": internal_note(one.type, one.internal, one.details)} for one in listed.rows
+    ]
+    return replace(listed, rows=rows)
+
+
+def _select_insights(conn: Connection, day: date | None, kind: str, category: str, state: str, buyer_id: str) -> Select:
     """Without the dismissed. Contracts that end come soonest first, and all else best first."""
     query = select(insights).where(insights.c.as_of == day, insights.c.id.not_in(dismissed_ids(conn)))
     if kind:
@@ -79,8 +116,14 @@ def insight_rows(
         if kind == "expiry"
         else case({name: rank for rank, name in enumerate(_TYPE_ORDER)}, value=insights.c.type)
     )
-    rows = conn.execute(query.order_by(first, insights.c.score.desc(), insights.c.id).limit(limit).offset(offset))
-    return [dict(row) for row in rows.mappings()]
+    return query.order_by(first, insights.c.score.desc(), insights.c.id)
+
+
+def vendors_matching(conn: Connection, typed: str) -> list[Vendor]:
+    """Our portfolio first, then competitors."""
+    words = typed.strip().lower()
+    found = (one for one in list_vendors(conn) if words in f"{one.name} {one.kind} {one.capabilities}".lower())
+    return sorted(found, key=lambda vendor: (not vendor.portfolio, vendor.kind != "competitor"))
 
 
 def signals_naming(conn: Connection, vendor_id: str, limit: int) -> list[Record]:

@@ -22,6 +22,7 @@ from intel_pipeline.text.wording import capitalised, counted, shortened
 from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
 from intel_pipeline.web.forms.refusals import PAGE_FIELD
 from intel_pipeline.web.forms.repeats import VIEW_FIELD
+from intel_pipeline.web.own_links import on_this_host
 
 PAGE_SIZE = 50
 _NOTICE_COOKIE = "intel_notice"
@@ -91,7 +92,8 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "dagster": settings.dagster_link,
         "today": clock.today(),
     }
-    response = HTMLResponse(templates.get_template(f"{template}.html").render(shared | values), status)
+    html = templates.get_template(f"{template}.html").render(shared | values)
+    response = HTMLResponse(on_this_host(html, settings), status)
     for cookie in {_NOTICE_COOKIE, _FAILURE_COOKIE} & request.cookies.keys():
         response.delete_cookie(cookie)
     return response

@@ -21,7 +21,7 @@ from intel_pipeline.review.queue import open_items
 from intel_pipeline.signals.buyer_decisions import assign_name, edit_buyer, merge_buyers, part_buyer, undo_decision
 from intel_pipeline.signals.rederive import correct_fact, derive_stale
 from intel_pipeline.store.tables.signals import buyers
-from intel_pipeline.web.buyer_lookups import buyer_rows
+from intel_pipeline.web.buyer_lookups import select_buyers
 from intel_pipeline.web.lookups import insight_rows
 from intel_pipeline_tests.loopback import notice, stored, write
 
@@ -52,7 +52,7 @@ def row(db, buyer_id):
 
 
 def listed(db, typed=""):
-    return [one.id for one in read(db, buyer_rows, typed, 50, 0)]
+    return [one.id for one in read(db, lambda conn: conn.execute(select_buyers(typed)).all())]
 
 
 def update_registry(db, *bodies):

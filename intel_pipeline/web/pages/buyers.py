@@ -18,8 +18,9 @@ from intel_pipeline.signals import buyer_decisions
 from intel_pipeline.web import buyer_lookups, lookups
 from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.contract_lookups import first_contracts
+from intel_pipeline.web.paging import query_page
 from intel_pipeline.web.parameters import PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -30,9 +31,8 @@ Field = Annotated[str, Form(max_length=300)]
 @open_to_founders
 def buyers(request: Request, db: Db, user: User, q: Text = "", page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        rows = buyer_lookups.buyer_rows(conn, q, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE, user.sees_internal)
-        total = buyer_lookups.count_buyers(conn, q, user.sees_internal)
-    return render(request, "buyers", total=total, **one_page(rows, page))
+        listed = query_page(conn, buyer_lookups.select_buyers(q, user.sees_internal), page)
+    return render(request, "buyers", listed=listed)
 
 
 @router.get("/buyers/{buyer_id}")

@@ -11,8 +11,9 @@ from intel_pipeline.governments.places import STATES
 from intel_pipeline.store.tables.signals import buyers
 from intel_pipeline.web.access import Db
 from intel_pipeline.web.pages.market import STATE_TILES
+from intel_pipeline.web.paging import page_of
 from intel_pipeline.web.parameters import PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, one_page, render
+from intel_pipeline.web.rendering import render
 
 router = APIRouter()
 
@@ -22,9 +23,8 @@ def coverage(request: Request, db: Db, state: Text = "", status: Text = "", page
     code, wanted = chosen_state(state), chosen_status(status)
     with db.connect() as conn:
         found = read_coverage(conn)
-        entries = found.among(code, wanted)
-        shown = entries[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1]
-        with_page = set(conn.scalars(select(buyers.c.id).where(buyers.c.id.in_([one.body.id for one in shown]))))
+        listed = page_of(found.among(code, wanted), page)
+        with_page = set(conn.scalars(select(buyers.c.id).where(buyers.c.id.in_([one.body.id for one in listed.rows]))))
     return render(
         request,
         "coverage",
@@ -32,12 +32,11 @@ def coverage(request: Request, db: Db, state: Text = "", status: Text = "", page
         tally=found.states.get(code, Tally(Counter(), 0, 0)) if code else found.whole,
         state=code,
         status=wanted,
-        total=len(entries),
         tiles=STATE_TILES,
         state_names=STATES,
         statuses=STATUSES,
         percent=percent,
         method=METHOD,
         with_page=with_page,
-        **one_page(shown, page),
+        listed=listed,
     )

@@ -7,11 +7,13 @@ from fastapi import APIRouter, Form, Request, Response
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.errors import NotFound
 from intel_pipeline.insights import outcomes, queries, weights
+from intel_pipeline.insights.model import internal_note
 from intel_pipeline.reports.issues import decide_opportunity
-from intel_pipeline.web import lookups
+from intel_pipeline.web import evidence, lookups
 from intel_pipeline.web.access import Admin, Db, User
+from intel_pipeline.web.paging import page_of
 from intel_pipeline.web.parameters import Day, PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -31,16 +33,26 @@ def list_insights(
 ) -> Response:
     with db.connect() as conn:
         analysed = queries.latest_day(conn, day)
-        rows = lookups.insight_rows(conn, analysed, type, category, state, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+        listed = lookups.insights_page(conn, analysed, type, category, state, page=page)
         notes = queries.analysis_notes(conn, analysed) if analysed else []
         values = {"decided": outcomes.current_outcomes(conn), "taxonomy": load_taxonomy(conn)}
-    return render(request, "insights", kind=type, analysed=analysed, notes=notes, **values, **one_page(rows, page))
+    return render(request, "insights", kind=type, analysed=analysed, notes=notes, listed=listed, **values)
 
 
 @router.get("/insights/{insight_id}")
-def read_insight(request: Request, db: Db, insight_id: str, day: Day = None) -> Response:
+def read_insight(
+    request: Request,
+    db: Db,
+    insight_id: str,
+    day: Day = None,
+    count: Text = "",
+    besides: Text = "",
+    page: PageNumber = 1,
+    signals_page: PageNumber = 1,
+) -> Response:
+    """`count` is the mark of what a report counted, and `besides` a buyer that its number left out."""
     with db.connect() as conn:
-        insight = queries.get_insight(conn, insight_id, day)
+        insight = evidence.as_counted(conn, insight_id, day, count)
         if insight is None:
             raise NotFound(f"There is no insight {insight_id!r}.")
         opportunity_id = (
@@ -49,8 +61,22 @@ def read_insight(request: Request, db: Db, insight_id: str, day: Day = None) -> 
             else insight.details.get("about")
         )
         history = outcomes.outcome_history(conn, insight_id)
+        cited = [one for one in insight.details.get("evidence", []) if one["buyer_id"] != besides]
+        shown = {
+            "buyers": len({one["buyer_id"] for one in cited if one["buyer_id"]}),
+            "evidence": page_of(cited + insight.details.get("early_signs", []), page),
+            "signals": lookups.signals_page(conn, insight.signal_ids, signals_page),
+            "since": evidence.changes_since(conn, insight, count),
+            "note": internal_note(insight.type, insight.internal, insight.details),
+        }
     return render(
-        request, "insight", insight=insight, history=history, opportunity_id=opportunity_id, parts=weights.PARTS
+        request,
+        "insight",
+        insight=insight,
+        history=history,
+        opportunity_id=opportunity_id,
+        parts=weights.PARTS,
+        **shown,
     )
 
 

@@ -8,12 +8,13 @@ from intel_pipeline.llm import costs
 from intel_pipeline.notify import ledger
 from intel_pipeline.operations.status import last_night
 from intel_pipeline.research.queue import usage
-from intel_pipeline.sources.overview import page_of, summarise
+from intel_pipeline.sources.overview import summarise
 from intel_pipeline.store.founders import startups_by_founder
 from intel_pipeline.store.tables.access import change_log
 from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.paging import fetch_page, page_of, query_page
 from intel_pipeline.web.parameters import Day, PageNumber
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -22,7 +23,7 @@ router = APIRouter()
 def status(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         night = last_night(conn)
-    shown = {"platforms": summarise(night.sources), "page": page_of(night.sources, page, PAGE_SIZE)}
+    shown = {"platforms": summarise(night.sources), "listed": page_of(night.sources, page)}
     return render(request, "status", night=night, **shown)
 
 
@@ -40,11 +41,11 @@ def spend(request: Request, db: Db, by: costs.Grouping = "day", since: Day = Non
 
 
 @router.get("/deliveries")
-def deliveries(request: Request, db: Db) -> Response:
+def deliveries(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        return render(
-            request, "deliveries", deliveries=ledger.list_deliveries(conn), suspended=ledger.sending_suspended(conn)
-        )
+        total = ledger.count_deliveries(conn)
+        listed = fetch_page(lambda limit, offset: ledger.list_deliveries(conn, limit=limit, offset=offset), total, page)
+        return render(request, "deliveries", listed=listed, suspended=ledger.sending_suspended(conn))
 
 
 @router.post("/deliveries/resume")
@@ -62,7 +63,5 @@ def resend(request: Request, db: Db, user: Admin, delivery_id: int) -> Response:
 @router.get("/changes")
 def changes(request: Request, db: Db, _: Admin, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        rows = conn.execute(
-            select(change_log).order_by(change_log.c.id.desc()).limit(PAGE_SIZE + 1).offset((page - 1) * PAGE_SIZE)
-        )
-        return render(request, "changes", **one_page(list(rows), page))
+        listed = query_page(conn, select(change_log).order_by(change_log.c.id.desc()), page)
+    return render(request, "changes", listed=listed)

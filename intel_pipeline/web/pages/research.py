@@ -1,5 +1,6 @@
 """Research on demand."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -13,8 +14,9 @@ from intel_pipeline.reports.render.html import to_html
 from intel_pipeline.research import queue
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.web.access import Db, User, open_to_founders
+from intel_pipeline.web.paging import fetch_page
 from intel_pipeline.web.parameters import PageNumber
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -22,9 +24,8 @@ router = APIRouter()
 @router.get("/research")
 def list_requests(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        return render(
-            request, "research", **one_page(queue.list_requests(conn, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE), page)
-        )
+        listed = fetch_page(partial(queue.list_requests, conn), queue.count_requests(conn), page)
+    return render(request, "research", listed=listed)
 
 
 @router.post("/research")

@@ -1,5 +1,6 @@
 """The one queue of decisions."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -7,8 +8,9 @@ from fastapi import APIRouter, Form, Request, Response
 from intel_pipeline.decisions import decide
 from intel_pipeline.review.queue import Kind, open_counts, open_items
 from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.paging import fetch_page
 from intel_pipeline.web.parameters import Blank, PageNumber
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -16,8 +18,9 @@ router = APIRouter()
 @router.get("/review")
 def queue(request: Request, db: Db, kind: Annotated[Kind | None, Blank] = None, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        items = open_items(conn, kind, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
-        return render(request, "review", kinds=open_counts(conn), kind=kind, **one_page(items, page))
+        kinds = open_counts(conn)
+        listed = fetch_page(partial(open_items, conn, kind), kinds.get(kind, 0) if kind else sum(kinds.values()), page)
+    return render(request, "review", kinds=kinds, kind=kind, listed=listed)
 
 
 @router.post("/review/{item_id}/{decision}")

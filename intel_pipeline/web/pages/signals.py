@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy
-from intel_pipeline.exports.search import SEARCH_AS_JSON, Mode, Search, all_matching, count_signals, find_signals
+from intel_pipeline.exports.search import SEARCH_AS_JSON, Mode, Search, all_matching, count_signals
 from intel_pipeline.exports.signals import SIGNAL_COLUMNS
 from intel_pipeline.learning.corrections import correct
 from intel_pipeline.research import saved
@@ -18,7 +18,7 @@ from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.downloads import spreadsheet
 from intel_pipeline.web.pages.pursuits import pursuit_of_signal
 from intel_pipeline.web.parameters import PageNumber, SignalSearch, search_in_form
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -46,16 +46,15 @@ TypedSearch = Annotated[Search, Depends(_as_typed)]
 @open_to_founders
 def search_signals(request: Request, db: Db, user: User, search: ConsoleSearch, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        rows = find_signals(conn, search, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
-        total = len(rows) if page == 1 and len(rows) <= PAGE_SIZE else count_signals(conn, search)
-        is_narrowed = not total and search.wanted.relevant
+        listed = lookups.matching_page(conn, search, page)
+        is_narrowed = not listed.total and search.wanted.relevant
         unfiltered = replace(search, wanted=replace(search.wanted, relevant=None))
         values = {
-            "total": total,
+            "listed": listed,
             "not_relevant": count_signals(conn, unfiltered) if is_narrowed else 0,
             "searches": [(one.id, one.name, _address(one.search)) for one in saved.searches_of(conn, user.name)],
         }
-        return render(request, "signals", taxonomy=load_taxonomy(conn), **values, **one_page(rows, page))
+        return render(request, "signals", taxonomy=load_taxonomy(conn), **values)
 
 
 @router.get("/signals/export.{kind}")
@@ -67,7 +66,7 @@ def export(db: Db, search: ConsoleSearch, kind: Literal["csv", "xlsx"]) -> Respo
 
 @router.get("/signals/{signal_id}")
 @open_to_founders
-def read_signal(request: Request, db: Db, user: User, signal_id: str) -> Response:
+def read_signal(request: Request, db: Db, user: User, signal_id: str, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         signal = lookups.signal_with_history(conn, signal_id, user.sees_internal)
         return render(
@@ -76,7 +75,7 @@ def read_signal(request: Request, db: Db, user: User, signal_id: str) -> Respons
             signal=signal,
             pursuit=pursuit_of_signal(conn, signal["id"]),
             purchase=purchase_facts(conn, signal),
-            linked=lookups.signals_by_id(conn, signal["linked"][:20]),
+            linked=lookups.signals_page(conn, signal["linked"], page),
             taxonomy=load_taxonomy(conn),
         )
 

@@ -27,8 +27,9 @@ from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.trial import try_source
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.paging import page_of, query_page
 from intel_pipeline.web.parameters import PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
@@ -55,8 +56,8 @@ class NewSourceForm(SourceForm):
 def list_sources(request: Request, db: Db, platform: Text = "", q: Text = "", page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         found, stopped = overview.standings(conn), switch.why_all_stopped(conn)
-    shown = overview.page_of(overview.narrowed(found, platform, q), page, PAGE_SIZE)
-    values = {"platforms": overview.summarise(found), "page": shown, "stopped": stopped}
+    shown = page_of(overview.narrowed(found, platform, q), page)
+    values = {"platforms": overview.summarise(found), "listed": shown, "stopped": stopped}
     return render(request, "sources", connectors=connector_classes(), **values)
 
 
@@ -79,8 +80,8 @@ def switch_all(request: Request, db: Db, user: Admin, action: Literal["pause", "
 
 
 @router.get("/sources/{slug}")
-def read_source(request: Request, db: Db, slug: str) -> Response:
-    return _source_page(request, db, slug)
+def read_source(request: Request, db: Db, slug: str, page: PageNumber = 1) -> Response:
+    return _source_page(request, db, slug, page=page)
 
 
 @router.post("/sources/{slug}/test")
@@ -116,8 +117,8 @@ def rollback(
 def read_set_aside(request: Request, db: Db, slug: str, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         source = registry.get_source(conn, slug)
-        rows = conn.execute(records_set_aside(slug).limit(PAGE_SIZE + 1).offset((page - 1) * PAGE_SIZE)).all()
-    return render(request, "set_aside", source=source, **one_page(list(rows), page))
+        listed = query_page(conn, records_set_aside(slug), page)
+    return render(request, "set_aside", source=source, listed=listed)
 
 
 @router.post("/sources/{slug}/{action}")
@@ -149,14 +150,14 @@ def saved_page(request: Request, db: Db, _: Admin, fetch_id: int) -> Response:
 
 
 @router.get("/watchlist")
-def read_watchlist(request: Request, db: Db) -> Response:
+def read_watchlist(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         return render(
             request,
             "watchlist",
             watched=watchlist.watched(conn),
             suggestions=latest_suggestions(conn),
-            changes=watchlist.history(conn)[:30],
+            changes=page_of(watchlist.history(conn), page, 30),
         )
 
 
@@ -180,10 +181,12 @@ def undo_change(request: Request, db: Db, user: Admin, change_id: int) -> Respon
     return done(request, "/watchlist", f"The change to “{change.keyword}” is undone.")
 
 
-def _source_page(request: Request, db: Db, slug: str, tried: object = None, problem: str = "") -> Response:
+def _source_page(
+    request: Request, db: Db, slug: str, tried: object = None, problem: str = "", page: int = 1
+) -> Response:
     with db.connect() as conn:
         source = registry.get_source(conn, slug)
-        recent = select(collections).where(collections.c.source == slug).order_by(collections.c.day.desc()).limit(14)
+        recent = select(collections).where(collections.c.source == slug).order_by(collections.c.day.desc())
         values = {
             "health": health.latest_health(conn, slug),
             "incidents": health.list_incidents(conn, slug),
@@ -192,7 +195,7 @@ def _source_page(request: Request, db: Db, slug: str, tried: object = None, prob
             "read": records_by_rules(conn, slug),
             "question": open_question(conn, slug),
             "relearn": latest_request(conn, slug),
-            "collections": conn.execute(recent).all(),
+            "collections": query_page(conn, recent, page, 14),
             "is_imported": not declared_by(source).fetches,
         }
     shown = {name: value for name, value in source.config.items() if name not in _KEPT_OPTIONS}

@@ -1,5 +1,6 @@
 """The startups, each with its leads, their marks and its briefs."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Annotated
 
@@ -15,8 +16,9 @@ from intel_pipeline.outlets.crm import COLUMNS, Crm, crm_rows
 from intel_pipeline.vendors.startups import list_startups
 from intel_pipeline.web.access import Db, User, open_to_founders
 from intel_pipeline.web.downloads import spreadsheet
+from intel_pipeline.web.paging import page_of
 from intel_pipeline.web.parameters import PageNumber
-from intel_pipeline.web.rendering import PAGE_SIZE, done, render
+from intel_pipeline.web.rendering import done, render
 from intel_pipeline.web.startup_access import Seen, path_of
 
 LEADS_A_PAGE = 10
@@ -31,9 +33,9 @@ def startups(request: Request, db: Db, user: User, page: PageNumber = 1) -> Resp
     if user.startup_id:
         return RedirectResponse(path_of(user.startup_id), 303)
     with db.connect() as conn:
-        everyone = list_startups(conn)
-        rows = [(one, read_leads(conn, one.id)) for one in everyone[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
-    return render(request, "startups", rows=rows, total=len(everyone), page=page, size=PAGE_SIZE)
+        listed = page_of(list_startups(conn), page)
+        rows = [(one, read_leads(conn, one.id)) for one in listed.rows]
+    return render(request, "startups", listed=replace(listed, rows=rows))
 
 
 @router.get("/startups/{startup_id}")
@@ -43,9 +45,7 @@ def startup_page(request: Request, db: Db, startup: Seen, marked: bool = False, 
         found_on, markings = leads_day(conn, startup.id), read_marks(conn, startup.id)
         open_leads = read_leads(conn, startup.id)
     leads = with_marks([one.lead for one in markings], markings) if marked else open_leads
-    page = min(page, max(1, -(-len(leads) // LEADS_A_PAGE)))  # A mark may have emptied the last page.
-    first = (page - 1) * LEADS_A_PAGE
-    shown = {"leads": leads[first : first + LEADS_A_PAGE], "first": first, "total": len(leads), "page": page}
+    shown = {"listed": page_of(leads, page, LEADS_A_PAGE)}
     totals = {"open_total": len(open_leads), "marked_total": len(markings)}
     return render(request, "startup", startup=startup, marked=marked, found_on=found_on, **shown, **totals, **_WORDS)
 
