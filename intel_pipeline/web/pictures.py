@@ -32,10 +32,9 @@ def by_month(days: Iterable[date | None], first: date, last: date) -> list[Month
 class PriceScale:
     """In powers of ten, as one need's prices run from thousands to millions. Places are percentages."""
 
-    def __init__(self, prices: Iterable[Price]) -> None:
-        powers = [_power(amount) for paid in prices for amount in (paid.low, paid.high)]
-        self._lowest = floor(min(powers))
-        self._highest = max(ceil(max(powers)), self._lowest + 1)
+    def __init__(self, paid: Price) -> None:
+        self._lowest = floor(_power(paid.low))
+        self._highest = max(ceil(_power(paid.high)), self._lowest + 1)
 
     def place(self, amount: float) -> float:
         return round(7 + 86 * (_power(amount) - self._lowest) / (self._highest - self._lowest), 2)
