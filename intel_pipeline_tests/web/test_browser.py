@@ -73,6 +73,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_outside_text_as_text(db
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
         assert page.locator("script, [onerror], a[href^=javascript]").count() == 0, path
     click(page, "Menu", "button")
+    page.get_by_text("More", exact=True).click()
     click(page, "Costs")
     expect(page.get_by_role("heading", level=1)).to_have_text("Costs")
 
@@ -145,7 +146,7 @@ def test_an_operators_morning(db, page, site, slack):
         propose(conn, "keyword", "plan review", "Search for plan review", {"buyers": 4}, priority=1)
     click(page, "Review")
     click(page, "Approve", "button")
-    click(page, "Watchlist")
+    page.goto("/watchlist")
     expect(page.get_by_text("plan review").first).to_be_visible()
 
     slack.script = [Response("invalid_blocks", 400)]

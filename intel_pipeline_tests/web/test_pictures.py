@@ -35,7 +35,9 @@ def fill(db):
         add_signal(db, "Award permit software", buyer=buyer, vendor=vendor, amount_usd=amount, **award, **days, **more)
     for number in range(7):
         published = now - timedelta(days=11 * number)
-        add_signal(db, "Online permit software", buyer=f"City of Elm {number}", published_at=published, needs=["permitting"])
+        add_signal(
+            db, "Online permit software", buyer=f"City of Elm {number}", published_at=published, needs=["permitting"]
+        )
     with db.begin() as conn:
         store_market(conn)
     analyze_day(db, clock.today())
