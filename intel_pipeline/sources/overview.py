@@ -8,7 +8,7 @@ from math import ceil
 from typing import Literal, TypeVar
 from urllib.parse import urlencode, urlsplit
 
-from sqlalchemy import Connection, Row, select, true
+from sqlalchemy import ColumnElement, Connection, Row, select, true
 
 from intel_pipeline import clock
 from intel_pipeline.records import Source
@@ -94,10 +94,17 @@ def named_or_counted(found: Sequence[AnySource], most: int) -> str:
 
 def standings(conn: Connection, removed: bool = False) -> list[Standing]:
     """The sources, or those that were removed, in the order of `CONDITIONS`."""
-    found = [one for one in list_sources(conn) if (one.status == "removed") == removed]
+    return _standings(conn, [one for one in list_sources(conn) if (one.status == "removed") == removed])
+
+
+def standing_of(conn: Connection, source: Source) -> Standing:
+    return _standings(conn, [source], sources.c.slug == source.slug)[0]
+
+
+def _standings(conn: Connection, found: Sequence[Source], *only: ColumnElement[bool]) -> list[Standing]:
     own = select(*collections.c["day", "records", "detail", "run_id"], collections.c.status.label("outcome"))
     last = own.where(collections.c.source == sources.c.slug).order_by(collections.c.day.desc()).limit(1).lateral()
-    query = select(*sources.c["slug", "failures", "last_error", "created_at"], last)
+    query = select(*sources.c["slug", "failures", "last_error", "created_at"], last).where(*only)
     rows = {row.slug: row for row in conn.execute(query.select_from(sources.outerjoin(last, true())))}
     allowed = usual_gaps(conn, found)
     placed = []

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import Connection, Row, Select, select, update
+from sqlalchemy import Connection, Row, Select, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline.errors import FieldError, NotFound, UserError, about
@@ -38,6 +38,10 @@ def get_source(conn: Connection, slug: str) -> Source:
 def list_sources(conn: Connection, status: str | None = None) -> list[Source]:
     found = [_to_source(conn, row) for row in conn.execute(_by_priority())]
     return [source for source in found if status in (None, source.status)]
+
+
+def count_removed(conn: Connection) -> int:
+    return conn.execute(select(func.count()).where(sources.c.status == "removed")).scalar_one()
 
 
 def add_source(conn: Connection, source: Source) -> Source:

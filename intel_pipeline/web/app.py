@@ -45,6 +45,7 @@ from intel_pipeline.web.pages import (
     search,
     sign_in,
     signals,
+    source_settings,
     sources,
     startup_profile,
     startups,
@@ -86,6 +87,7 @@ def create_app(db: Engine) -> FastAPI:
         buyers,
         coverage,
         review,
+        source_settings,  # Before /sources/{slug}/{action}.
         sources,
         incidents,
         operating,

@@ -1,6 +1,7 @@
 """Answers refused input with the page that it was typed on, in place of an error page."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qsl, unquote, urlencode
 
@@ -20,7 +21,7 @@ async def keep_form(request: Request, proceed: Callable[[Request], Awaitable[Res
     """Middleware. The error handler leaves its refusal in the request's state; its own page is the last resort."""
     if request.method == "POST":
         body = await request.body()  # Kept, so that it can be read again after the route.
-        request.state.page = dict(parse_qsl(body.decode(errors="replace"))).get(PAGE_FIELD, "")
+        request.state.page = _ours(dict(parse_qsl(body.decode(errors="replace"))).get(PAGE_FIELD, ""))
     response = await proceed(request)
     refusal = getattr(request.state, "refusal", None)
     if refusal is None or _INNER in request.scope:
@@ -29,11 +30,20 @@ async def keep_form(request: Request, proceed: Callable[[Request], Awaitable[Res
     return HTMLResponse(page, response.status_code) if page else response
 
 
+def page_of_form(request: Request, otherwise: str) -> str:
+    """Where to go back to, for a form that stands on several pages."""
+    return request.state.page or otherwise
+
+
+def _ours(address: str) -> str:
+    return address if re.fullmatch(r"/(?![/\\])[!-~]*", address) else ""
+
+
 async def _form_page(request: Request, refusal: Refusal) -> str | None:
     typed = Typed([(name, value) for name, value in (await request.form()).multi_items() if isinstance(value, str)])
-    address = typed.get(PAGE_FIELD) or request.query_params.get(PAGE_FIELD, "")
+    address = _ours(typed.get(PAGE_FIELD) or request.query_params.get(PAGE_FIELD, ""))
     path, _, query = address.partition("?")
-    page = await _read(request, unquote(path), query) if path.startswith("/") and path[1:2] not in ("/", "\\") else None
+    page = await _read(request, unquote(path), query) if address else None
     return page and with_refused_form(page, address, request.scope["path"], typed, refusal)
 
 

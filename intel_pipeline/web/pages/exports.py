@@ -60,11 +60,11 @@ def export_vendors(db: Db, format: Format, q: Text = "") -> Response:
 
 
 @router.get("/sources/export.{format}")
-def export_sources(db: Db, format: Format, platform: Text = "", q: Text = "") -> Response:
+def export_sources(db: Db, format: Format, platform: Text = "", q: Text = "", removed: bool = False) -> Response:
     with db.connect() as conn:
-        found = overview.narrowed(overview.standings(conn), platform, q)
-    rows = (asdict(one.source) | {"condition": one.condition} for one in found)
-    return spreadsheet("sources", format, (*SOURCE_COLUMNS, "condition"), rows)
+        found = overview.narrowed(overview.standings(conn, removed), platform, q)
+    rows = (asdict(one.source) | {"condition": one.condition, "reason": one.reason} for one in found)
+    return spreadsheet("sources", format, (*SOURCE_COLUMNS, "condition", "reason"), rows)
 
 
 @router.get("/coverage/export.{format}")

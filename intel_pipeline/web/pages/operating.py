@@ -12,9 +12,10 @@ from intel_pipeline.sources.overview import summarise
 from intel_pipeline.store.founders import startups_by_founder
 from intel_pipeline.store.tables.access import change_log
 from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.forms.refusals import page_of_form
 from intel_pipeline.web.paging import fetch_page, page_of, query_page
 from intel_pipeline.web.parameters import Day, PageNumber
-from intel_pipeline.web.rendering import done, render
+from intel_pipeline.web.rendering import done, failed, render
 
 router = APIRouter()
 
@@ -57,7 +58,16 @@ def resume_sending(request: Request, db: Db, _: Admin) -> Response:
 
 @router.post("/deliveries/{delivery_id}/resend")
 def resend(request: Request, db: Db, user: Admin, delivery_id: int) -> Response:
-    return done(request, "/deliveries", ledger.resend(db, delivery_id, user.name).describe())
+    back = page_of_form(request, "/deliveries")
+    with db.connect() as conn:
+        delivery = ledger.get_delivery(conn, delivery_id)
+    if delivery.status == "sent":
+        return done(request, back, f"“{delivery.title}” has been sent, so it was not sent again.")
+    delivery = ledger.resend(db, delivery_id, user.name)
+    if delivery.status == "sent":
+        return done(request, back, f"“{delivery.title}” is sent.")
+    outcome = "may not have arrived" if delivery.status in ("unknown", "sending") else "was not sent"
+    return failed(request, back, f"“{delivery.title}” {outcome}. {delivery.detail}")
 
 
 @router.get("/changes")

@@ -1,82 +1,59 @@
-"""Sources: adding, testing, pausing, configuring and relearning them, and the watchlist."""
+"""Sources: how they stand, testing, pausing and relearning them, and the watchlist."""
 
 import json
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
-from pydantic import BaseModel
 from sqlalchemy import select
 
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.healing import queries as health
+from intel_pipeline.healing.removal import RECORDS_STAY
 from intel_pipeline.healing.requests import latest_request, request_relearn
 from intel_pipeline.healing.response import resume_source
 from intel_pipeline.healing.review import open_question
 from intel_pipeline.healing.rollback import roll_back
 from intel_pipeline.healing.versions import live_version
 from intel_pipeline.learning import watchlist
-from intel_pipeline.learning.new_sources import add_new_source
 from intel_pipeline.learning.suggestions import latest_suggestions
 from intel_pipeline.signals.normalise import with_buyers_dates
 from intel_pipeline.signals.readers import records_by_rules, records_set_aside
 from intel_pipeline.sources import overview, registry, switch
 from intel_pipeline.sources.connectors import connector_classes, declared_by
-from intel_pipeline.sources.connectors.listing import KNOWN_IDS
-from intel_pipeline.sources.describing import new_source, stated, with_options
+from intel_pipeline.sources.options import LEARNED, option_names
 from intel_pipeline.sources.raw import saved_reply
+from intel_pipeline.sources.requests import waiting_collections
 from intel_pipeline.sources.trial import try_source
+from intel_pipeline.store.daemon import why_daemon_stopped
 from intel_pipeline.store.tables.sources import collections
 from intel_pipeline.web.access import Admin, Db
 from intel_pipeline.web.paging import page_of, query_page
 from intel_pipeline.web.parameters import PageNumber, Text
-from intel_pipeline.web.rendering import done, render
+from intel_pipeline.web.rendering import done, failed, render
 
 router = APIRouter()
 
 SHOWN_BYTES = 200_000
-_KEPT_OPTIONS = ("rules", "field_mapping", KNOWN_IDS)  # Learned, and so not in the form.
-
-
-class SourceForm(BaseModel):
-    url: str = ""
-    name: str = ""
-    buyer: str = ""
-    state: str = ""
-    timezone: str = ""
-    frequency: str = ""
-    options: str = ""
-
-
-class NewSourceForm(SourceForm):
-    slug: str
-    connector: str
 
 
 @router.get("/sources")
-def list_sources(request: Request, db: Db, platform: Text = "", q: Text = "", page: PageNumber = 1) -> Response:
+def list_sources(
+    request: Request, db: Db, platform: Text = "", q: Text = "", removed: bool = False, page: PageNumber = 1
+) -> Response:
     with db.connect() as conn:
-        found, stopped = overview.standings(conn), switch.why_all_stopped(conn)
+        found, stopped = overview.standings(conn, removed), switch.why_all_stopped(conn)
+        asked, removed_count = waiting_collections(conn), registry.count_removed(conn)
     shown = page_of(overview.narrowed(found, platform, q), page)
     values = {"platforms": overview.summarise(found), "listed": shown, "stopped": stopped}
-    return render(request, "sources", connectors=connector_classes(), **values)
-
-
-@router.post("/sources")
-def add(request: Request, db: Db, user: Admin, form: Annotated[NewSourceForm, Form()]) -> Response:
-    source = new_source(config=with_options({}, form.options.splitlines()), **form.model_dump(exclude={"options"}))
-    return done(
-        request, f"/sources/{source.slug}", f"Added {source.slug}. {add_new_source(db, source, user.name) or ''}"
+    return render(
+        request,
+        "sources",
+        connectors=connector_classes(),
+        asked=asked,
+        removed=removed,
+        removed_count=removed_count,
+        **values,
     )
-
-
-@router.post("/collection/{action}")
-def switch_all(request: Request, db: Db, user: Admin, action: Literal["pause", "resume"]) -> Response:
-    with db.begin() as conn:
-        if action == "pause":
-            switch.pause_all(conn, f"paused by {user.name}")
-        else:
-            switch.resume_all(conn)
-    return done(request, "/sources", f"Collection is {action}d.")
 
 
 @router.get("/sources/{slug}")
@@ -93,17 +70,6 @@ def test(request: Request, db: Db, _: Admin, slug: str) -> Response:
         return _source_page(request, db, slug, tried=tried)
     except UserError as error:
         return _source_page(request, db, slug, problem=str(error))
-
-
-@router.post("/sources/{slug}/configure")
-def configure(request: Request, db: Db, _: Admin, slug: str, form: Annotated[SourceForm, Form()]) -> Response:
-    with db.begin() as conn:
-        learned = {
-            name: value for name, value in registry.get_source(conn, slug).config.items() if name in _KEPT_OPTIONS
-        }
-        changes = {"buyer": None, "state": None} | stated(form.model_dump(exclude={"options"}))
-        registry.update_source(conn, slug, config=with_options(learned, form.options.splitlines()), **changes)
-    return done(request, f"/sources/{slug}", "Saved.")
 
 
 @router.post("/sources/{slug}/rollback")
@@ -130,9 +96,12 @@ def act(request: Request, db: Db, user: Admin, slug: str, action: Literal["pause
             resume_source(conn, slug)
         else:
             request_relearn(conn, slug, user.name)
+            if stopped := switch.why_stopped(conn, registry.get_source(conn, slug)) or why_daemon_stopped(conn):
+                return failed(request, f"/sources/{slug}", f"The relearn was asked for, but {stopped}.")
+        status = registry.get_source(conn, slug).status
     told = {
         "pause": "Paused.",
-        "resume": "Resumed.",
+        "resume": "Resumed." if status == "active" else f"It is back as it was: {status.replace('_', ' ')}.",
         "relearn": "A relearn starts within a minute.",
     }
     return done(request, f"/sources/{slug}", told[action])
@@ -196,9 +165,13 @@ def _source_page(
             "question": open_question(conn, slug),
             "relearn": latest_request(conn, slug),
             "collections": query_page(conn, recent, page, 14),
+            "standing": overview.standing_of(conn, source),
+            "asked_at": waiting_collections(conn).get(slug),
+            "option_names": option_names(source),
+            "records_stay": RECORDS_STAY,
             "is_imported": not declared_by(source).fetches,
         }
-    shown = {name: value for name, value in source.config.items() if name not in _KEPT_OPTIONS}
+    shown = {name: value for name, value in source.config.items() if name not in LEARNED}
     options = "\n".join(
         f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in shown.items()
     )
