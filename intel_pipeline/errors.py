@@ -12,6 +12,10 @@ class NotFound(UserError):
     """The thing that was asked for by its name or id does not exist."""
 
 
+class AlreadyDone(UserError):
+    """What was asked for holds already, so nothing changed. The console shows it as a notice, and no failure."""
+
+
 class Unstorable(ValueError):
     """The database's driver refused a value, such as text with a NUL."""
 

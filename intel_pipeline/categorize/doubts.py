@@ -14,6 +14,7 @@ from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.labels import labels
 from intel_pipeline.store.tables.review import review_items
+from intel_pipeline.store.tables.signals import notice_versions, notices
 from intel_pipeline.store.views import current_signals
 
 RECENT = timedelta(days=30)
@@ -59,13 +60,15 @@ def _most_useful(conn: Connection, limit: int) -> Sequence[Row]:
         + 0.15 * (1 - 1.0 / alike)
         + 0.15 * (1 - signal.c.confidence)
     )
-    answered = select(_ITEMS.key).where(*_DECIDED)
+    # A wording is asked about once, however many buyers share it.
+    its_labels = labels.join(notice_versions).join(notices).join(review_items, _ITEMS.key == notices.c.signal_id)
+    answered = select(labels.c.text_hash).select_from(its_labels).where(*_DECIDED).correlate(None)
     one_of_each = (
         select(signal.c.id, signal.c.title, signal.c.buyer, signal.c.url, signal.c.confidence, labels.c.likeliest)
         .add_columns(func.left(signal.c.text, PASSAGE_CHARACTERS).label("passage"), usefulness.label("usefulness"))
         .join_from(signal, labels, labels.c.version_id == signal.c.version_id)
         .where(labels.c.confidence < UNFIT_BELOW, labels.c.likeliest.is_not(None), labels.c.method != "correction")
-        .where(signal.c.observed_at >= clock.now() - RECENT, signal.c.id.not_in(answered))
+        .where(signal.c.observed_at >= clock.now() - RECENT, signal.c.text_hash.not_in(answered))
         .ext(distinct_on(signal.c.text_hash))
         .order_by(signal.c.text_hash, usefulness.desc(), signal.c.id)
         .subquery()

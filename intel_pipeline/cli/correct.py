@@ -21,6 +21,7 @@ def correct(
         raise UserError("Give either --category SLUG or --not-relevant.")
 
     from intel_pipeline.learning import corrections
+    from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS
 
     slug = corrections.correct(home_database(), signal_id, category, operator())
-    typer.echo(f"Signal {signal_id} is now {f'in {slug}' if slug else 'not relevant'}.")
+    typer.echo(f"Signal {signal_id} is now {f'in {slug}' if slug else 'not relevant'}. {ANALYSIS_FOLLOWS}")

@@ -48,8 +48,17 @@ def approve(item_ids: ItemIds, note: Note = None, choice: Choice = None) -> None
 
 @review.command("reject")
 def reject(item_ids: ItemIds, note: Note = None) -> None:
-    """Turn these items down. They do not come back."""
+    """Turn these items down. They come back only if you reopen them."""
     _decide(home_database(), item_ids, False, note)
+
+
+@review.command("reopen")
+def reopen(item_ids: ItemIds) -> None:
+    """Take back the answers to these items, and what they did."""
+    from intel_pipeline.decisions import take_back
+
+    for item_id in item_ids:
+        typer.echo(f"Reopened {item_id}: {take_back(home_database(), item_id, operator()).title}")
 
 
 def _decide(db: Engine, item_ids: list[int], approved: bool, note: str | None, choice: str | None = None) -> None:

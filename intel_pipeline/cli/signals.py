@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intel_pipeline.cli.common import home_database, operator
+from intel_pipeline.cli.common import home_database, operator, print_table
 from intel_pipeline.settings import Settings
 
 app = typer.Typer()
@@ -79,7 +79,28 @@ def set_aside_command(
 
 @signals.command("unmerge")
 def unmerge_command(signal_id: Annotated[str, typer.Argument(metavar="SIGNAL_ID")]) -> None:
-    """Part a merged signal into its notices. They are never merged again."""
+    """Part a merged signal into its notices. No rule merges them again."""
     from intel_pipeline.signals.merge import unmerge
 
     typer.echo(f"They are now the signals {', '.join(unmerge(home_database(), signal_id, operator()))}.")
+
+
+@signals.command("decisions")
+def decisions_command(signal_id: Annotated[str, typer.Argument(metavar="SIGNAL_ID")]) -> None:
+    """Show who corrected or parted a signal, with the earlier values."""
+    from intel_pipeline.signals.history import decisions_about
+    from intel_pipeline.signals.lookup import resolve_signal_id
+
+    with home_database().connect() as conn:
+        made = decisions_about(conn, [resolve_signal_id(conn, signal_id)])
+    columns = ["id", "field", "was", "value", "decided_by", "undone_by"]
+    print_table(columns, [[getattr(one, name) for name in columns] for one in made])
+
+
+@signals.command("undo")
+def undo_command(number: Annotated[int, typer.Argument(metavar="ID", help="From `intel signals decisions`.")]) -> None:
+    """Take back a correction or an unmerge."""
+    from intel_pipeline.learning.undoing import undo_signal_decision
+    from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS
+
+    typer.echo(f"Undone for the signal {undo_signal_decision(home_database(), number, operator())}. {ANALYSIS_FOLLOWS}")

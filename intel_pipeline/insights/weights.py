@@ -1,6 +1,6 @@
 """The opportunity scorer's weights: their history, an operator's choice, and tuning by follow-ups."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from statistics import fmean
@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Engine, insert, select
 
 from intel_pipeline.clock import day_end, now
 from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.store.analysis_requests import request_analysis
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.insights import weight_changes
 
@@ -60,18 +61,30 @@ def set_weights(db: Engine, chosen: Mapping[str, float], by: str) -> WeightChang
         return _record(conn, before, {**before, **chosen}, "Set by an operator", by)
 
 
-def tune(conn: Connection, parts: Mapping[str, float], paid_off: bool, reason: str, by: str) -> WeightChange | None:
+def retune(
+    conn: Connection,
+    taken_back: Sequence[Mapping[str, float]],
+    result: tuple[Mapping[str, float], bool] | None,
+    reason: str,
+    by: str,
+) -> tuple[WeightChange | None, dict[str, float]]:
+    """Takes earlier moves back, then tunes by a score's parts and whether it paid off. Also returns that move."""
     lock_transaction(conn, "weights")
     before = weights_on(conn)
-    return _record(conn, before, tuned(before, parts, paid_off), reason, by)
+    base = _bounded({part: before[part] - sum(move[part] for move in taken_back) for part in PARTS})
+    after = tuned(base, *result) if result else base
+    return _record(conn, before, after, reason, by), {part: round(after[part] - base[part], 3) for part in PARTS}
 
 
 def tuned(weights: Mapping[str, float], parts: Mapping[str, float], paid_off: bool) -> dict[str, float]:
     """A success moves weight to the parts that were high, a failure away from them."""
     average = fmean(parts.values())
     step = LARGEST_STEP if paid_off else -LARGEST_STEP
-    moved = {part: weights[part] + step * (parts[part] - average) for part in PARTS}
-    return {part: round(min(max(weight, LOWEST), HIGHEST), 3) for part, weight in moved.items()}
+    return _bounded({part: weights[part] + step * (parts[part] - average) for part in PARTS})
+
+
+def _bounded(weights: Mapping[str, float]) -> dict[str, float]:
+    return {part: round(min(max(weight, LOWEST), HIGHEST), 3) for part, weight in weights.items()}
 
 
 def _record(
@@ -79,6 +92,7 @@ def _record(
 ) -> WeightChange | None:
     if after == before:
         return None
+    request_analysis(conn, "changed weights")
     statement = insert(weight_changes).values(
         before=before, after=after, reason=reason, changed_by=by, changed_at=now()
     )

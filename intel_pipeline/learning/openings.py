@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Connection, Engine, or_
+from sqlalchemy import Connection, Engine, or_, select
 
 from intel_pipeline import clock
-from intel_pipeline.demand import LIVE_STAGES, load_signals
+from intel_pipeline.demand import LIVE_STAGES, Signal, load_signals
 from intel_pipeline.records import SURELY_OPENING, SURELY_ROUTINE
 from intel_pipeline.review.queue import ReviewItem, decided_keys, open_items, propose, withdraw
 from intel_pipeline.signals.rederive import correct_fact
@@ -26,10 +26,14 @@ def ask_about_openings(conn: Connection, profile: CompanyProfile) -> None:
     in_doubt = (signal.c.opening_chance >= SURELY_ROUTINE) & (signal.c.opening_chance < SURELY_OPENING)
     is_recent = or_(signal.c.due_on >= yesterday, signal.c.published_on >= yesterday - OPEN_WITHOUT_DEADLINE)
     condition = signal.c.is_demand & signal.c.stage.in_(LIVE_STAGES) & in_doubt & is_recent
-    answered = decided_keys(conn, "opening")
+    answered = select(signal.c.text_hash).where(signal.c.id.in_(decided_keys(conn, "opening")))
+    wordings = set(conn.scalars(answered))  # Each is asked about once, however many buyers share it.
     bids = load_signals(conn, signal, condition, None, profile, PASSAGE_CHARACTERS)
-    bids = [bid for bid in bids if bid.live and bid.in_target and bid.id not in answered]
-    chosen = sorted(bids, key=lambda bid: abs((bid.opening_chance or 0) - 0.5))[:MOST_OPEN]
+    chosen: list[Signal] = []
+    for bid in sorted(bids, key=lambda bid: (abs((bid.opening_chance or 0) - 0.5), bid.id)):
+        if bid.live and bid.in_target and bid.text_hash not in wordings and len(chosen) < MOST_OPEN:
+            wordings.add(bid.text_hash)
+            chosen.append(bid)
     withdraw(conn, "opening", {item.key for item in open_items(conn, "opening")} - {bid.id for bid in chosen})
     for bid in chosen:
         evidence = {
@@ -46,4 +50,6 @@ def ask_about_openings(conn: Connection, profile: CompanyProfile) -> None:
 
 
 def answer_opening(db: Engine, item: ReviewItem) -> None:
-    correct_fact(db, item.payload["signal_id"], "opening", item.status == "approved", item.decided_by or "review")
+    correct_fact(
+        db, item.payload["signal_id"], "opening", item.status == "approved", item.decided_by or "review", item.id
+    )

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, insert, select
 
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import AlreadyDone, NotFound, UserError
 from intel_pipeline.records import Source
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.connectors import connector_classes
@@ -96,7 +96,7 @@ def undo(conn: Connection, change_id: int, by: str) -> Change:
         raise NotFound(f"There is no change {change_id}. `intel keywords history` lists them.")
     later = [other for other in history(conn, change.keyword) if other.id > change_id]
     if undone := next((other for other in later if other.undoes == change_id), None):
-        raise UserError(f"Change {change_id} was already undone, by change {undone.id}.")
+        raise AlreadyDone(f"Change {change_id} was already undone, by change {undone.id} of {undone.changed_by}.")
     cancelled = {other.undoes for other in later}
     standing = [other for other in later if other.id not in cancelled and (other.undoes or 0) < change_id]
     if blocking := next((other for other in standing if other.origin != "new_source"), None):
@@ -106,7 +106,7 @@ def undo(conn: Connection, change_id: int, by: str) -> Change:
     action: Action = "remove" if change.action == "add" else "add"
     made = _change(conn, change.keyword, action, sources, change.everywhere, Cause(by, "undo"), change_id)
     if made is None:
-        raise UserError(f"The sources are already as they were before change {change_id}.")
+        raise AlreadyDone(f"The sources are already as they were before change {change_id}.")
     return made
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, insert, select, update
 
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import AlreadyDone, NotFound, UserError
 from intel_pipeline.market.contracts import store_contracts
 from intel_pipeline.market.stored_pursuits import PURSUITS_LOCK, resolve_pursuit_id, store_pursuits
 from intel_pipeline.signals.lookup import resolve_signal_id
+from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS, request_analysis
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.pursuits import pursuit_decisions, pursuit_signals, pursuits
 from intel_pipeline.text.wording import counted
@@ -28,7 +29,8 @@ def join_pursuits(db: Engine, pursuit_id: str, other_id: str, decided_by: str) -
             )
         summary = f"Joined {one.id} ({one.title}) and {other.id} ({other.title})"
         number = _decide(conn, "join", [one.signal_ids + other.signal_ids], summary, decided_by)
-        return f"{summary} as {_pursuit_of(conn, one.signal_ids)}. To take it back: intel pursuits undo {number}"
+        joined = _pursuit_of(conn, one.signal_ids)
+        return f"{summary} as {joined}. {ANALYSIS_FOLLOWS} To take it back: intel pursuits undo {number}"
 
 
 def part_pursuit(db: Engine, pursuit_id: str, signal_ids: Sequence[str], decided_by: str) -> str:
@@ -45,13 +47,16 @@ def part_pursuit(db: Engine, pursuit_id: str, signal_ids: Sequence[str], decided
         summary = f"Parted {counted(len(leaving), 'signal')} from {pursuit.id} ({pursuit.title})"
         number = _decide(conn, "part", [sorted(members - leaving), sorted(leaving)], summary, decided_by)
         now = f"{_pursuit_of(conn, sorted(leaving))}, and the rest is {_pursuit_of(conn, sorted(members - leaving))}"
-        return f"{summary}: that is now {now}. To take it back: intel pursuits undo {number}"
+        return f"{summary}: that is now {now}. {ANALYSIS_FOLLOWS} To take it back: intel pursuits undo {number}"
 
 
 def undo_decision(db: Engine, number: int, undone_by: str) -> str:
     with db.begin() as conn:
         lock_transaction(conn, PURSUITS_LOCK)
-        standing = {one["id"]: one for one in list_decisions(conn) if one["groups"] and not one["undone_by"]}
+        made = {one["id"]: one for one in list_decisions(conn) if one["groups"]}
+        standing = {key: one for key, one in made.items() if not one["undone_by"]}
+        if number in made and number not in standing:
+            raise AlreadyDone(f"Decision {number} was already undone by {made[number]['undone_by']}.")
         if number not in standing:
             raise NotFound(f"No decision {number} stands. `intel pursuits decisions` lists them.")
         named = {key: {one for group in row["groups"] for one in group} for key, row in standing.items()}
@@ -59,7 +64,7 @@ def undo_decision(db: Engine, number: int, undone_by: str) -> str:
             raise UserError(f"Decision {later[0]} was made on top of that one. Undo it first.")
         conn.execute(update(pursuit_decisions).where(pursuit_decisions.c.id == number).values(undone_by=undone_by))
         _decide(conn, "undo", [], f"Undid decision {number}", undone_by)
-        return f"Undone: {standing[number]['summary']}."
+        return f"Undone: {standing[number]['summary']}. {ANALYSIS_FOLLOWS}"
 
 
 def list_decisions(conn: Connection) -> list[dict[str, Any]]:
@@ -80,6 +85,7 @@ def _decide(conn: Connection, action: str, groups: list[list[str]], summary: str
     decision = insert(pursuit_decisions).values(action=action, groups=groups, summary=summary, decided_by=decided_by)
     number = conn.execute(decision.returning(pursuit_decisions.c.id)).scalar_one()
     store_market(conn)
+    request_analysis(conn, "a decision about a pursuit")
     return int(number)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, Select, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import AlreadyDone, NotFound, UserError
 from intel_pipeline.store.tables.review import review_items
 
 Kind = Literal[
@@ -30,6 +30,7 @@ class ReviewItem:
     created_at: datetime
     decided_by: str | None
     note: str | None
+    decided_at: datetime | None = None
 
 
 _COLUMNS = [review_items.c[field.name] for field in fields(ReviewItem)]
@@ -67,6 +68,20 @@ def open_items(
     return [ReviewItem(*row) for row in conn.execute(query.limit(limit).offset(offset))]
 
 
+def decided_items(kind: Kind | None = None) -> Select:
+    """Newest decision first."""
+    query = select(*_COLUMNS).where(~_IS_OPEN).order_by(review_items.c.decided_at.desc(), review_items.c.id)
+    return query.where(review_items.c.kind == kind) if kind else query
+
+
+def get_item(conn: Connection, item_id: int) -> ReviewItem:
+    """Locked until the transaction ends."""
+    row = conn.execute(select(*_COLUMNS).where(review_items.c.id == item_id).with_for_update()).first()
+    if row is None:
+        raise NotFound(f"There is no review item {item_id}. `intel review list` shows the open ones.")
+    return ReviewItem(*row)
+
+
 def open_counts(conn: Connection) -> dict[str, int]:
     query = select(review_items.c.kind, func.count()).where(_IS_OPEN).group_by(review_items.c.kind)
     return dict(conn.execute(query).all())
@@ -78,13 +93,11 @@ def decided_keys(conn: Connection, kind: Kind, decision: Decision | None = None)
 
 
 def record_decision(conn: Connection, item_id: int, decision: Decision, by: str, note: str | None = None) -> ReviewItem:
-    this_item = review_items.c.id == item_id
-    earlier = conn.execute(select(*_COLUMNS).where(this_item).with_for_update()).first()
-    if earlier is None:
-        raise NotFound(f"There is no review item {item_id}. `intel review list` shows the open ones.")
+    earlier = get_item(conn, item_id)
     if earlier.status != "open":
-        raise UserError(f"Review item {item_id} was already {earlier.status} by {earlier.decided_by}.")
-    decide = update(review_items).where(this_item)
+        refusal = AlreadyDone if earlier.status == decision else UserError
+        raise refusal(f"Review item {item_id} was already {earlier.status} by {earlier.decided_by}.")
+    decide = update(review_items).where(review_items.c.id == item_id)
     decide = decide.values(status=decision, decided_at=func.now(), decided_by=by, note=note)
     return ReviewItem(*conn.execute(decide.returning(*_COLUMNS)).one())
 

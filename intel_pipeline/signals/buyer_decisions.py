@@ -9,7 +9,7 @@ from typing import Any, cast, get_args
 from sqlalchemy import ColumnElement, Connection, Engine, Row, func, insert, select, update
 
 from intel_pipeline import clock
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import AlreadyDone, NotFound, UserError
 from intel_pipeline.extraction.text import web_url
 from intel_pipeline.facts.record import COLUMNS, Record
 from intel_pipeline.governments.aliases import IS_NAMED, former_ids, resolve_buyer_id
@@ -24,6 +24,7 @@ from intel_pipeline.review.queue import ReviewItem, reopen
 from intel_pipeline.signals.buyer_facts import BUYER, resolver_for, setting_of, store_buyers
 from intel_pipeline.signals.rederive import derive_versions
 from intel_pipeline.sources.registry import get_source, list_sources
+from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS, request_analysis
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.readings import WRITE_LOCK
 from intel_pipeline.store.tables.facts import VERSION, facts, versions
@@ -124,9 +125,10 @@ def undo_decision(db: Engine, decision_id: int, by: str) -> str:
         if not (decision := conn.execute(select(buyer_decisions).where(is_it)).first()):
             raise NotFound(f"There is no decision {decision_id}. `intel buyers decisions` lists them.")
         if decision.undone_at:
-            raise UserError(f"Decision {decision_id} was already undone by {decision.values['undone_by']}.")
+            raise AlreadyDone(f"Decision {decision_id} was already undone by {decision.values['undone_by']}.")
         undone = {"undone_at": clock.now(), "values": decision.values | {"undone_by": by}}
         conn.execute(update(buyer_decisions).where(is_it).values(undone))
+        request_analysis(conn, "an undone decision")
         if item_id := decision.values.get("review_item"):
             reopen(conn, item_id)
         if decision.action == "edit":
@@ -143,7 +145,7 @@ def undo_decision(db: Engine, decision_id: int, by: str) -> str:
             conn, VERSION.buyer.in_(_ways_of_writing(conn, decision.written)) if decision.written else is_touched
         )
     derive_versions(db, stale)
-    return f"Undone: {decision.values['summary']}"
+    return f"Undone: {decision.values['summary']} {ANALYSIS_FOLLOWS}"
 
 
 def list_decisions(conn: Connection, buyer_id: str | None = None) -> list[dict[str, Any]]:
@@ -199,6 +201,7 @@ def _assign(
 
 
 def _record(conn: Connection, action: str, by: str, summary: str, values: dict[str, Any], **about: str | None) -> Row:
+    request_analysis(conn, "a decision about a buyer")
     row = about | {"action": action, "decided_by": by, "values": values | {"summary": summary}}
     return conn.execute(insert(buyer_decisions).values(row).returning(buyer_decisions)).one()
 
@@ -214,7 +217,7 @@ def _mark(conn: Connection, which: ColumnElement[bool]) -> list[int]:
 def _carry_out(db: Engine, decision: Row, stale: list[int]) -> str:
     derive_versions(db, stale)
     reached = f" {counted(len(stale), 'stored version')} derived again." if decision.action != "edit" else ""
-    return f"Decision {decision.id}: {decision.values['summary']}{reached}"
+    return f"Decision {decision.id}: {decision.values['summary']}{reached} {ANALYSIS_FOLLOWS}"
 
 
 def _ways_of_writing(conn: Connection, written: str, *conditions: ColumnElement[bool]) -> list[str]:

@@ -15,8 +15,10 @@ from intel_pipeline.extraction.dates import END_OF_DAY, parse_instant
 from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.purchases.terms import LONGEST_MONTHS, months_in
 from intel_pipeline.records import Action, Outcome, Route
+from intel_pipeline.signals.history import written
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.rederive import correct_fact
+from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS
 from intel_pipeline.store.tables.facts import facts, versions
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.views import current_signals
@@ -99,7 +101,7 @@ def correct_as_typed(db: Engine, signal_id: str, name: str, typed: str, by: str)
             zone = conn.scalar(select(signal.c.timezone).where(signal.c.id == resolve_signal_id(conn, signal_id)))
         value = datetime.combine(value, END_OF_DAY, ZoneInfo(str(zone)))
     correct_fact(db, signal_id, column, value, by)
-    return f"Signal {signal_id} now has the {field.label}: {_written(column, value) or 'unknown'}."
+    return f"Signal {signal_id} now has the {field.label}: {written(column, value) or 'unknown'}. {ANALYSIS_FOLLOWS}"
 
 
 def purchase_facts(conn: Connection, signal: Mapping[str, Any]) -> list[ShownFact]:
@@ -112,20 +114,5 @@ def purchase_facts(conn: Connection, signal: Mapping[str, Any]) -> list[ShownFac
         made: dict[str, Any] = next(
             (row.origins[column] for row in rows if column in row.origins and row._mapping[column] == value), {}
         )
-        shown.append(ShownFact(column, field, _written(column, value), made.get("origin"), made.get("passage")))
+        shown.append(ShownFact(column, field, written(column, value), made.get("origin"), made.get("passage")))
     return shown
-
-
-def _written(column: str, value: Any) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return "yes" if value else "no"
-        case list():
-            return "; ".join(value)
-        case Decimal():
-            return f"${value:,.2f}".removesuffix(".00")
-        case date():
-            return f"{value.day} {value:%b %Y}"
-    return f"{value} month{'s' * (value != 1)}" if column == "term_months" else str(value)

@@ -8,8 +8,9 @@ from itertools import pairwise, product
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select, text, update
 from sqlalchemy.dialects.postgresql import distinct_on, insert
 
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import AlreadyDone
 from intel_pipeline.signals.groups import Groups, in_order_of_posting
+from intel_pipeline.signals.history import NOTICES, record_decision
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.sameness import Facts, likeness
 from intel_pipeline.sources.hashing import digest
@@ -80,13 +81,13 @@ def merge_notices(conn: Connection, source: str, notice_ids: Collection[int]) ->
 
 
 def unmerge(db: Engine, signal_id: str, by: str) -> list[str]:
-    """Give each notice its first signal back, for good. Returns their ids."""
+    """Give each notice its first signal back. No rule merges them again. Returns their ids."""
     with db.begin() as conn:
         lock_transaction(conn, WRITE_LOCK)
         signal = conn.execute(select(signals).where(signals.c.id == resolve_signal_id(conn, signal_id))).one()
         members = conn.execute(select(notices).where(notices.c.signal_id == signal.id).order_by(notices.c.id)).all()
         if len(members) < 2:
-            raise UserError(f"Signal {signal.id} has one notice, so there is no merge to undo.")
+            raise AlreadyDone(f"Signal {signal.id} has one notice, so there is no merge to undo.")
         own_ids = [own_signal_id(notice.source, notice.native_id) for notice in members]
         conn.execute(delete(signal_aliases).where(signal_aliases.c.alias.in_(own_ids)))
         for notice, own_id in zip(members, own_ids, strict=True):
@@ -98,7 +99,21 @@ def unmerge(db: Engine, signal_id: str, by: str) -> list[str]:
         ]
         conn.execute(insert(kept_apart).on_conflict_do_nothing(), pairs)
         refresh_readings(conn, own_ids)
+        record_decision(
+            conn, own_ids[0], NOTICES, signal.id, f"{len(members)} signals", [one.id for one in members], by
+        )
     return own_ids
+
+
+def rejoin(conn: Connection, notice_ids: Collection[int], signal_id: str) -> None:
+    """Takes an unmerge back: the notices are the signal that they were."""
+    conn.execute(
+        delete(kept_apart).where(kept_apart.c.notice_id.in_(notice_ids), kept_apart.c.other_id.in_(notice_ids))
+    )
+    kept = resolve_signal_id(conn, signal_id)
+    others = conn.scalars(select(notices.c.signal_id).where(notices.c.id.in_(notice_ids), notices.c.signal_id != kept))
+    if taken_in := dict.fromkeys(others, kept):
+        _store_joins(conn, taken_in)
 
 
 def _load_facts(conn: Connection, which: ColumnElement[bool]) -> dict[int, Facts]:

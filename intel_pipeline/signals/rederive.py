@@ -20,6 +20,7 @@ from intel_pipeline.governments.doubts import withdraw_settled
 from intel_pipeline.logs import progress
 from intel_pipeline.records import Action, Intent, Level, Outcome, Route, SignalType, Source, Stage
 from intel_pipeline.signals.derive import DERIVERS, MERGING, STORED, current_bases, current_versions, derive
+from intel_pipeline.signals.history import record_correction
 from intel_pipeline.signals.lookup import resolve_signal_id
 from intel_pipeline.signals.matters import join_matters
 from intel_pipeline.signals.merge import merge_notices
@@ -148,7 +149,9 @@ def merge_anew(conn: Connection, source: Source, notice_ids: Collection[int]) ->
     return merge_notices(conn, source.slug, notice_ids) + join_matters(conn, source.slug, notice_ids)
 
 
-def correct_fact(db: Engine, signal_id: str, field: str, value: Any, by: str) -> None:
+def correct_fact(
+    db: Engine, signal_id: str, field: str, value: Any, by: str, review_item_id: int | None = None
+) -> None:
     """A person's word on one fact of a signal. It holds for every version, and the facts that read it follow."""
     fields = [name for deriver in DERIVERS for name in deriver.writes]
     if field not in fields:
@@ -157,10 +160,17 @@ def correct_fact(db: Engine, signal_id: str, field: str, value: Any, by: str) ->
         is_buyer = field != "buyer_id" or value is None or conn.scalar(select(buyers.c.id).where(buyers.c.id == value))
         if not is_buyer or (field == "timezone" and value not in available_timezones()):
             raise UserError(f"{value!r} is no known {field}.")
-        members = notices.c.signal_id == resolve_signal_id(conn, signal_id)
-        correction = {"field": field, "value": to_jsonable_python(_typed(field, value)), "corrected_by": by}
+        lock_transaction(conn, WRITE_LOCK)
+        signal_id, value = resolve_signal_id(conn, signal_id), _typed(field, value)
+        members = notices.c.signal_id == signal_id
+        standing = _corrections(conn, members)[signal_id]
+        if field in standing and standing[field] == value and not review_item_id:
+            return
+        correction = {"field": field, "value": to_jsonable_python(value), "corrected_by": by}
         notice_ids = conn.scalars(select(notices.c.id).where(members)).all()
-        conn.execute(insert(fact_corrections), [correction | {"notice_id": one} for one in notice_ids])
+        rows = [correction | {"notice_id": one} for one in notice_ids]
+        row_ids = conn.scalars(insert(fact_corrections).returning(fact_corrections.c.id), rows).all()
+        record_correction(conn, signal_id, field, value, row_ids, by, review_item_id)
         derive_again(conn, conn.scalars(select(VERSION.id).where(VERSION.notice_id.in_(notice_ids))).all())
 
 

@@ -53,7 +53,8 @@ def _figure(chart: Chart) -> str:
 
 
 def _item(item: Item) -> str:
-    return f"<li>{''.join(map(_paragraph, item.lines))}</li>"
+    subject = f' data-about="{escape(next(iter(item.shown)))}"' if item.shown else ""
+    return f"<li{subject}>{''.join(map(_paragraph, item.lines))}</li>"
 
 
 def _paragraph(spans: Line) -> str:
