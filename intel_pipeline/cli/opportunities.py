@@ -132,6 +132,20 @@ def mark(
         typer.echo(delivery.describe())
 
 
+@opportunities.command()
+def dismissed() -> None:
+    """Show the dismissed opportunities, newest first."""
+    with home_database().connect() as conn:
+        rows = [(one.insight_id, one.decided_at.date(), one.decided_by, one.title) for one in outcomes.dismissals(conn)]
+    _print(["id", "day", "by", "title"], rows)
+
+
+@opportunities.command()
+def restore(insight_id: Id) -> None:
+    """Take a dismissal back."""
+    typer.echo(f"Restored: {outcomes.restore(home_database(), insight_id, operator()).title}")
+
+
 @opportunities.command("follow-ups")
 def follow_ups() -> None:
     """Show the follow-ups that wait for an answer, soonest first."""
@@ -148,7 +162,7 @@ def answer(
     result: Annotated[str, typer.Argument(metavar="paid-off|came-to-nothing|too-early")],
     note: Note = None,
 ) -> None:
-    """Answer a follow-up. The answer tunes the scorer's weights."""
+    """Answer a follow-up, or change its answer. An opportunity's last answer tunes the scorer's weights."""
     change = outcomes.answer_follow_up(home_database(), follow_up, result, operator(), note)
     typer.echo(f"Recorded. Weights: {change.describe()}" if change else "Recorded. The weights stay.")
 

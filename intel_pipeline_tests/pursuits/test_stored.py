@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 import pytest
 from sqlalchemy import delete, insert
 
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import AlreadyDone, UserError
 from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.market.pursuit_decisions import join_pursuits, part_pursuit, undo_decision
 from intel_pipeline.market.pursuits import read_pursuits
@@ -85,7 +85,7 @@ def test_a_join_holds_for_later_signals_and_can_be_undone(db):
     undo_decision(db, 1, "tester")
     assert groups(db) == {one: [old], other: [new, later]}
     assert resolve(db, other) == other
-    with pytest.raises(NotFound):
+    with pytest.raises(AlreadyDone):
         undo_decision(db, 1, "tester")
 
 
