@@ -68,10 +68,9 @@ def open_items(
     return [ReviewItem(*row) for row in conn.execute(query.limit(limit).offset(offset))]
 
 
-def decided_items(kind: Kind | None = None) -> Select:
+def decided_items() -> Select:
     """Newest decision first."""
-    query = select(*_COLUMNS).where(~_IS_OPEN).order_by(review_items.c.decided_at.desc(), review_items.c.id)
-    return query.where(review_items.c.kind == kind) if kind else query
+    return select(*_COLUMNS).where(~_IS_OPEN).order_by(review_items.c.decided_at.desc(), review_items.c.id)
 
 
 def get_item(conn: Connection, item_id: int) -> ReviewItem:

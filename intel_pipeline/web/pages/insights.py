@@ -7,13 +7,17 @@ from fastapi import APIRouter, Form, Request, Response
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.errors import NotFound
 from intel_pipeline.insights import outcomes, queries, weights
+from intel_pipeline.insights.follow_ups import follow_ups_of
 from intel_pipeline.insights.model import internal_note
 from intel_pipeline.reports.issues import decide_opportunity
+from intel_pipeline.signals.corrections import FIELDS
+from intel_pipeline.signals.history import decisions_since
+from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS
 from intel_pipeline.web import evidence, lookups
 from intel_pipeline.web.access import Admin, Db, User
 from intel_pipeline.web.paging import page_of
 from intel_pipeline.web.parameters import Day, PageNumber, Text
-from intel_pipeline.web.rendering import done, render
+from intel_pipeline.web.rendering import done, failed, render
 
 router = APIRouter()
 
@@ -53,6 +57,9 @@ def read_insight(
     """`count` is the mark of what a report counted, and `besides` a buyer that its number left out."""
     with db.connect() as conn:
         insight = evidence.as_counted(conn, insight_id, day, count)
+        history, asked = outcomes.outcome_history(conn, insight_id), follow_ups_of(conn, insight_id)
+        if insight is None and history:
+            return render(request, "dropped_opportunity", history=history, asked=asked)
         if insight is None:
             raise NotFound(f"There is no insight {insight_id!r}.")
         opportunity_id = (
@@ -60,13 +67,15 @@ def read_insight(
             if "need_id" in insight.details
             else insight.details.get("about")
         )
-        history = outcomes.outcome_history(conn, insight_id)
         cited = [one for one in insight.details.get("evidence", []) if one["buyer_id"] != besides]
         shown = {
             "buyers": len({one["buyer_id"] for one in cited if one["buyer_id"]}),
             "evidence": page_of(cited + insight.details.get("early_signs", []), page),
             "signals": lookups.signals_page(conn, insight.signal_ids, signals_page),
             "since": evidence.changes_since(conn, insight, count),
+            "corrected": decisions_since(conn, insight.signal_ids, insight.as_of),
+            "fact_fields": FIELDS,
+            "asked": asked,
             "note": internal_note(insight.type, insight.internal, insight.details),
         }
     return render(
@@ -85,11 +94,21 @@ def record_outcome(
     request: Request, db: Db, user: User, insight_id: str, status: Annotated[str, Form()], note: Note = ""
 ) -> Response:
     outcome, delivery = decide_opportunity(db, insight_id, status, user.name, note)
-    return done(
-        request,
-        f"/insights/{outcome.insight_id}",
-        f"Marked {outcome.status.replace('_', ' ')}. {delivery.describe() if delivery else ''}",
-    )
+    tell = failed if delivery and delivery.status != "sent" else done
+    notice = f"Marked {outcome.status.replace('_', ' ')}. {delivery.describe() if delivery else ''}"
+    return tell(request, f"/insights/{outcome.insight_id}", notice)
+
+
+@router.get("/dismissed")
+def dismissed(request: Request, db: Db, page: PageNumber = 1) -> Response:
+    with db.connect() as conn:
+        return render(request, "dismissed", listed=page_of(outcomes.dismissals(conn), page))
+
+
+@router.post("/insights/{insight_id}/restore")
+def restore(request: Request, db: Db, user: User, insight_id: str) -> Response:
+    outcome = outcomes.restore(db, insight_id, user.name)
+    return done(request, f"/insights/{outcome.insight_id}", f"Restored: {outcome.title}")
 
 
 @router.get("/follow-ups")
@@ -106,7 +125,7 @@ def follow_ups(request: Request, db: Db) -> Response:
 @router.post("/follow-ups/{follow_up_id}")
 def answer(request: Request, db: Db, user: User, follow_up_id: int, answer: Annotated[str, Form()]) -> Response:
     change = outcomes.answer_follow_up(db, follow_up_id, answer, user.name)
-    return done(request, "/follow-ups", f"Recorded. Weights: {change.describe()}" if change else "Recorded.")
+    return done(request, "/follow-ups", f"Recorded. {_effect(change)}")
 
 
 @router.post("/weights")
@@ -116,4 +135,8 @@ def set_weights(
     change = weights.set_weights(
         db, {"urgency": urgency, "frequency": frequency, "fit": fit, "feasibility": feasibility}, user.name
     )
-    return done(request, "/follow-ups", f"Weights: {change.describe()}" if change else "The weights stay.")
+    return done(request, "/follow-ups", _effect(change))
+
+
+def _effect(change: weights.WeightChange | None) -> str:
+    return f"Weights: {change.describe()}. {ANALYSIS_FOLLOWS}" if change else "The weights stay."

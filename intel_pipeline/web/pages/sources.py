@@ -121,12 +121,14 @@ def saved_page(request: Request, db: Db, _: Admin, fetch_id: int) -> Response:
 @router.get("/watchlist")
 def read_watchlist(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
+        history = watchlist.history(conn)
         return render(
             request,
             "watchlist",
             watched=watchlist.watched(conn),
             suggestions=latest_suggestions(conn),
-            changes=page_of(watchlist.history(conn), page, 30),
+            changes=page_of(history, page, 30),
+            undone_by={one.undoes: one.changed_by for one in history},
         )
 
 
