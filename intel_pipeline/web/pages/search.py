@@ -11,9 +11,9 @@ from intel_pipeline.exports.pursuits import PursuitFilter, count_pursuits, pursu
 from intel_pipeline.exports.search import Search, count_signals, find_signals
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.web.access import Db, User, open_to_founders
-from intel_pipeline.web.buyer_lookups import buyer_rows, count_buyers
+from intel_pipeline.web.buyer_lookups import select_buyers
 from intel_pipeline.web.finding import find_needs, find_vendors, vendor_named
-from intel_pipeline.web.paging import fetch_page, page_of
+from intel_pipeline.web.paging import fetch_page, page_of, query_page
 from intel_pipeline.web.parameters import PageNumber, Text
 from intel_pipeline.web.rendering import render
 
@@ -32,9 +32,8 @@ def search(request: Request, db: Db, user: User, q: Text = "") -> Response:
     everything = Search(typed, wanted=SignalFilter(public_only=not user.sees_internal))
     first = partial(fetch_page, size=SHOWN)
     with db.connect() as conn:
-        buyers = partial(buyer_rows, conn, typed, sees_internal=user.sees_internal)
         found = {
-            "buyers": first(buyers, count_buyers(conn, typed, user.sees_internal)),
+            "buyers": query_page(conn, select_buyers(typed, user.sees_internal), size=SHOWN),
             "vendors": page_of(find_vendors(conn, typed, user.sees_internal), size=SHOWN),
             "needs": page_of(find_needs(conn, typed), size=SHOWN),
             "pursuits": first(partial(pursuit_records, conn, pursuits), count_pursuits(conn, pursuits)),
