@@ -3,6 +3,8 @@
 from typing import Literal
 
 from intel_pipeline.extraction.learner.gate import Weighed, Weights
+from intel_pipeline.extraction.learner.vocabulary import plain_words
+from intel_pipeline.extraction.rules import Record, mentions_day
 
 Verdict = Literal["sure", "ask", "refused"]
 
@@ -36,7 +38,15 @@ def decide(best: Weighed, confidence: float, weights: Weights) -> tuple[Verdict,
         return "ask", "the rows are all older than the earlier records"
     if features["one_row"] and not (features["deadlines"] or features.get("known_titles")):
         return "ask", "one row with no closing date is too little to go by"
+    if _titles_are_only_dates(best.candidate.records):
+        return "ask", "the titles say only when each row closes or was posted"
     return ("sure", None) if confidence >= weights.sure else ("ask", _doubt(best, confidence))
+
+
+def _titles_are_only_dates(records: list[Record]) -> bool:
+    """A meeting may go by its day. A notice does not go by its deadline."""
+    are_dates = all((one.deadline or one.published) and not one.day and mentions_day(one.title) for one in records)
+    return len(records) > 1 and are_dates and len({plain_words(one.title) for one in records}) == 1
 
 
 def _doubt(best: Weighed, confidence: float) -> str:
