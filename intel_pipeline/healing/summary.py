@@ -54,5 +54,5 @@ def _is_untold() -> ColumnElement[bool]:
 
 def _line(event: Row, link: str) -> str:
     titles = "; ".join(f"“{shortened(row.get('title') or '', 50)}”" for row in event.sample[:TITLES_SHOWN])
-    detail = event.detail if event.source in event.detail else f"{event.source}: {event.detail}"
+    detail = event.detail if event.source in event.detail.split() else f"{event.source}: {event.detail}"
     return " ".join(filter(None, ["•", shortened(detail, 180), titles and f"Sample: {titles}.", link]))
