@@ -25,8 +25,10 @@ from intel_pipeline.llm.gateway import ask
 from intel_pipeline.records import Source
 from intel_pipeline.signals.redact import redact
 from intel_pipeline.sources.client import FetchError
+from intel_pipeline.sources.connectors.listing import rules_in
 from intel_pipeline.sources.messages import Reply, WrongShape
 from intel_pipeline.sources.registry import get_source
+from intel_pipeline.sources.swaps import why_held_back
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.store.tables.health import relearn_requests
@@ -100,10 +102,13 @@ def _relearn_listing(db: Engine, source: Source, by: str, is_manual: bool) -> Re
         return stay
     with db.connect() as conn:
         known = known_records(conn, source)
+        swap = why_held_back(conn, source, reply) if present else None
     learned = learn_from(db, source, page, known)
+    if swap:
+        learned, present = _after_a_swap(source, learned, present, swap, is_manual), []
     if present and not (learned.verdict == "sure" and _reads_more(learned.records, present)):
         return stay
-    if learned.verdict == "refused" and says_it_is_empty(page):
+    if learned.verdict == "refused" and not swap and says_it_is_empty(page):
         return RelearnResult("unchanged", f"The page of {slug} says that it lists nothing. The rules stay.")
     with db.begin() as conn:
         fetch_id = None if present else save_unread(conn, source, reply)
@@ -118,6 +123,19 @@ def _relearn_listing(db: Engine, source: Source, by: str, is_manual: bool) -> Re
             "refused", f"No new rules for {slug} passed the gate: {learned.refusal}. The old ones stay."
         )
     return _take_up(db, source, learned, by, is_manual, fetch_id)
+
+
+def _after_a_swap(
+    source: Source, learned: learner.LearnedRules, held_back: list[Record], swap: str, is_manual: bool
+) -> learner.LearnedRules:
+    """The gate may find the true list elsewhere on the page. Only a person can let the rows in that were held back."""
+    titles = {record.title for record in held_back}
+    if learned.verdict == "sure" and not any(title in record.text for record in learned.records for title in titles):
+        return learned
+    if learned.verdict != "refused":
+        return replace(learned, rules=None, records=[], proposal=learned.rules or learned.proposal, refusal=swap)
+    proposal = rules_in(source.config) if is_manual else None
+    return learner.LearnedRules(refusal=swap, proposal=proposal, sample=held_back[: learner.SAMPLE_SIZE])
 
 
 def _take_up(

@@ -12,17 +12,20 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.healing import pages
 from intel_pipeline.healing.events import record_break
 from intel_pipeline.healing.incidents import close_for, mark_alerted
+from intel_pipeline.healing.live_page import live_reply
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.healing.recovery import is_recovery_due, note_recoveries
 from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
 from intel_pipeline.healing.summary import is_summary_due, send_summary
 from intel_pipeline.notify.alerts import alert
 from intel_pipeline.records import Source
+from intel_pipeline.sources.client import FetchError
 from intel_pipeline.sources.connectors import declared_by
 from intel_pipeline.sources.outages import MOST_TOLD_APART, NETWORK, announce_outages, covered_by_outages, find_outages
 from intel_pipeline.sources.overview import platform_or_host, platform_path
 from intel_pipeline.sources.registry import get_source, list_sources, set_status
 from intel_pipeline.sources.result import CollectionFailed
+from intel_pipeline.sources.swaps import why_held_back
 from intel_pipeline.sources.trial import try_source
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
@@ -118,8 +121,8 @@ def probe_disabled(db: Engine) -> list[str]:
         with db.connect() as conn:
             since = pages.broken_since(conn, source.slug)
         try:
-            works = bool(try_source(db, source, limit=1, since=since))
-        except CollectionFailed as failure:
+            works = bool(try_source(db, source, limit=1, since=since)) and not _is_still_held_back(db, source)
+        except (CollectionFailed, FetchError) as failure:
             log.info("Still disabled: %s", failure)
             continue
         if works:
@@ -127,6 +130,14 @@ def probe_disabled(db: Engine) -> list[str]:
                 bring_back(conn, source.slug)
             recovered.append(source.slug)
     return recovered
+
+
+def _is_still_held_back(db: Engine, source: Source) -> bool:
+    if not declared_by(source).learns_selectors:
+        return False
+    reply = live_reply(db, source)
+    with db.connect() as conn:
+        return bool(why_held_back(conn, source, reply))
 
 
 def resume_source(conn: Connection, slug: str) -> None:

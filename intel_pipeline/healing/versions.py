@@ -54,12 +54,12 @@ def repair(db: Engine, slug: str, rules: NewRules) -> tuple[int, list[date]]:
         events.record(conn, slug, "repaired", detail, version, rules.sample)
         if get_source(conn, slug).status in ("active", "disabled"):
             set_status(conn, slug, "active")
-    return version, read_again(db, slug, first_day)
+    return version, read_again(db, slug, first_day, held_back_too=True)
 
 
-def read_again(db: Engine, slug: str, first_day: date) -> list[date]:
+def read_again(db: Engine, slug: str, first_day: date, held_back_too: bool = False) -> list[date]:
     """Reads the saved pages from that day on with the live rules, and returns the days that gave records."""
-    days = restage_saved(db, slug, first_day, clock.today())
+    days = restage_saved(db, slug, first_day, clock.today(), held_back_too)
     for day in days:
         normalize_staged(db, slug, day, product_names(settings_of(db)))
     with db.begin() as conn:

@@ -24,6 +24,7 @@ from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.result import CollectResult
 from intel_pipeline.sources.skipping import page_name
 from intel_pipeline.sources.staging import PREVIEW_ROWS, StagedCounts, read_rows, reason_for, stage_rows
+from intel_pipeline.sources.swaps import why_held_back
 from intel_pipeline.sources.withdrawals import stage_withdrawals
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.erasure import load_eraser
@@ -202,6 +203,8 @@ class Crawl:
         counts = stage_rows(conn, self._connector, rows, self._checkpoint.day, raw_hash, step.window.keyword)
         if counts.set_aside >= ROWS_THAT_CONDEMN_A_PAGE and not counts.records + counts.skipped:
             raise WrongShape(f"none of the reply's {counts.set_aside} rows could be read: {counts.first_reason}")
+        if reason := why_held_back(conn, self._connector.source, reply):
+            raise WrongShape(reason)
         stage_withdrawals(conn, self._connector, reply, self._checkpoint.day, raw_hash)
         return counts
 

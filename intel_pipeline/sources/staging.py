@@ -25,6 +25,7 @@ from intel_pipeline.sources.raw import saved_reply
 from intel_pipeline.sources.registry import get_source
 from intel_pipeline.sources.reshaping import in_known_shape
 from intel_pipeline.sources.rule_options import version_of
+from intel_pipeline.sources.swaps import IS_HELD_BACK
 from intel_pipeline.store.erasure import load_eraser
 from intel_pipeline.store.tables.sources import fetches, set_aside, staged_notices
 
@@ -168,7 +169,7 @@ def reason_for(error: Exception) -> str:
     return str(error)[:300] or type(error).__name__
 
 
-def restage_saved(db: Engine, slug: str, first_day: date, last_day: date) -> list[date]:
+def restage_saved(db: Engine, slug: str, first_day: date, last_day: date, held_back_too: bool = False) -> list[date]:
     """Parse stored pages again with the source's present rules, and return the days that gave rows."""
     with db.connect() as conn:
         connector = connector_for(get_source(conn, slug))
@@ -177,6 +178,7 @@ def restage_saved(db: Engine, slug: str, first_day: date, last_day: date) -> lis
             fetches.c.day.between(first_day, last_day),
             fetches.c.outcome.in_(("parsed", "unchanged", "wrong_shape")),
         )
+        stored = stored if held_back_too else stored.where(~IS_HELD_BACK)
         pages = {digest(*page[1:]): page for page in conn.execute(stored.order_by(fetches.c.id))}
     days = set()
     for page in pages.values():

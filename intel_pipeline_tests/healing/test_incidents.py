@@ -15,14 +15,17 @@ from intel_pipeline.healing.audit import audit_day
 from intel_pipeline.healing.first_rules import add_and_learn
 from intel_pipeline.healing.relearn import run_request
 from intel_pipeline.healing.requests import request_relearn, waiting_requests
+from intel_pipeline.healing.review import open_question
+from intel_pipeline.healing.versions import read_again
 from intel_pipeline.operations.retention import prune
 from intel_pipeline.records import Source
 from intel_pipeline.sources.collect import CollectionFailed
 from intel_pipeline.sources.connectors import connector_for
+from intel_pipeline.sources.connectors.listing import Listing
 from intel_pipeline.sources.connectors.meetings import MeetingConnector
 from intel_pipeline.sources.describing import new_source
 from intel_pipeline.sources.messages import Reply, Request, WrongShape
-from intel_pipeline.sources.registry import get_source
+from intel_pipeline.sources.registry import get_source, set_status
 from intel_pipeline.store.tables.health import incident_events
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.tables.sources import collections, raw_bodies
@@ -97,14 +100,14 @@ def test_a_repair_leaves_a_lasting_incident_and_its_day_has_not_failed(db, site,
 
 
 def test_a_days_repairs_go_in_one_summary_and_a_later_one_in_the_next(db, site, slack, monkeypatch):
-    add_portals(db, site, "north", "south", "west")
+    add_portals(db, site, "north", "self", "west")
     site.always(NEW)
-    break_down(db, "north", "south")
+    break_down(db, "north", "self")
     relearn(db)
     break_down(db, "west")
     relearn(db)
     (first,) = map(json.dumps, slack.messages)
-    assert all(part in first for part in ("2 sources", "north", "south", "/incidents/2", "check each sample"))
+    assert all(part in first for part in ("2 sources", "north:", "self:", "/incidents/2", "check each sample"))
 
     tomorrow = clock.today() + timedelta(days=1)
     monkeypatch.setattr(clock, "today", lambda: tomorrow)
@@ -145,6 +148,25 @@ def test_what_is_left_on_a_page_that_moved_never_goes_live(db, site, slack):
         request_relearn(conn, "portal", "ana")
     assert relearn(db) in (["proposed"], ["refused"])
     assert (len(stored(db)), len(open_incidents(db))) == (12, 1)
+
+
+def test_awards_in_the_same_markup_are_held_back_until_a_person_lets_them_in(db, site, slack, intel):
+    add_portals(db, site, "portal")
+    site.always(LISTINGS["table"](bids(4, start=12)).replace("<table", "<h2>Awarded contracts</h2><table"))
+    break_down(db, "portal")
+    assert relearn(db) in (["proposed"], ["refused"]) and "Awarded contracts" in json.dumps(slack.messages)
+    read_again(db, "portal", clock.today())
+    with db.begin() as conn:
+        set_status(conn, "portal", "disabled")
+    assert (response.probe_disabled(db), len(stored(db))) == ([], 12)
+
+    with db.begin() as conn:
+        request_relearn(conn, "portal", "ana")
+    assert relearn(db) == ["proposed"]
+    with db.connect() as conn:
+        item_id = open_question(conn, "portal")
+    intel("review", "approve", item_id)
+    assert (collect(db, "portal").status, len(stored(db))) == ("complete", 16)
 
 
 def test_civicplus_falls_back_on_the_learner_and_goes_back_with_the_same_ids(db, site):
@@ -235,3 +257,36 @@ def test_every_other_connector_with_fixed_selectors_reads_by_learned_ones(connec
     else:
         found = [(notice.title, str(notice.deadline.date())) for notice in map(learned.to_notice, rows)]
     assert found == [(bid.title, str(bid.due)) for bid in bids(3)]
+
+
+def test_learned_rows_that_are_a_meetings_items_are_no_meetings(shared_data):
+    real = (shared_data / "platforms/novusagenda/dinuba-ca_meetings.html").read_bytes()
+    reply = Reply(Request(pages.URL), io.BytesIO(real.replace(b"rgMasterTable", b"grid")), pages.URL)
+    fields = {
+        "title": {"selector": ".", "headers": ["Meeting Type"]},
+        "date": {"selector": ".", "headers": ["Meeting Date", "Date"]},
+    }
+    connector = connector_for(
+        Source("town", "novusagenda", pages.URL, config={"rules": {"rows": "tr.rgRow, tr.rgAltRow"} | fields})
+    )
+    assert len(Listing(connector.source).listed_rows(connector.list_page(reply))) == 19
+    assert [meeting["id"] for meeting in connector.calendar(reply)] == ["365", "354", "353", "352"]
+
+
+@pytest.mark.parametrize(
+    ("said", "stage"),
+    [
+        ("<b>Status:</b> <i>Cancelled</i>", "cancelled"),
+        ("Status: Under review", "closed"),
+        ("(Awarded)", "awarded"),
+        ("Status: Open", None),
+        ("<b>Posted</b> <i>Evaluation Services</i> <b>To be awarded:</b> <b>Closed:</b>", None),
+    ],
+)
+def test_a_learned_bid_keeps_the_status_that_its_row_states(said, stage):
+    markup = f'<ul><li><a href="/bids.aspx?bidID=7">Closed circuit cameras</a><p>{said}</p></li></ul>'
+    connector = connector_for(
+        Source("town", "civicplus_bids", pages.URL, config={"rules": {"rows": "li", "title": "a"}})
+    )
+    (row,) = connector.rows(Reply(Request(pages.URL), io.BytesIO(markup.encode()), pages.URL))
+    assert connector.to_notice(row).stage == stage

@@ -88,8 +88,7 @@ class Meaning:
     def _awarded(self, introduction: Introduction) -> float:
         """How surely these words introduce purchases that are over."""
         heading = introduction.heading
-        # Embeddings put "closed bids" next to "open bids".
-        if words.PROCUREMENT.search(heading) and words.OVER.search(heading) and not words.STILL_OPEN.search(heading):
+        if words.says_bids_are_over(heading):  # Embeddings put "closed bids" next to "open bids".
             return 1
         by_heading = self._likeliest("headings", [heading])["awards"]
         return max(by_heading, self._likeliest("columns", [introduction.columns])["awards"])

@@ -104,3 +104,7 @@ def is_code(text: str) -> bool:
 def is_wording(text: str) -> bool:
     """False for a date, a number, a status or a button."""
     return bool(plain_words(text)) and not is_button(text) and not is_bare_reference(text)
+
+
+def says_bids_are_over(heading: str) -> bool:
+    return bool(PROCUREMENT.search(heading) and OVER.search(heading) and not STILL_OPEN.search(heading))
