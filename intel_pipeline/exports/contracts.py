@@ -42,6 +42,8 @@ class ContractFilter:
     vendor_id: str | None = None
     buyer_id: str | None = None
     slice: Slice | None = None
+    local: bool = False  # Of state and local governments, as a need's market counts them.
+    ids: list[str] | None = None
 
     def conditions(self, conn: Connection) -> Iterator[ColumnElement[bool]]:
         contract = contracts.c
@@ -74,6 +76,10 @@ class ContractFilter:
             yield contract.ends_on >= self.ends_from
         if self.ends_to:
             yield contract.ends_on <= self.ends_to
+        if self.local:
+            yield func.coalesce(contract.level, "").not_in(("federal", "international"))
+        if self.ids is not None:
+            yield contract.id.in_(self.ids)
         if self.slice:
             ids = [one.id for one in self.slice.of(stored_contracts(conn, replace(self, slice=None)))]
             yield contract.id == any_(literal(ids, Words))

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Select, case, func, literal, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from intel_pipeline.days import in_zone
+from intel_pipeline.exports.pursuits import PursuitFilter, count_pursuits, pursuit_records
 from intel_pipeline.exports.search import Search, count_signals, find_signals
 from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.governments.places import state_code
@@ -126,17 +127,23 @@ def vendors_matching(conn: Connection, typed: str) -> list[Vendor]:
     return sorted(found, key=lambda vendor: (not vendor.portfolio, vendor.kind != "competitor"))
 
 
-def signals_naming(conn: Connection, vendor_id: str, limit: int) -> list[Record]:
+def pursuits_page(conn: Connection, wanted: PursuitFilter, page: int = 1, size: int = PAGE_SIZE) -> Listed:
+    return fetch_page(partial(pursuit_records, conn, wanted), count_pursuits(conn, wanted), page, size)
+
+
+def signals_naming(conn: Connection, vendor_id: str, page: int, size: int) -> Listed:
     named = select(notices.c.signal_id).select_from(vendor_mentions.join(notice_versions).join(notices))
-    newest = named.where(vendor_mentions.c.vendor_id == vendor_id).order_by(vendor_mentions.c.version_id.desc())
-    return signals_by_id(conn, list(conn.scalars(newest.limit(limit))))
+    signal = current_signals()
+    its = select(signal.c.id).where(signal.c.id.in_(named.where(vendor_mentions.c.vendor_id == vendor_id)))
+    newest = its.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
+    return signals_page(conn, list(conn.scalars(newest)), page, size)
+
+
+def select_moves(vendor_id: str | None = None) -> Select:
+    query = select(vendor_changes, vendors.c.name).join(vendors).where(vendor_changes.c.status != "rejected")
+    query = query.where(vendors.c.id == vendor_id) if vendor_id else query
+    return query.order_by(vendor_changes.c.observed_at.desc(), vendor_changes.c.id)
 
 
 def moves(conn: Connection, vendor_id: str | None, limit: int, offset: int = 0) -> list[Row]:
-    query = select(vendor_changes, vendors.c.name).join(vendors).where(vendor_changes.c.status != "rejected")
-    query = query.where(vendors.c.id == vendor_id) if vendor_id else query
-    return list(
-        conn.execute(
-            query.order_by(vendor_changes.c.observed_at.desc(), vendor_changes.c.id).limit(limit).offset(offset)
-        )
-    )
+    return list(conn.execute(select_moves(vendor_id).limit(limit).offset(offset)))

@@ -11,7 +11,7 @@ from fastapi import Depends, Query
 from pydantic import BeforeValidator, ValidationError, validate_call
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.exports.contracts import ContractFilter
 from intel_pipeline.exports.search import Mode, Search
 from intel_pipeline.exports.signals import SignalFilter
@@ -19,7 +19,8 @@ from intel_pipeline.extraction.money import parse_money
 from intel_pipeline.market.slices import Basis, Slice
 from intel_pipeline.reads.arguments import Blank, Day
 from intel_pipeline.records import Route
-from intel_pipeline.web.access import User
+from intel_pipeline.reports.counts import kept_count
+from intel_pipeline.web.access import Db, User
 
 
 def _typed_amount(value: Any) -> Any:
@@ -84,7 +85,18 @@ def _wanted_slice(
     return None if wanted == Slice(wanted.day) else wanted
 
 
+def _counted_contracts(db: Db, count: Text = "") -> list[str] | None:
+    """`count` is the mark of what a report counted."""
+    if not count:
+        return None
+    with db.connect() as conn:
+        if (ids := kept_count(conn, count, "contracts")) is None:
+            raise NotFound("The report that counted these contracts has been written again. Open it for the new list.")
+    return list(ids)
+
+
 def wanted_contracts(
+    ids: Annotated[list[str] | None, Depends(_counted_contracts)],
     slice: Annotated[Slice | None, Depends(_wanted_slice)],
     category: Text = "",
     need: Text = "",
@@ -94,8 +106,13 @@ def wanted_contracts(
     route: Annotated[Route | None, Blank] = None,
     ends_from: Day = None,
     ends_to: Day = None,
+    vendor_id: Text = "",
+    buyer_id: Text = "",
+    local: bool = False,
 ) -> ContractFilter:
-    return ContractFilter(category, need, state.strip(), vendor, buyer, route, ends_from, ends_to, slice=slice)
+    return ContractFilter(
+        category, need, state.strip(), vendor, buyer, route, ends_from, ends_to, vendor_id, buyer_id, slice, local, ids
+    )
 
 
 WantedContracts = Annotated[ContractFilter, Depends(wanted_contracts)]

@@ -24,7 +24,6 @@ from intel_pipeline.web.forms.refusals import PAGE_FIELD
 from intel_pipeline.web.forms.repeats import VIEW_FIELD
 from intel_pipeline.web.own_links import on_this_host
 
-PAGE_SIZE = 50
 _NOTICE_COOKIE = "intel_notice"
 _FAILURE_COOKIE = "intel_failure"
 
@@ -115,11 +114,6 @@ def _go(request: Request, path: str, notice: str, cookie: str) -> Response:
     response = RedirectResponse(path, 303)
     response.set_cookie(cookie, notice[:400].encode().hex(), max_age=60, httponly=True, samesite="strict")
     return response
-
-
-def one_page(rows: list[Any], page: int) -> dict[str, Any]:
-    """`rows` were asked for with one more than a page holds."""
-    return {"rows": rows[:PAGE_SIZE], "page": page, "has_next": len(rows) > PAGE_SIZE}
 
 
 def _own_address(request: Request) -> str:

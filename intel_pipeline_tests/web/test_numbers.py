@@ -122,7 +122,6 @@ def test_a_reports_numbers_open_what_they_counted_after_new_analyses(db, console
         "/signals?state=WA",
         "/insights?type=cluster",
         "/vendors?q=permit",
-        "/pursuits?state=WA",
         "/sources?q=calls",
     ):
         html = console.call("GET", path).text

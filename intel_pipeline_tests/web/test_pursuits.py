@@ -30,7 +30,7 @@ def test_pursuits_are_listed_linked_joined_and_parted(db, console, monkeypatch):
     assert zephyr in text(f"/signals/{first}") and quillon in text("/buyers/city-of-alder-falls")
     filtered = text("/pursuits?incumbent=zephyr&decides_from=2099-01-01&decides_until=&status=")
     assert "1 pursuit<" in filtered and quillon not in filtered
-    monkeypatch.setattr("intel_pipeline.web.pages.pursuits.PAGE_SIZE", 1)
+    monkeypatch.setattr("intel_pipeline.web.lookups.pursuits_page.__defaults__", (1, 1))
     second_page = text("/pursuits?page=2")
     assert "2 pursuits<" in second_page and (zephyr in second_page) != (quillon in second_page)
     assert console.call("GET", "/pursuits/none").status_code == 404

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from intel_pipeline.exports.contracts import ContractFilter
-from intel_pipeline.exports.pursuits import PursuitFilter, pursuit_records
-from intel_pipeline.exports.search import Search, find_signals
+from intel_pipeline.exports.pursuits import PursuitFilter
+from intel_pipeline.exports.search import Search
 from intel_pipeline.exports.signals import SignalFilter
 from intel_pipeline.following import store as following
 from intel_pipeline.governments.aliases import resolve_buyer_id
@@ -18,7 +18,7 @@ from intel_pipeline.signals import buyer_decisions
 from intel_pipeline.web import buyer_lookups, lookups
 from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.contract_lookups import first_contracts
-from intel_pipeline.web.paging import query_page
+from intel_pipeline.web.paging import page_of, query_page
 from intel_pipeline.web.parameters import PageNumber, Text
 from intel_pipeline.web.rendering import done, render
 
@@ -37,20 +37,24 @@ def buyers(request: Request, db: Db, user: User, q: Text = "", page: PageNumber 
 
 @router.get("/buyers/{buyer_id}")
 @open_to_founders
-def buyer(request: Request, db: Db, user: User, buyer_id: str) -> Response:
+def buyer(
+    request: Request, db: Db, user: User, buyer_id: str, page: PageNumber = 1, ends_page: PageNumber = 1
+) -> Response:
     with db.connect() as conn:
         if (current := buyer_lookups.current_buyer_id(conn, buyer_id, user.sees_internal)) != buyer_id:
             return RedirectResponse(_page(current), 302)  # Not for good: a merge can be undone.
         its = SignalFilter(buyer_id=buyer_id, relevant=True, public_only=not user.sees_internal)
         values = buyer_lookups.profile(conn, buyer_id, user.sees_internal) | {
-            "signals": find_signals(conn, Search(wanted=its), 25),
+            "signals": lookups.matching_page(conn, Search(wanted=its), page, 25),
             "contracts": first_contracts(conn, ContractFilter(buyer_id=buyer_id)),
-            "pursuits": list(pursuit_records(conn, PursuitFilter(buyer=buyer_id), 10)),
+            "pursuits": lookups.pursuits_page(conn, PursuitFilter(buyer_id=buyer_id), size=10),
         }
         if not user.sees_internal:
-            return render(request, "buyer", expiries=[], decisions=[], **values)
+            return render(request, "buyer", expiries=page_of([]), decisions=[], **values)
         values |= {
-            "expiries": lookups.insight_rows(conn, latest_day(conn), "expiry", "", "", 25, buyer_id=buyer_id),
+            "expiries": lookups.insights_page(
+                conn, latest_day(conn), "expiry", buyer_id=buyer_id, page=ends_page, size=25
+            ),
             "decisions": buyer_decisions.list_decisions(conn, buyer_id),
             "following": following.following_of(conn, buyer_id),
         }

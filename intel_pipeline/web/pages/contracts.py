@@ -12,11 +12,12 @@ from intel_pipeline.exports.contracts import CONTRACT_COLUMNS, contract_records,
 from intel_pipeline.exports.market import MARKET_COLUMNS, YEAR, contracts_by_need, market_records
 from intel_pipeline.market.shares import ending, market_of
 from intel_pipeline.web.access import Db, open_to_founders
-from intel_pipeline.web.contract_lookups import first_contracts
+from intel_pipeline.web.contract_lookups import first_contracts, scope_of
 from intel_pipeline.web.downloads import spreadsheet
+from intel_pipeline.web.paging import PAGE_SIZE, page_of
 from intel_pipeline.web.parameters import PageNumber, WantedContracts
 from intel_pipeline.web.pictures import PriceScale, by_month
-from intel_pipeline.web.rendering import PAGE_SIZE, render
+from intel_pipeline.web.rendering import render
 
 router = APIRouter()
 
@@ -25,7 +26,8 @@ router = APIRouter()
 @open_to_founders
 def contracts(request: Request, db: Db, wanted: WantedContracts, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        listed = first_contracts(conn, wanted, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+        listed = first_contracts(conn, wanted, PAGE_SIZE, page)
+        scope = scope_of(conn, wanted)
         taxonomy = load_taxonomy(conn)
         ends = end_days(conn, replace(wanted, ends_from=None, ends_to=None))
     today = clock.today()
@@ -35,9 +37,7 @@ def contracts(request: Request, db: Db, wanted: WantedContracts, page: PageNumbe
         f"In {next_year.year}": (next_year, next_year.replace(month=12, day=31)),
     }
     shown = {"months": by_month(ends, today, today + YEAR), "slice": wanted.slice}
-    return render(
-        request, "contracts", **shown, contracts=listed, taxonomy=taxonomy, periods=periods, page=page, size=PAGE_SIZE
-    )
+    return render(request, "contracts", **shown, contracts=listed, taxonomy=taxonomy, periods=periods, scope=scope)
 
 
 @router.get("/contracts/export.{kind}")
@@ -72,5 +72,5 @@ def need(request: Request, db: Db, wanted: WantedContracts, slug: str) -> Respon
     today = clock.today()
     soon = ending(its, today, today + YEAR)
     months = by_month((one.ends_on for one in soon), today, today + YEAR)
-    shown = {"market": market_of(its, today), "ending": soon, "months": months, "newest": its[:10]}
+    shown = {"market": market_of(its, today), "ending": soon, "months": months, "newest": page_of(its, size=10)}
     return render(request, "need", slug=slug, name=name, price_scale=PriceScale, **shown)

@@ -12,13 +12,14 @@ from intel_pipeline.vendors.registry import get_vendor, list_vendors
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db
 from intel_pipeline.web.contract_lookups import first_contracts
+from intel_pipeline.web.paging import page_of, query_page
 from intel_pipeline.web.parameters import Day, PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 
 router = APIRouter()
 
 MEASURED_DAYS = 30
-MOST_TOPICS = 24
+TOPICS_A_PAGE = 24
 # Each state is one tile, roughly where it lies.
 STATE_TILES = [
     row.split()
@@ -34,15 +35,23 @@ STATE_TILES = [
 
 
 @router.get("/market")
-def market(request: Request, db: Db, day: Day = None) -> Response:
+def market(
+    request: Request,
+    db: Db,
+    day: Day = None,
+    category_page: PageNumber = 1,
+    need_page: PageNumber = 1,
+    keyword_page: PageNumber = 1,
+) -> Response:
+    pages = {"category": category_page, "need": need_page, "keyword": keyword_page}
     with db.connect() as conn:
         analysed = latest_day(conn, day)
-        listed = {kind: lookups.insight_rows(conn, analysed, kind, "", "", 8) for kind in ("trend", "expiry")}
+        listed = {kind: lookups.insights_page(conn, analysed, kind, size=8) for kind in ("trend", "expiry")}
         overview, notes = (overview_on(conn, analysed), analysis_notes(conn, analysed)) if analysed else ({}, [])
         needs = need_names(conn)
         measures = {
-            kind: measures_on(conn, analysed, MEASURED_DAYS, kind)[:MOST_TOPICS] if analysed else []
-            for kind in ("category", "need", "keyword")
+            kind: page_of(measures_on(conn, analysed, MEASURED_DAYS, kind) if analysed else [], page, TOPICS_A_PAGE)
+            for kind, page in pages.items()
         }
     shown = {"overview": overview, "notes": notes, "tiles": STATE_TILES, "measures": measures, "days": MEASURED_DAYS}
     return render(request, "market", analysed=analysed, needs=needs, **shown, **listed)
@@ -51,13 +60,7 @@ def market(request: Request, db: Db, day: Day = None) -> Response:
 @router.get("/vendors")
 def vendors(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        found = [
-            one
-            for one in list_vendors(conn)
-            if q.strip().lower() in f"{one.name} {one.kind} {one.capabilities}".lower()
-        ]
-    found.sort(key=lambda vendor: (not vendor.portfolio, vendor.kind != "competitor"))
-    return render(request, "vendors", **one_page(found[(page - 1) * PAGE_SIZE :], page))
+        return render(request, "vendors", listed=page_of(lookups.vendors_matching(conn, q), page))
 
 
 @router.post("/vendors")
@@ -78,7 +81,7 @@ def watch_vendor(
 
 
 @router.get("/vendors/{vendor_id}")
-def vendor(request: Request, db: Db, vendor_id: str) -> Response:
+def vendor(request: Request, db: Db, vendor_id: str, page: PageNumber = 1, moves_page: PageNumber = 1) -> Response:
     with db.connect() as conn:
         contracts = first_contracts(conn, ContractFilter(vendor_id=vendor_id))
         if contracts.rows and vendor_id not in {one.id for one in list_vendors(conn)}:
@@ -88,8 +91,8 @@ def vendor(request: Request, db: Db, vendor_id: str) -> Response:
         values = {
             "contracts": contracts,
             "vendor": get_vendor(conn, vendor_id),
-            "moves": lookups.moves(conn, vendor_id, 25),
-            "signals": lookups.signals_naming(conn, vendor_id, 25),
+            "moves": query_page(conn, lookups.select_moves(vendor_id), moves_page, 25),
+            "signals": lookups.signals_naming(conn, vendor_id, page, 25),
         }
     return render(request, "vendor", **values)
 
@@ -97,6 +100,4 @@ def vendor(request: Request, db: Db, vendor_id: str) -> Response:
 @router.get("/moves")
 def moves(request: Request, db: Db, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        return render(
-            request, "moves", **one_page(lookups.moves(conn, None, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE), page)
-        )
+        return render(request, "moves", listed=query_page(conn, lookups.select_moves(), page))

@@ -1,16 +1,21 @@
 """The list of pursuits, the timeline of each, and what admins decide there."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection, select
 
 from intel_pipeline import clock
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.demand import load_signals
-from intel_pipeline.exports.pursuits import PursuitFilter, count_pursuits, pursuit_record, pursuit_records
+from intel_pipeline.exports.pursuits import (
+    PURSUIT_COLUMNS,
+    PursuitFilter,
+    pursuit_record,
+    pursuit_records,
+)
 from intel_pipeline.market import pursuit_decisions
 from intel_pipeline.market.stored_pursuits import resolve_pursuit_id
 from intel_pipeline.market.titles import topic_names
@@ -18,18 +23,16 @@ from intel_pipeline.records import Status
 from intel_pipeline.store.tables.pursuits import pursuit_signals
 from intel_pipeline.store.views import visible_signals
 from intel_pipeline.web.access import Admin, Db, User, open_to_founders
+from intel_pipeline.web.downloads import spreadsheet
+from intel_pipeline.web.lookups import pursuits_page
 from intel_pipeline.web.parameters import Day, PageNumber, Text
-from intel_pipeline.web.rendering import PAGE_SIZE, done, one_page, render
+from intel_pipeline.web.rendering import done, render
 from intel_pipeline.web.timeline import lay_out, step_of
 
 router = APIRouter()
 
 
-@router.get("/pursuits")
-@open_to_founders
-def pursuits(
-    request: Request,
-    db: Db,
+def _wanted(
     q: Text = "",
     category: Text = "",
     need: Text = "",
@@ -39,9 +42,9 @@ def pursuits(
     incumbent: Text = "",
     decides_from: Day = None,
     decides_until: Day = None,
-    page: PageNumber = 1,
-) -> Response:
-    wanted = PursuitFilter(
+    buyer_id: Text = "",
+) -> PursuitFilter:
+    return PursuitFilter(
         category,
         need,
         state.strip(),
@@ -50,12 +53,27 @@ def pursuits(
         incumbent.strip(),
         decides_from,
         decides_until,
+        buyer_id,
         words=q.strip(),
     )
+
+
+Wanted = Annotated[PursuitFilter, Depends(_wanted)]
+
+
+@router.get("/pursuits")
+@open_to_founders
+def pursuits(request: Request, db: Db, wanted: Wanted, page: PageNumber = 1) -> Response:
     with db.connect() as conn:
-        rows = list(pursuit_records(conn, wanted, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE))
-        values = {"total": count_pursuits(conn, wanted), "taxonomy": load_taxonomy(conn)}
-    return render(request, "pursuits", statuses=get_args(Status), **values, **one_page(rows, page))
+        listed, taxonomy = pursuits_page(conn, wanted, page), load_taxonomy(conn)
+    return render(request, "pursuits", statuses=get_args(Status), listed=listed, taxonomy=taxonomy)
+
+
+@router.get("/pursuits/export.{kind}")
+@open_to_founders
+def export_pursuits(db: Db, wanted: Wanted, kind: Literal["csv", "xlsx"]) -> Response:
+    with db.connect() as conn:
+        return spreadsheet("pursuits", kind, PURSUIT_COLUMNS, pursuit_records(conn, wanted))
 
 
 @router.get("/pursuits/{pursuit_id}")
