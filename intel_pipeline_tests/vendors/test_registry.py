@@ -81,7 +81,7 @@ def test_awardees_resolve_and_a_frequent_unknown_one_is_proposed(db, intel):
     exported(intel)
     link_awardees(db)
     with db.connect() as conn:
-        assert len(signals_naming(conn, "accela", 10)) == 1
+        assert signals_naming(conn, "accela", 1, 10).total == 1
         (item,) = open_items(conn, "entrant")
     intel("review", "approve", item.id)
     assert "Ledgerwick Systems LLC" in exported(intel)
