@@ -17,6 +17,7 @@ from intel_pipeline.extraction.text import web_url
 from intel_pipeline.notify.inbox import unread_count
 from intel_pipeline.reports import wording
 from intel_pipeline.review.queue import open_counts
+from intel_pipeline.store.analysis_requests import waiting_requests
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.text.wording import capitalised, counted, shortened
 from intel_pipeline.web.access import SESSION_COOKIE, csrf_token, database
@@ -59,8 +60,10 @@ templates.filters.update(
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     settings = settings_of(database(request))
     caller, counts = getattr(request.state, "caller", None), {"unread": 0, "review": 0}
+    waiting: list[str] = []
     if caller and caller.sees_internal and status < 400:
         with database(request).connect() as conn:
+            waiting = list(dict.fromkeys(one.reason for one in waiting_requests(conn)))
             counts = {
                 "unread": unread_count(conn, caller.name, alerts=caller.is_admin),
                 "review": sum(open_counts(conn).values()),
@@ -80,6 +83,8 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
     shared = {
         "visitor": caller,
         "counts": counts,
+        "analysis_waits_for": waiting,
+        "scheduling": settings.scheduling,
         "path": request.scope["path"],
         "query": request.query_params,
         "here_with": here_with,

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.errors import NotFound
 from intel_pipeline.insights import outcomes, queries, weights
-from intel_pipeline.insights.follow_ups import follow_ups_of
+from intel_pipeline.insights.follow_ups import answered_follow_ups, follow_ups_of
 from intel_pipeline.insights.model import internal_note
 from intel_pipeline.reports.issues import decide_opportunity
 from intel_pipeline.signals.corrections import FIELDS
@@ -112,12 +112,15 @@ def restore(request: Request, db: Db, user: User, insight_id: str) -> Response:
 
 
 @router.get("/follow-ups")
-def follow_ups(request: Request, db: Db) -> Response:
+def follow_ups(
+    request: Request, db: Db, page: PageNumber = 1, answers_page: PageNumber = 1, changes_page: PageNumber = 1
+) -> Response:
     with db.connect() as conn:
         values = {
-            "follow_ups": outcomes.open_follow_ups(conn),
+            "follow_ups": page_of(outcomes.open_follow_ups(conn), page),
+            "answered": page_of(answered_follow_ups(conn), answers_page, 20),
             "weights": weights.weights_on(conn),
-            "changes": weights.weight_history(conn),
+            "changes": page_of(weights.weight_history(conn), changes_page, 20),
         }
     return render(request, "follow_ups", **values)
 
