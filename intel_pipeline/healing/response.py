@@ -15,6 +15,7 @@ from intel_pipeline.healing.incidents import close_for, mark_alerted
 from intel_pipeline.healing.live_page import live_reply
 from intel_pipeline.healing.queries import Incident, list_incidents
 from intel_pipeline.healing.recovery import is_recovery_due, note_recoveries
+from intel_pipeline.healing.removal import restore_source
 from intel_pipeline.healing.requests import COOLDOWN, may_request, request_automatically
 from intel_pipeline.healing.summary import is_summary_due, send_summary
 from intel_pipeline.notify.alerts import alert
@@ -145,7 +146,9 @@ def resume_source(conn: Connection, slug: str) -> None:
     source = get_source(conn, slug)
     if not source.url and source.status in ("blocked", "unsupported"):
         raise UserError(f"{slug} has no connector to resume. {source.status_reason}")
-    if source.status == "disabled":
+    if source.status == "removed":
+        restore_source(conn, slug)
+    elif source.status == "disabled":
         bring_back(conn, slug)
     else:
         set_status(conn, slug, "active")

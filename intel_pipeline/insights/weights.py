@@ -8,7 +8,7 @@ from statistics import fmean
 from sqlalchemy import Connection, Engine, insert, select
 
 from intel_pipeline.clock import day_end, now
-from intel_pipeline.errors import NotFound, UserError
+from intel_pipeline.errors import FieldError, NotFound
 from intel_pipeline.store.analysis_requests import request_analysis
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.insights import weight_changes
@@ -54,7 +54,7 @@ def set_weights(db: Engine, chosen: Mapping[str, float], by: str) -> WeightChang
         if part not in PARTS:
             raise NotFound(f"There is no weight '{part}'. The weights are {', '.join(PARTS)}.")
         if not LOWEST <= weight <= HIGHEST:
-            raise UserError(f"The weight of {part} must be from {LOWEST} to {HIGHEST}, not {weight}.")
+            raise FieldError(**{part: f"The weight of {part} must be from {LOWEST} to {HIGHEST}, not {weight}."})
     with db.begin() as conn:
         lock_transaction(conn, "weights")
         before = weights_on(conn)

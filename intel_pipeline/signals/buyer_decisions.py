@@ -9,7 +9,7 @@ from typing import Any, cast, get_args
 from sqlalchemy import ColumnElement, Connection, Engine, Row, func, insert, select, update
 
 from intel_pipeline import clock
-from intel_pipeline.errors import AlreadyDone, NotFound, UserError
+from intel_pipeline.errors import AlreadyDone, NotFound, UserError, about
 from intel_pipeline.extraction.text import web_url
 from intel_pipeline.facts.record import COLUMNS, Record
 from intel_pipeline.governments.aliases import IS_NAMED, former_ids, resolve_buyer_id
@@ -103,7 +103,11 @@ def edit_buyer(db: Engine, buyer: str, typed: Mapping[str, str | None], by: str)
     with db.begin() as conn:
         lock_transaction(conn, WRITE_LOCK)
         body = find_buyer(conn, buyer)
-        given = {name: _READERS[name](text.strip()) for name, text in typed.items() if text and text.strip()}
+        given = {}
+        for name, text in typed.items():
+            if text and text.strip():
+                with about(name):
+                    given[name] = _READERS[name](text.strip())
         if not (changes := {name: value for name, value in given.items() if value != getattr(body, name)}):
             raise UserError(f"That changes nothing of {_title(body)}.")
         summary = f"Corrected {_title(body)}: {', '.join(f'{name} is {value}' for name, value in changes.items())}."

@@ -16,11 +16,13 @@ LEARNED = ("rules", reshaping.OPTION, listing.KNOWN_IDS)  # Written by self-repa
 def option_names(source: Source) -> list[str]:
     connector = declared_by(source)
     selectors = listing.RULE_OPTIONS if issubclass(connector, listing.Listing | FixedSelectors) else ()
-    return sorted({*SHARED, *connector.option_names, *selectors} - {*LEARNED})
+    return sorted({*SHARED, *(connector.option_names or ()), *selectors} - {*LEARNED})
 
 
 def require_known(source: Source, names: Iterable[str]) -> None:
     """A misspelt option would be stored and do nothing."""
+    if declared_by(source).option_names is None:
+        return
     known = option_names(source)
     for name in sorted({*names} - {*known, *LEARNED}):
         close = get_close_matches(name.lower(), known, 1)

@@ -16,6 +16,7 @@ class Imported(Connector):
     """Stands for a connector in a source whose notices come in by `intel import` or the API."""
 
     name = "file"
+    option_names = ()
     fetches = False
     row_traits = ("company", "links_out")
 

@@ -28,6 +28,7 @@ class AgendaCenter(FixedMeetings):
     """Agenda items and minutes from the PDFs of a CivicPlus AgendaCenter."""
 
     name = "agendacenter"
+    option_names = ()
     tried_on_recorded_replies = True
     delay_seconds = 8  # It blocks eager clients.
     id_in_link = re.compile(r"(?i)/ViewFile/\w+/_\d{8}-(\d+)")

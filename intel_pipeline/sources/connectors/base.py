@@ -27,7 +27,8 @@ class Connector(ABC):
     name: ClassVar[str]
     side: ClassVar[Side] = "demand"
     default_timezone: ClassVar[str] = "UTC"
-    option_names: ClassVar[tuple[str, ...]] = ()  # What it reads from `source.config`, beside those of every source.
+    # What it reads from `source.config`, beside the options of every source. If it does not say, any name is taken.
+    option_names: ClassVar[tuple[str, ...] | None] = None
     url_schemes: ClassVar[tuple[str, ...]] = ("https", "http")
     row_traits: ClassVar[tuple[RowTrait, ...]] = ()
     fetches: ClassVar[bool] = True

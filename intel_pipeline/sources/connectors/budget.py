@@ -43,6 +43,7 @@ class Budget(Connector):
     """The technology lines of the newest budget and capital plan, from a budget page or a PDF."""
 
     name = "budget"
+    option_names = ()
     serves_one_buyer = True
     only_shows_now = True
     slow_to_read = True

@@ -20,6 +20,7 @@ class Chicago(OffsetPaged, MeetingConnector):
     """Agenda items from the Chicago City Clerk's API, or from a meeting's PDF where it lists none."""
 
     name = "chicago"
+    option_names = ()
     page_field, size_field = "skip", "top"
     default_timezone = "America/Chicago"
     page_size = 500

@@ -26,6 +26,7 @@ class CivicClerk(MeetingConnector):
     """Agenda items from a city's CivicClerk API, or from its PDFs where it lists none."""
 
     name = "civicclerk"
+    option_names = ()
     tried_on_recorded_replies = True
 
     @property

@@ -39,6 +39,7 @@ class CivicPlusBids(FixedBids):
     """
 
     name = "civicplus_bids"
+    option_names = ()
     serves_one_buyer = True
     only_shows_now = True
     tried_on_recorded_replies = True

@@ -14,6 +14,7 @@ class Crunchbase(CursorPaged):
     """Companies whose Crunchbase description holds a keyword. Needs a paid licence."""
 
     name = "crunchbase"
+    option_names = ()
     row_traits = ("company", "not_news")
     side = "supply"
     searches_by_keyword = True

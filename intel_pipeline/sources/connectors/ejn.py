@@ -33,6 +33,7 @@ class Ejn(OffsetPaged):
     """Calls for bids in Bosnia and Herzegovina's e-Nabavke, with their value and main CPV code."""
 
     name = "ejn"
+    option_names = ()
     default_timezone = "Europe/Sarajevo"
     page_field = "$skip"
     size_field = "$top"

@@ -32,6 +32,7 @@ class Escribe(MeetingConnector):
     """Agenda items and minutes from a city's eScribe site."""
 
     name = "escribe"
+    option_names = ()
     tried_on_recorded_replies = True
 
     @property

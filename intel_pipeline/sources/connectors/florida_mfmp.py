@@ -32,6 +32,7 @@ class FloridaMfmp(NumberPaged):
     """Open solicitations of Florida's agencies, and those that were withdrawn before their deadline."""
 
     name = "florida_mfmp"
+    option_names = ()
     size_field = "pageSize"
     default_timezone = "America/New_York"
     only_shows_now = True

@@ -17,6 +17,7 @@ class Gebiz(OffsetPaged):
     """Tenders awarded through Singapore's GeBIZ, from data.gov.sg. They appear months late, so all are read."""
 
     name = "gebiz"
+    option_names = ()
     default_timezone = "Asia/Singapore"
     only_shows_now = True
     delay_seconds = 12  # Five requests a minute, without a key.

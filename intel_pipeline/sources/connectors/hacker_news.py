@@ -14,6 +14,7 @@ class HackerNews(Connector):
     """Launch HN and Show HN posts, from Algolia's search API."""
 
     name = "hacker_news"
+    option_names = ()
     row_traits = ("launch",)
     side = "supply"
     searches_by_keyword = True

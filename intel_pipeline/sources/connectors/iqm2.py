@@ -26,6 +26,7 @@ class Iqm2(MeetingPages):
     """Agenda items from a city's IQM2 site."""
 
     name = "iqm2"
+    option_names = ()
     id_in_link = re.compile(r"(?i)Detail_Meeting\.aspx\?ID=(\d+)")
     delay_seconds = 60  # As its robots.txt asks.
 

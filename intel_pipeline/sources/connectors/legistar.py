@@ -45,6 +45,7 @@ class Legistar(OffsetPaged, MeetingConnector):
     """Agenda items and new matters from a city's Legistar API."""
 
     name = "legistar"
+    option_names = ()
     page_field, size_field = "$skip", "$top"
     tried_on_recorded_replies = True
     page_size = 1000  # The API cuts off any longer reply.

@@ -32,6 +32,7 @@ class LegistarSite(MeetingPages):
     """Agenda items from a city's Legistar site, for clients with no API."""
 
     name = "legistar_site"
+    option_names = ()
     id_in_link = re.compile(r"(?i)(?:MeetingDetail\.aspx\?|View\.ashx\?M=A&)ID=(\d+)")
 
     @property

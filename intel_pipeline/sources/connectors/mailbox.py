@@ -22,6 +22,7 @@ class Mailbox(Connector):
     """The alert e-mails of portals that bar crawlers, from `imaps://host/folder` or an imported `.eml` file."""
 
     name = "mailbox"
+    option_names = ()
     url_schemes = ("imaps", "imap")
     details_change = False
     key_settings = ("imap_username", "imap_password")

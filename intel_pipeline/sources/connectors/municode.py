@@ -27,6 +27,7 @@ class Municode(MeetingPages):
     """Agenda items and minutes from a city's Municode Meetings site, or its list on meetings.municode.com."""
 
     name = "municode"
+    option_names = ()
     id_in_link = MEETING_ID
     delay_seconds = 15  # As its robots.txt asks.
 

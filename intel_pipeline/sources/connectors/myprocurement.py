@@ -23,6 +23,7 @@ class MyProcurement(FixedBids, NumberPaged):
     """Open tenders and quotations on Malaysia's MyProcurement."""
 
     name = "myprocurement"
+    option_names = ()
     default_timezone = "Asia/Kuala_Lumpur"
     only_shows_now = True
     size_field = "itemsPerPage"

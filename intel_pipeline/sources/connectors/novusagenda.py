@@ -31,6 +31,7 @@ class NovusAgenda(MeetingPages):
     """Agenda items from a city's NovusAgenda site."""
 
     name = "novusagenda"
+    option_names = ()
     id_in_link = re.compile(r"(?i)(?:MeetingView\.aspx|DisplayAgendaPDF\.ashx)\?MeetingID=(\d+)")
 
     @property

@@ -23,6 +23,7 @@ class Nyscr(FixedBids, OffsetPaged):
     """Open advertisements of New York's agencies and towns, as titles alone: the details need an account."""
 
     name = "nyscr"
+    option_names = ()
     page_field, size_field = "Skip", "Top"
     default_timezone = "America/New_York"
     only_shows_now = True

@@ -19,6 +19,7 @@ class ProductHunt(CursorPaged):
     """Launches from Product Hunt's API. Commercial use needs Product Hunt's permission."""
 
     name = "product_hunt"
+    option_names = ()
     row_traits = ("company", "launch")
     side = "supply"
     tried_on_recorded_replies = True

@@ -16,6 +16,7 @@ class Reddit(CursorPaged):
     """A subreddit's new posts, or those that hold a keyword. Commercial use needs Reddit's written agreement."""
 
     name = "reddit"
+    option_names = ()
     side = "news"
     searches_by_keyword = True
     only_shows_now = True

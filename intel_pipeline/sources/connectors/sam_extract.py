@@ -21,6 +21,7 @@ class SamExtract(Connector):
     """Every active federal notice, from SAM.gov's daily CSV file. No key and no quota."""
 
     name = "sam_extract"
+    option_names = ()
     default_timezone = SAM_TIMEZONE
     full_file = True
     tried_on_recorded_replies = True

@@ -12,6 +12,7 @@ class Yc(Connector):
     """Companies from one list of the yc-oss copy of Y Combinator's directory."""
 
     name = "yc"
+    option_names = ()
     row_traits = ("company", "not_news")
     side = "supply"
     only_shows_now = True

@@ -84,6 +84,8 @@ def _refill(controls: list[HtmlElement], typed: Typed) -> None:
 def _blamed(controls: list[HtmlElement], typed: Typed, message: str) -> dict[str, str]:
     """A message that names no field belongs to the form's only one, or to the one whose value it quotes."""
     names = {control.name for control in controls}
+    if unstorable := [name for name in names if "\0" in typed.get(name, "")]:
+        return dict.fromkeys(unstorable, "This holds a character that cannot be stored.")
     if len(names) > 1:
         values = {name: typed.get(name, "").strip() for name in names}
         names = {
