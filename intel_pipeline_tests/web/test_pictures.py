@@ -27,12 +27,18 @@ def fill(db):
         ("City of Birch Lake", "ZEPHYR SYSTEMS INC", 900_000, 200, {"is_ceiling": True}),
         ("City of Dunmore", "Zephyr Systems", 20_000, -900, {}),
         ("State of Oregon", "Quillon", 3_000_000, 41, {"level": "state"}),
-        ("Department of Examples", "Zephyr Systems", 50_000, 40, {"level": "federal"}),
+        (
+            "Department of Examples",
+            "Zephyr Systems",
+            50_000,
+            40,
+            {"level": "federal", "signal_type": "award", "stage": "awarded"},
+        ),
     ]
     award = {"signal_type": "agenda_item", "stage": None, "action": "award", "needs": ["permitting"]}
     for buyer, vendor, amount, days_left, more in deals:
         days = {"published_at": now - timedelta(days=1000), "contract_end": now + timedelta(days=days_left)}
-        add_signal(db, "Award permit software", buyer=buyer, vendor=vendor, amount_usd=amount, **award, **days, **more)
+        add_signal(db, "Award permit software", buyer=buyer, vendor=vendor, amount_usd=amount, **award | days | more)
     for number in range(7):
         published = now - timedelta(days=11 * number)
         add_signal(

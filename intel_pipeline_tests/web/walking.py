@@ -1,6 +1,7 @@
 """Finds every route of the app, and the requests that try each of its parameters."""
 
 import io
+import re
 from itertools import product
 from typing import Literal, get_args, get_origin
 from urllib.parse import quote, urlencode
@@ -10,6 +11,8 @@ from fastapi.dependencies.utils import get_flat_params
 from fastapi.params import Query
 from fastapi.routing import iter_route_contexts
 from starlette.routing import Mount
+
+from intel_pipeline.web.forms.repeats import VIEW_FIELD
 
 
 def routes_of(app):
@@ -40,7 +43,7 @@ def addresses(route, values):
 
 def words_of(reply):
     """All that a reply tells: its status, where it leads, and its text or its cells."""
-    body = reply.text
+    body = re.sub(rf'name="{VIEW_FIELD}" value="[\w-]+"', "", reply.text)  # It is random, and tells nothing.
     if "spreadsheetml" in reply.headers.get("content-type", ""):
         body = str([list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(reply.content))])
     return f"{reply.status_code} {reply.headers.get('location', '')}\n{body}"
