@@ -13,6 +13,7 @@ from intel_pipeline.store.tables.vendors import vendor_mentions
 from intel_pipeline.store.views import current_signals
 from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.registry import install_vendors, vendor_names
+from intel_pipeline.vendors.removal import removed_keys
 
 _FEWEST_AWARDS = 3
 _FEWEST_BUYERS = 2
@@ -56,7 +57,7 @@ def link_awardees(db: Engine, until: date = date.max) -> AwardeeResult:
 
 def _propose_frequent(conn: Connection, unknown: dict[str, list[Row]]) -> int:
     waiting = open_items(conn, "entrant")
-    settled = decided_keys(conn, "entrant") | {item.key for item in waiting}
+    settled = decided_keys(conn, "entrant") | removed_keys(conn) | {item.key for item in waiting}
     buyers = {key: len({award.buyer_id for award in awards}) for key, awards in unknown.items()}
     frequent = [key for key in unknown if len(unknown[key]) >= _FEWEST_AWARDS and buyers[key] >= _FEWEST_BUYERS]
     room = max(0, _MOST_WAITING - sum("awards" in item.evidence for item in waiting))

@@ -14,14 +14,14 @@ from intel_pipeline.errors import UserError
 from intel_pipeline.llm.gateway import ask
 from intel_pipeline.review.queue import decided_keys, propose
 from intel_pipeline.sources.connectors import declared_by
-from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import advisory_lock
 from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.market import CLEARLY_IN, CLEARLY_OUT, Company, chances_in_market
 from intel_pipeline.vendors.model import Kind, Vendor
 from intel_pipeline.vendors.names import full_address, site_key
-from intel_pipeline.vendors.profile import load_profile
+from intel_pipeline.vendors.profile import current_profile
 from intel_pipeline.vendors.registry import install_vendors, new_vendor, update_vendor, vendor_names
+from intel_pipeline.vendors.removal import removed_keys
 from intel_pipeline.vendors.unread import mark_read, unread_signals
 from intel_pipeline.vendors.websites import watch_if_catalogued
 
@@ -59,7 +59,11 @@ def find_entrants(db: Engine, until: date = date.max) -> EntrantResult:
         nearness = _nearness(db, companies)
         result = EntrantResult(companies=len(listed))
         with db.begin() as conn:
-            names, decided, proposed = vendor_names(conn), decided_keys(conn, "entrant"), set[str]()
+            names, decided, proposed = (
+                vendor_names(conn),
+                decided_keys(conn, "entrant") | removed_keys(conn),
+                set[str](),
+            )
             for signal, company, chance, near in zip(listed, companies, chances, nearness, strict=True):
                 facts = _facts(signal)
                 key = company_key(company.name)
@@ -131,7 +135,8 @@ def _settle(db: Engine, company: Company, chance: float) -> float:
 
 def _nearness(db: Engine, companies: list[Company]) -> list[float]:
     """How like its nearest capability or roadmap item each company is."""
-    profile = load_profile(settings_of(db))
+    with db.connect() as conn:
+        profile = current_profile(conn)
     ours = profile.capabilities + profile.roadmap
     if not companies or not ours:
         return [0.0] * len(companies)

@@ -26,7 +26,7 @@ def enter_vendor(
     if "website" in given:
         given["website"] = full_address(given["website"])
     names = names or vendor_names(conn)
-    known = names.resolve(name, given.get("website"))
+    known = names.entered(name, given.get("website"))
     vendor = (
         update_vendor(conn, get_vendor(conn, known.id), **given)
         if known

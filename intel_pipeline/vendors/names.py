@@ -20,6 +20,10 @@ def site_key(website: str | None) -> str | None:
     return urlsplit(website).netloc.lower().removeprefix("www.") if website else None
 
 
+def _page(website: str | None) -> str:
+    return urlsplit(website or "").path.strip("/").lower()
+
+
 def full_address(website: str) -> str:
     """People type a site without its scheme."""
     address = website.strip() if "://" in website else f"https://{website.strip()}"
@@ -36,7 +40,7 @@ def full_address(website: str) -> str:
 class VendorNames:
     def __init__(self, vendors: Iterable[Vendor]) -> None:
         self._by_name: dict[str, Vendor] = {}
-        self._by_site: dict[str | None, Vendor] = {}
+        self._by_site: dict[str | None, dict[str, Vendor]] = {}
         for vendor in vendors:
             self.add(vendor)
 
@@ -45,14 +49,28 @@ class VendorNames:
         for alias in vendor.aliases:
             self._by_name.setdefault(company_key(alias), vendor)
         if vendor.website:
-            self._by_site[site_key(vendor.website)] = vendor
+            self._by_site.setdefault(site_key(vendor.website), {})[vendor.id] = vendor
 
     def resolve(self, name: str, website: str | None = None) -> Vendor | None:
         """A namesake with a website of its own is another company."""
-        if website and site_key(website) in self._by_site:
-            return self._by_site[site_key(website)]
+        owners = (one for one in self.on_host(website) if _page(one.website) in ("", _page(website)))
+        return self.entered(name, website) or next(owners, None)
+
+    def entered(self, name: str, website: str | None = None) -> Vendor | None:
+        """The vendor that a person means to change. A host alone does not tell, as companies share hosts."""
+        neighbours = self.on_host(website)
+        if neighbours and (found := VendorNames(neighbours).entered(name)):
+            return found
+        words = set(company_key(name).split())
+        for one in neighbours:
+            its = set(company_key(one.name).split())
+            if words and (words <= its or its <= words) and _page(one.website) == _page(website):
+                return one
         found = next(filter(None, map(self._named, names_in(name))), None)
         return None if found and found.website and website else found
+
+    def on_host(self, website: str | None) -> list[Vendor]:
+        return list(self._by_site.get(site_key(website), {}).values())
 
     def mentioned_in(self, text: str) -> list[Vendor]:
         """Vendors that a text names, in order. A name in lower case ("pavilion") is only a word."""

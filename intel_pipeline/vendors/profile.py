@@ -5,12 +5,16 @@ from typing import Annotated
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from sqlalchemy import Connection
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.records import Level
 from intel_pipeline.settings import Settings
+from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.state import get_state, set_state
 
 EXAMPLE_PROFILE = Path(__file__).parent / "data" / "profile.example.yaml"
+_SAVED = "company_profile"
 
 
 class CompanyProfile(BaseModel):
@@ -31,9 +35,29 @@ class CompanyProfile(BaseModel):
         return level in (None, *self.target_levels) and country in (None, *self.target_countries)
 
 
-def load_profile(settings: Settings) -> CompanyProfile:
+def current_profile(conn: Connection) -> CompanyProfile:
+    """The one that was saved in the console wins over any file."""
+    return saved_profile(conn) or load_profile(settings_of(conn))
+
+
+def saved_profile(conn: Connection) -> CompanyProfile | None:
+    saved = get_state(conn, _SAVED)
+    return CompanyProfile.model_validate(saved) if saved else None
+
+
+def save_company_profile(conn: Connection, profile: CompanyProfile | None) -> None:
+    """None gives the file its place back."""
+    set_state(conn, _SAVED, profile.model_dump() if profile else {})
+
+
+def profile_file(settings: Settings) -> Path:
     in_home = settings.home / "profile.yaml"
-    path = settings.profile or (in_home if in_home.exists() else EXAMPLE_PROFILE)
+    return settings.profile or (in_home if in_home.exists() else EXAMPLE_PROFILE)
+
+
+def load_profile(settings: Settings) -> CompanyProfile:
+    """The file's, whatever was saved in the console."""
+    path = profile_file(settings)
     try:
         return CompanyProfile.model_validate(yaml.safe_load(path.read_bytes()))
     except ValidationError as error:

@@ -1,6 +1,7 @@
 """The vendor registry: who sells what."""
 
 from dataclasses import asdict, fields, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -61,9 +62,9 @@ def vendor_names(conn: Connection) -> VendorNames:
 
 def new_vendor(conn: Connection, name: str, **facts: Any) -> Vendor:
     """Register a company that `vendor_names` does not know. A namesake gets its site into its id."""
-    vendor_id = id_for(name)
-    if conn.scalar(select(vendors.c.id).where(vendors.c.id == vendor_id)):
-        vendor_id = id_for(f"{site_key(facts.get('website'))} {name}")
+    stem, site = id_for(name), site_key(facts.get("website")) or ""
+    ids = chain([stem, id_for(f"{site} {name}")], (f"{stem[: _LONGEST_ID - 5]}-{number}" for number in count(2)))
+    vendor_id = next(one for one in ids if not conn.scalar(select(vendors.c.id).where(vendors.c.id == one)))
     return _save(conn, Vendor(id=vendor_id, name=" ".join(name.split()), **facts))
 
 

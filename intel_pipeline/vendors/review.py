@@ -12,7 +12,7 @@ from intel_pipeline.vendors.websites import watch_if_catalogued
 
 def approve_entrant(db: Engine, item: ReviewItem) -> None:
     with db.begin() as conn:
-        if vendor_names(conn).resolve(item.payload["name"], item.payload.get("website")) is None:
+        if vendor_names(conn).entered(item.payload["name"], item.payload.get("website")) is None:
             watch_if_catalogued(conn, new_vendor(conn, **item.payload))
 
 

@@ -16,6 +16,7 @@ from intel_pipeline.sources.importing.cells import is_blank
 from intel_pipeline.sources.importing.grid import Table
 from intel_pipeline.sources.importing.headers import key
 from intel_pipeline.vendors.entry import enter_vendor, read_profile
+from intel_pipeline.vendors.names import full_address
 from intel_pipeline.vendors.registry import vendor_names
 from intel_pipeline.vendors.startup_columns import PROFILE_HEADERS
 from intel_pipeline.vendors.startups import WrongProfile, save_profile
@@ -82,7 +83,7 @@ def import_vendors(db: Engine, path: Path, portfolio: bool | None = None) -> She
                 if row.problem or "name" not in cells:
                     raise UserError(row.problem or "it has no name")
                 facts = _facts(cells, slugs)
-                known = names.resolve(cells["name"], facts["website"])
+                known = names.entered(cells["name"], facts["website"] and full_address(facts["website"]))
                 is_startup = (facts["kind"] or (known.kind if known else "startup")) == "startup"
                 facts["portfolio"] = portfolio if portfolio is not None else (is_startup and not only_figures) or None
                 with conn.begin_nested():

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from intel_pipeline.healing.removal import remove_source
 from intel_pipeline.records import Source
 from intel_pipeline.sources import registry
 from intel_pipeline.sources.connectors import declared_by
@@ -16,9 +17,9 @@ def watch(conn: Connection, vendor: Vendor) -> None:
     """Start reading the vendor's site every week, or bring its source in line with the registry."""
     if not vendor.website:
         return
-    slug = f"vendor-{vendor.id}"
+    slug = _slug(vendor)
     config = {"vendor": vendor.id, "depth": vendor.depth}
-    source = registry.find_source(conn, slug)
+    source = site_source(conn, vendor)
     if source is None:
         source = Source(slug, VendorSite.name, vendor.website, vendor.name, "supply", frequency="weekly", config=config)
         registry.add_source(conn, source)
@@ -30,10 +31,25 @@ def watch(conn: Connection, vendor: Vendor) -> None:
         registry.set_status(conn, slug, "active")
 
 
+def site_source(conn: Connection, vendor: Vendor) -> Source | None:
+    source = registry.find_source(conn, _slug(vendor))
+    return source if source and source.status != "removed" else None
+
+
+def unwatch(conn: Connection, vendor: Vendor, by: str) -> None:
+    if source := site_source(conn, vendor):
+        remove_source(conn, source.slug, by)
+
+
 def watch_if_catalogued(conn: Connection, vendor: Vendor) -> None:
     """For a vendor that no person named: a home without the catalogue contacts only the sites it is given."""
-    if settings_of(conn).catalogue == "bundled":
+    was_removed = registry.find_source(conn, _slug(vendor)) and not site_source(conn, vendor)
+    if settings_of(conn).catalogue == "bundled" and not was_removed:
         watch(conn, vendor)
+
+
+def _slug(vendor: Vendor) -> str:
+    return f"vendor-{vendor.id}"
 
 
 def watched_sites(conn: Connection) -> list[Source]:

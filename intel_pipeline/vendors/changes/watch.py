@@ -7,9 +7,8 @@ from intel_pipeline.categorize.embeddings import embed_stored
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.governments.names import parse_name
 from intel_pipeline.governments.places import towns_named
-from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.model import Change, ChangeType, Kind, Vendor
-from intel_pipeline.vendors.profile import load_profile
+from intel_pipeline.vendors.profile import current_profile
 
 _BY_TYPE: dict[ChangeType, float] = {
     "acquisition": 0.7,
@@ -41,7 +40,9 @@ def relevance_of(vendor: Vendor, change: Change, flags: list[str]) -> float:
 
 
 def _launch_flags(db: Engine, vendor: Vendor, launch: str) -> list[str]:
-    profile, flags = load_profile(settings_of(db)), []
+    flags = []
+    with db.connect() as conn:
+        profile = current_profile(conn)
     if profile.roadmap:
         vectors = embed_stored(db, [launch, *profile.roadmap])
         likeness = vectors[1:] @ vectors[0]
