@@ -7,7 +7,7 @@ from itertools import chain, count
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from intel_pipeline import clock
@@ -92,6 +92,13 @@ def request_many(conn: Connection, governments: Sequence[Government], by: str) -
     if rows:
         is_idle = _ours.waiting_since.is_(None)
         conn.execute(insert(followings).on_conflict_do_update("pk_followings", set_=values, where=is_idle), rows)
+
+
+def withdraw_many(conn: Connection, governments: Iterable[Government]) -> None:
+    """Ends the waits that were asked for in bulk. What an earlier search found stays."""
+    waits = _ours.government_id.in_([one.id for one in governments]) & (_ours.cause == "bulk")
+    conn.execute(delete(followings).where(waits, _ours.searched_at.is_(None)))
+    conn.execute(update(followings).where(waits).values(waiting_since=None, cause=None))
 
 
 def waiting(conn: Connection, limit: int) -> list[Row[Any]]:

@@ -5,7 +5,7 @@ from collections import Counter
 import dagster as dg
 
 from intel_pipeline import clock
-from intel_pipeline.following import moves, store
+from intel_pipeline.following import moves, store, territory
 from intel_pipeline.following.queue import search_waiting
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, runs_under_way
@@ -18,6 +18,7 @@ PAGES_A_TICK = 200
 @dg.op
 def search_governments(context: dg.OpExecutionContext, database: Database) -> None:
     db = database.engine()
+    territory.catch_up(db)
     if database.settings.self_healing_enabled:
         moves.follow_moves(db)
         with db.begin() as conn:
@@ -47,7 +48,7 @@ def waiting_governments(context: dg.SensorEvaluationContext, database: Database)
     with database.engine().connect() as conn:
         if reason := why_all_stopped(conn):
             return dg.SkipReason(reason)
-        is_due = bool(store.count_waiting(conn))
+        is_due = bool(store.count_waiting(conn)) or territory.is_due(conn)
         if switches.scheduling and switches.self_healing_enabled:
             unseen = moves.unseen_pages(conn, int(last_page or 0), PAGES_A_TICK)
             is_due = is_due or any(moves.moves_on(conn, unseen)) or bool(day != today and store.with_lost_sources(conn))
