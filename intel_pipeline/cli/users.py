@@ -43,9 +43,19 @@ def add(
 
 
 @users.command()
-def link(name: Name) -> None:
-    """Print a new one-time sign-in link, as for a forgotten password."""
+def link(
+    name: Name,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="For a forgotten password: end it, and their sessions.")
+    ] = False,
+) -> None:
+    """Print a new one-time sign-in link."""
     with home_database().begin() as conn:
+        if reset:
+            accounts.forget_password(conn, name)
+            accounts.log_change(conn, operator(), f"reset the password of {name}")
+        elif accounts.has_password(conn, name.strip().lower()):
+            say("Their password stays, and changing it asks for it. If it is forgotten, add --reset.")
         typer.echo(accounts.sign_in_link(conn, name))
         accounts.log_change(conn, operator(), f"made a sign-in link for {name}")
 

@@ -23,10 +23,9 @@ from intel_pipeline.insights.trends.loading import load_history
 from intel_pipeline.insights.trends.reporting import report_trends
 from intel_pipeline.learning.concepts import cluster_names
 from intel_pipeline.learning.openings import ask_about_openings
-from intel_pipeline.store.database import settings_of
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.vendors.capabilities import embed_vendors
-from intel_pipeline.vendors.profile import load_profile
+from intel_pipeline.vendors.profile import current_profile
 from intel_pipeline.vendors.registry import install_vendors
 
 
@@ -42,7 +41,8 @@ class Analysis:
 
 def analyze_day(db: Engine, day: date) -> Analysis:
     """Uses only what was published by the end of `day`, and replaces that day's earlier analysis."""
-    profile = load_profile(settings_of(db))
+    with db.connect() as conn:
+        profile = current_profile(conn)
     with db.begin() as conn:
         install_vendors(conn)
         ask_about_openings(conn, profile)

@@ -15,8 +15,7 @@ from intel_pipeline.insights.model import Insight, InsightType
 from intel_pipeline.insights.queries import dismissed_ids, insights_on, latest_day
 from intel_pipeline.reports.counts import mark_of
 from intel_pipeline.reports.history import History, read_history
-from intel_pipeline.store.database import settings_of
-from intel_pipeline.vendors.profile import CompanyProfile, load_profile
+from intel_pipeline.vendors.profile import CompanyProfile, current_profile
 
 
 @dataclass
@@ -73,7 +72,7 @@ def gather(conn: Connection, kind: str, as_of: date, sent_only: bool = False) ->
         conn=conn,
         as_of=as_of,
         analysed_on=analysed_on,
-        profile=load_profile(settings_of(conn)),
+        profile=current_profile(conn),
         category_names={category.slug: category.name for category in taxonomy},
         tree=NeedFinder(taxonomy),
         general_categories={category.slug for category in taxonomy if category.general},

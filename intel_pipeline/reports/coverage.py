@@ -65,7 +65,7 @@ def missing_count(missing: dict[str, list[Row]]) -> str | None:
 
 
 def footer(context: ReportContext, report_url: str) -> list[Line]:
-    example = "Ranked for the example company profile: write your own profile.yaml. " * context.profile.is_example
+    example = "Ranked for the example company profile: write yours under Setup. " * context.profile.is_example
     counted_from = f"Days left count from {short_date(context.as_of, context.as_of)}. "
     status = Span("Source status", ConsolePath("/status"))
     links = (Span("Full report", report_url), " · ", status, " · ", Span("Coverage", ConsolePath("/coverage")))

@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Connection, Engine, Row, delete, exists, func, insert, select
+from sqlalchemy import Connection, Engine, Row, delete, exists, insert, select, update
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.exports.search import SEARCH_AS_JSON, Search
 from intel_pipeline.notify import inbox
 from intel_pipeline.store.database import settings_of
+from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.access import saved_searches
 from intel_pipeline.store.tables.deliveries import notifications
 from intel_pipeline.store.views import current_signals
@@ -18,16 +19,32 @@ LOOKED_BACK = timedelta(days=7)
 
 
 def save_search(conn: Connection, owner: str, name: str, search: Search) -> None:
-    """Without a name it is called by its words."""
+    """Without a name it is called by its words. Saving it twice keeps one."""
+    values = _stored(name, search)
+    lock_transaction(conn, f"searches of {owner}")
+    others = searches_of(conn, owner)
+    if any({"name": one.name, "search": one.search} == values for one in others):
+        return
+    if len(others) >= MOST_SEARCHES:
+        raise UserError(f"You have {MOST_SEARCHES} saved searches, which is the limit. Delete one first.")
+    conn.execute(insert(saved_searches).values(owner=owner, **values))
+
+
+def change_search(conn: Connection, owner: str, search_id: int, name: str, search: Search) -> None:
+    """With other words or filters, it tells of what arrives from now on."""
+    before = next((one for one in searches_of(conn, owner) if one.id == search_id), None)
+    if before is None:
+        raise NotFound("You have no such saved search. It may have been deleted.")
+    values = _stored(name, search)
+    if values["search"] != before.search:
+        values["created_at"] = clock.now()
+    conn.execute(update(saved_searches).where(saved_searches.c.id == search_id).values(values))
+
+
+def _stored(name: str, search: Search) -> dict[str, object]:
     if not (name := name.strip() or search.words):
         raise UserError("Type the words to search for, or give the search a name.")
-    if conn.execute(select(func.count()).where(saved_searches.c.owner == owner)).scalar_one() >= MOST_SEARCHES:
-        raise UserError(f"You have {MOST_SEARCHES} saved searches, which is the limit. Delete one first.")
-    conn.execute(
-        insert(saved_searches).values(
-            owner=owner, name=name[:100], search=SEARCH_AS_JSON.dump_python(search, mode="json")
-        )
-    )
+    return {"name": name[:100], "search": SEARCH_AS_JSON.dump_python(search, mode="json")}
 
 
 def searches_of(conn: Connection, owner: str) -> list[Row]:

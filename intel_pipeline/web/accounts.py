@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Literal
 
@@ -21,6 +21,7 @@ from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.tables.access import change_log, credentials, saved_searches, sign_in_attempts, users
 from intel_pipeline.store.tables.vendors import vendors
 from intel_pipeline.vendors.startups import get_startup
+from intel_pipeline.web.first_run import begin_first_run
 
 Role = Literal["viewer", "admin", "founder"]
 
@@ -31,7 +32,7 @@ MOST_ATTEMPTS_A_NAME = 5
 MOST_ATTEMPTS_AN_ADDRESS = 20
 SHORTEST_PASSWORD = 10
 FIRST_USER = "admin"
-_NAME = re.compile(r"[\w.@+-]{1,100}")
+_NAME = re.compile(r"(?!\.+$)[\w.@+-]{1,100}")
 _SLACK_MEMBER = re.compile(r"[UW][A-Z0-9]{8,30}")
 
 
@@ -74,6 +75,38 @@ def remove_user(conn: Connection, name: str) -> None:
     conn.execute(delete(users).where(users.c.name == name))
     conn.execute(delete(credentials).where(credentials.c.name == name, credentials.c.kind != "token"))
     conn.execute(delete(saved_searches).where(saved_searches.c.owner == name))
+
+
+def require_other_admin(conn: Connection, name: str) -> None:
+    """Before a user stops being an admin. The lock keeps two admins from removing each other at once."""
+    lock_transaction(conn, "admins")
+    if conn.scalars(select(users.c.name).where(users.c.role == "admin")).all() == [name]:
+        raise UserError(f"{name} is the last admin. Make another user an admin first.")
+
+
+def change_role(conn: Connection, account: Row, role: Role, startup: str | None = None) -> None:
+    """Of a row of `list_accounts`. It holds from the next request on."""
+    startup_id = _startup_of(conn, role, startup)
+    _require_same_sight(conn, account.name, account.kind, startup_id)
+    if account.kind == "user" and role != "admin":
+        require_other_admin(conn, account.name)
+    its = (
+        update(users).where(users.c.name == account.name)
+        if account.kind == "user"
+        else update(credentials).where(credentials.c.kind == "token", credentials.c.name == account.name)
+    )
+    conn.execute(its.values(role=role, startup_id=startup_id))
+
+
+def has_password(conn: Connection, name: str) -> bool:
+    return bool(conn.scalar(select(users.c.password_hash).where(users.c.name == name)))
+
+
+def forget_password(conn: Connection, name: str) -> None:
+    """The user's sessions and links end, and their next sign-in asks for a new password."""
+    name = _known_user(conn, name)
+    conn.execute(update(users).where(users.c.name == name).values(password_hash=None))
+    conn.execute(delete(credentials).where(credentials.c.name == name, credentials.c.kind.in_(("session", "link"))))
 
 
 def set_password(conn: Connection, name: str, password: str, keep_session: str = "") -> None:
@@ -128,7 +161,9 @@ def link_slack(conn: Connection, name: str, member: str | None) -> None:
     if not _SLACK_MEMBER.fullmatch(member := member.strip().upper()):
         raise UserError("A member's id looks like U012AB3CD. In their Slack profile, choose Copy member ID.")
     if linked := conn.scalar(select(credentials.c.name).where(credentials.c.hash == _hash(member))):
-        raise UserError(f"{member} is linked to {linked}. Undo that first: intel users slack {linked} --remove")
+        raise UserError(
+            f"{member} is linked to {linked}. Undo that first, under Users or with: intel users slack {linked} --remove"
+        )
     conn.execute(insert(credentials).values(hash=_hash(member), kind="slack", name=name))
 
 
@@ -136,6 +171,23 @@ def list_accounts(conn: Connection) -> list[Row]:
     tokens = select(*credentials.c["kind", "name", "role", "startup_id"]).where(credentials.c.kind == "token")
     people = select(literal("user").label("kind"), *users.c["name", "role", "startup_id"])
     return list(conn.execute(people.union_all(tokens).order_by("name")))
+
+
+def get_account(conn: Connection, kind: str, name: str) -> Row:
+    for account in list_accounts(conn):
+        if (account.kind, account.name) == (kind, name):
+            return account
+    raise NotFound(f"There is no {kind} {name!r}.")
+
+
+def last_sign_ins(conn: Connection) -> dict[str, datetime]:
+    """Of the users who have ever signed in."""
+    rows = conn.execute(select(users.c.name, users.c.signed_in_at).where(users.c.signed_in_at.is_not(None)))
+    return {row.name: row.signed_in_at for row in rows}
+
+
+def linked_to_slack(conn: Connection) -> set[str]:
+    return set(conn.scalars(select(credentials.c.name).where(credentials.c.kind == "slack")))
 
 
 def caller_for(conn: Connection, kind: Literal["session", "token", "slack"], secret: str) -> Caller | None:
@@ -155,8 +207,17 @@ def user_caller(conn: Connection, name: str) -> Caller | None:
 
 
 def sign_in(db: Engine, name: str, password: str, address: str) -> str | None:
-    """A session, or None for a wrong name or password. The attempt is counted before it is checked."""
-    name, attempt = name.strip().lower()[:100], sign_in_attempts.c
+    """A session, or None for a wrong name or password."""
+    name = name.strip().lower()[:100]
+    if not is_password(db, name, password, address):
+        return None
+    with db.begin() as conn:
+        return _start_session(conn, name)
+
+
+def is_password(db: Engine, name: str, password: str, address: str) -> bool:
+    """The attempt is counted before it is checked."""
+    attempt = sign_in_attempts.c
     with db.begin() as conn:
         lock_transaction(conn, "sign in")
         counts = select(func.count().filter(attempt.name == name), func.count().filter(attempt.address == address))
@@ -168,10 +229,10 @@ def sign_in(db: Engine, name: str, password: str, address: str) -> str | None:
     try:
         PasswordHasher().verify(stored or _decoy_hash(), password[:1000])
     except VerificationError:
-        return None
+        return False
     with db.begin() as conn:
         conn.execute(delete(sign_in_attempts).where(attempt.name == name))
-        return _start_session(conn, name)
+    return True
 
 
 def use_link(conn: Connection, token: str) -> str | None:
@@ -209,6 +270,8 @@ def _startup_of(conn: Connection, role: Role, startup: str | None) -> str | None
 
 
 def _start_session(conn: Connection, name: str) -> str:
+    if not conn.scalar(select(users.c.name).where(users.c.role == "admin", users.c.signed_in_at.is_not(None)).limit(1)):
+        begin_first_run(conn)
     conn.execute(update(users).where(users.c.name == name).values(signed_in_at=func.now()))
     log_change(conn, name, "signed in")
     return _issue(conn, "session", name, SESSION_LIFE)
@@ -247,12 +310,16 @@ def _unused_name(conn: Connection, name: str, startup_id: str | None, among_user
     name, kind = name.strip().lower(), "user" if among_users else "token"
     if not _NAME.fullmatch(name):
         raise UserError("A name has up to 100 letters, digits and the signs . @ + - _")
-    for namesake in (row for row in list_accounts(conn) if row.name == name):
-        if namesake.kind == kind:
-            raise UserError(f"There is a {kind} {name!r} already.")
-        if namesake.startup_id != startup_id:
-            raise UserError(f"The {namesake.kind} {name!r} may see other things than this {kind}. Choose another name.")
+    if any((row.kind, row.name) == (kind, name) for row in list_accounts(conn)):
+        raise UserError(f"There is a {kind} {name!r} already.")
+    _require_same_sight(conn, name, kind, startup_id)
     return name
+
+
+def _require_same_sight(conn: Connection, name: str, kind: str, startup_id: str | None) -> None:
+    for other in list_accounts(conn):
+        if other.name == name and other.kind != kind and other.startup_id != startup_id:
+            raise UserError(f"The {other.kind} {name!r} may see other things than this {kind}. Choose another name.")
 
 
 def _hash(secret: str) -> str:

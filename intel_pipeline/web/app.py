@@ -30,6 +30,7 @@ from intel_pipeline.web.forms.wording import in_plain_words
 from intel_pipeline.web.pages import (
     account,
     buyers,
+    company_profile,
     connections,
     contracts,
     coverage,
@@ -43,6 +44,7 @@ from intel_pipeline.web.pages import (
     research,
     review,
     search,
+    setup,
     sign_in,
     signals,
     source_settings,
@@ -50,6 +52,8 @@ from intel_pipeline.web.pages import (
     startup_profile,
     startups,
     today,
+    users,
+    vendor_profile,
 )
 from intel_pipeline.web.reads_api import tools_endpoint
 from intel_pipeline.web.rendering import render
@@ -93,6 +97,10 @@ def create_app(db: Engine) -> FastAPI:
         operating,
         research,
         account,
+        users,
+        vendor_profile,
+        setup,
+        company_profile,
     ):
         app.include_router(page.router, dependencies=[Depends(signed_in)], include_in_schema=False)
 

@@ -16,7 +16,7 @@ VIEWERS_MAY = {
         "/research",
     ),
     *("/signals/{signal_id}/correction", "/insights/{insight_id}/outcome", "/follow-ups/{follow_up_id}", "/searches"),
-    *("/searches/{search_id}/delete", "/notifications/read", "/account/password", "/sign-out"),
+    *("/searches/{search_id}", "/searches/{search_id}/delete", "/notifications/read", "/account/password", "/sign-out"),
     "/signals/{signal_id}/facts/{field}",
 }
 

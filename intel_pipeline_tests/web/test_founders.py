@@ -158,7 +158,8 @@ def test_a_founder_learns_nothing_of_internal_signals_or_another_startup_by_any_
         feed = calendar.open_feed(conn, "larkspur", "ana").removeprefix(console.url)
     browser, staff, known = requests.Session(), with_token(console.tokens["admin"]), values(db)
     known["secret"] = [feed.rpartition("/")[2].removesuffix(".ics")]
-    landing = browser.get(link)
+    assert browser.get(link).url.endswith("/welcome")
+    landing = browser.get(console.url)
     assert landing.url.endswith("/startups/larkspur") and "Our own lead" in landing.text
 
     def is_refused(method, route):

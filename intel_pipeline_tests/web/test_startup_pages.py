@@ -39,6 +39,7 @@ def test_a_founder_pages_marks_and_edits_on_a_phone(db, console):
             assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
         page.goto(link)
+        follow("Not now")
         page.goto("/startups")
         follow("Next")
         shows("11 to 11 of 11 open leads")

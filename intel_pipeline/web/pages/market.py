@@ -1,20 +1,16 @@
 """The market, and a page for each buyer and vendor."""
 
-from typing import Annotated, Literal
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from intel_pipeline.exports.contracts import ContractFilter, need_names
 from intel_pipeline.insights.queries import analysis_notes, latest_day, measures_on, overview_on
-from intel_pipeline.vendors.entry import enter_vendor
-from intel_pipeline.vendors.model import Kind
-from intel_pipeline.vendors.registry import get_vendor, list_vendors
+from intel_pipeline.vendors.registry import get_vendor, install_vendors, list_vendors
 from intel_pipeline.web import lookups
-from intel_pipeline.web.access import Admin, Db
+from intel_pipeline.web.access import Db
 from intel_pipeline.web.contract_lookups import first_contracts
 from intel_pipeline.web.paging import page_of, query_page
 from intel_pipeline.web.parameters import Day, PageNumber, Text
-from intel_pipeline.web.rendering import done, render
+from intel_pipeline.web.rendering import render
 
 router = APIRouter()
 
@@ -59,25 +55,9 @@ def market(
 
 @router.get("/vendors")
 def vendors(request: Request, db: Db, q: Text = "", page: PageNumber = 1) -> Response:
-    with db.connect() as conn:
-        return render(request, "vendors", listed=page_of(lookups.vendors_matching(conn, q), page))
-
-
-@router.post("/vendors")
-def watch_vendor(
-    request: Request,
-    db: Db,
-    _: Admin,
-    name: Annotated[str, Form()],
-    website: Annotated[str, Form()],
-    kind: Annotated[Kind | Literal["portfolio"], Form()] = "competitor",
-) -> Response:
-    facts = {"website": website, "depth": "deep"} | (
-        {"kind": "startup", "portfolio": True} if kind == "portfolio" else {"kind": kind}
-    )
     with db.begin() as conn:
-        vendor, _is_new = enter_vendor(conn, name, facts, {}, watched=True)
-    return done(request, f"/vendors/{vendor.id}", f"The site of {vendor.name} is now read every week.")
+        install_vendors(conn)
+        return render(request, "vendors", listed=page_of(lookups.vendors_matching(conn, q), page))
 
 
 @router.get("/vendors/{vendor_id}")

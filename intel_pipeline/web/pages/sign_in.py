@@ -6,9 +6,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
+from sqlalchemy import Engine
 
 from intel_pipeline.store.database import settings_of
-from intel_pipeline.web import accounts
+from intel_pipeline.web import accounts, first_run
 from intel_pipeline.web.access import SESSION_COOKIE, Db, csrf_token, database, require_csrf
 from intel_pipeline.web.rendering import render
 
@@ -56,9 +57,23 @@ def _form(request: Request, next: str, problem: str = "") -> Response:
     return response
 
 
+def own_page(address: str) -> str:
+    """A form may say where to go next, but never to another site."""
+    return address if re.fullmatch(r"/(?![/\\])[!-~]*", address) else "/"
+
+
+def _landing(db: Engine, session: str, wanted: str) -> str:
+    """A password comes first. Then a new home's admin goes on with its setup, unless they asked for a page."""
+    with db.connect() as conn:
+        user = accounts.caller_for(conn, "session", session)
+        is_guided = user and user.is_admin and first_run.is_guided(conn)
+        if user and not accounts.has_password(conn, user.name):
+            return "/setup/password" if is_guided else "/welcome"
+    return "/setup" if is_guided and wanted == "/" else own_page(wanted)
+
+
 def _enter(request: Request, session: str, next: str) -> Response:
-    is_our_page = re.fullmatch(r"/(?![/\\])[!-~]*", next)
-    response = RedirectResponse(next if is_our_page else "/", 303)
+    response = RedirectResponse(_landing(database(request), session, next), 303)
     secure = request.url.scheme == "https" or settings_of(database(request)).console_link().startswith("https:")
     response.set_cookie(
         SESSION_COOKIE,

@@ -109,6 +109,15 @@ def save_search(
     return done(request, address, "Saved. New matches will be in your notifications.")
 
 
+@router.post("/searches/{search_id}")
+def change_search(
+    request: Request, db: Db, user: User, search_id: int, search: TypedSearch, name: Annotated[str, Form()] = ""
+) -> Response:
+    with db.begin() as conn:
+        saved.change_search(conn, user.name, search_id, name, search)
+    return done(request, _address(SEARCH_AS_JSON.dump_python(search, mode="json")), "The saved search is changed.")
+
+
 @router.post("/searches/{search_id}/delete")
 def delete_search(request: Request, db: Db, user: User, search_id: int) -> Response:
     with db.begin() as conn:

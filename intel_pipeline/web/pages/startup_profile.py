@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import Connection, Engine
 
 from intel_pipeline import clock
-from intel_pipeline.errors import UserError
+from intel_pipeline.errors import FieldError, UserError
 from intel_pipeline.leads.finding import refresh_leads
 from intel_pipeline.text.wording import counted
 from intel_pipeline.vendors.registry import id_for, vendor_names
@@ -65,18 +65,24 @@ def _form(request: Request, startup: Startup | None, typed: Fields, errors: Fiel
 
 
 def _save(request: Request, db: Engine, before: Startup | None, typed: Fields) -> Response:
-    startup, errors = _read(before.id if before else "", typed)
     try:
-        with db.begin() as conn:
-            if not (before and before.name == startup.name):
-                errors |= _name_errors(conn, startup)
-            if errors:
-                return _form(request, before, typed, errors)
-            startup = save_startup(conn, startup)
+        startup, said = save_typed(db, before, typed)
     except UserError as error:
-        return _form(request, before, typed, {"form": str(error)})
+        return _form(request, before, typed, error.fields if isinstance(error, FieldError) else {"form": str(error)})
+    return done(request, path_of(startup.id), said)
+
+
+def save_typed(db: Engine, before: Startup | None, typed: Fields) -> tuple[Startup, str]:
+    """Stores the startup and finds its leads. Returns it, with the words that say so."""
+    startup, errors = _read(before.id if before else "", typed)
+    with db.begin() as conn:
+        if not (before and before.name == startup.name):
+            errors |= _name_errors(conn, startup)
+        if errors:
+            raise FieldError(**errors)
+        startup = save_startup(conn, startup)
     found = counted(len(refresh_leads(db, startup, clock.today())), "lead")
-    return done(request, path_of(startup.id), f"{startup.name} is saved, and has {found}.")
+    return startup, f"{startup.name} is saved, and has {found}."
 
 
 def _read(startup_id: str, typed: Fields) -> tuple[Startup, Fields]:
