@@ -21,6 +21,7 @@ from intel_pipeline.store.tables.labels import embeddings
 from intel_pipeline.store.tables.vendors import vendors
 from intel_pipeline.text.wording import counted, shortened
 from intel_pipeline.vendors.identity import is_reseller
+from intel_pipeline.vendors.registry import IS_UNMERGED
 
 NEAREST_VENDORS = 25
 MOST_FITS = 5
@@ -46,7 +47,7 @@ class Vendor:
 
 def active_vendors(conn: Connection) -> list[Vendor]:
     columns = (column for column in vendors.c if column.name in Vendor.__annotations__)
-    query = select(*columns).where(vendors.c.status == "active").order_by(vendors.c.name)
+    query = select(*columns).where(vendors.c.status == "active", IS_UNMERGED).order_by(vendors.c.name)
     return [Vendor(**row) for row in conn.execute(query).mappings()]
 
 

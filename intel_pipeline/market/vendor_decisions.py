@@ -1,6 +1,6 @@
 """People merge two entries of the registry that are one company, and part them again."""
 
-from sqlalchemy import Connection, Engine, Row, delete, insert, select
+from sqlalchemy import CompoundSelect, Connection, Engine, Row, delete, insert, literal, select
 
 from intel_pipeline.errors import AlreadyDone, NotFound, UserError
 from intel_pipeline.market.pursuit_decisions import store_market
@@ -51,6 +51,11 @@ def merged_into(conn: Connection, vendor_id: str) -> list[Row]:
     """The merges that this vendor took in, each with the other's `name`."""
     query = select(vendor_merges, vendors.c.name).join(vendors, vendors.c.id == vendor_merges.c.vendor_id)
     return list(conn.execute(query.where(vendor_merges.c.into_id == vendor_id).order_by(vendors.c.name)))
+
+
+def ids_of(vendor_id: str) -> CompoundSelect:
+    """Its own, and those of the vendors that it took in."""
+    return select(literal(vendor_id)).union(select(vendor_merges.c.vendor_id).filter_by(into_id=vendor_id))
 
 
 def _find(conn: Connection, typed: str) -> Vendor:

@@ -13,11 +13,13 @@ from sqlalchemy.dialects.postgresql import insert
 from intel_pipeline.errors import NotFound, UserError
 from intel_pipeline.store.locks import lock_transaction
 from intel_pipeline.store.state import get_state, set_state
-from intel_pipeline.store.tables.vendors import vendors
+from intel_pipeline.store.tables.vendors import vendor_merges, vendors
 from intel_pipeline.text.organisations import company_key
 from intel_pipeline.vendors.model import Vendor
 from intel_pipeline.vendors.names import VendorNames, full_address, site_key
 from intel_pipeline.vendors.websites import watch_if_catalogued
+
+IS_UNMERGED = vendors.c.id.not_in(select(vendor_merges.c.vendor_id))
 
 _BUNDLED = Path(__file__).parent / "data" / "vendors.yaml"
 _INSTALLED = "vendors_installed"
@@ -46,7 +48,8 @@ def install_vendors(conn: Connection) -> None:
 
 
 def list_vendors(conn: Connection) -> list[Vendor]:
-    return [Vendor(*row) for row in conn.execute(select(*_COLUMNS).order_by(vendors.c.id))]
+    """Without those that were merged into another."""
+    return [Vendor(*row) for row in conn.execute(select(*_COLUMNS).where(IS_UNMERGED).order_by(vendors.c.id))]
 
 
 def get_vendor(conn: Connection, vendor_id: str) -> Vendor:

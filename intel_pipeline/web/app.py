@@ -16,7 +16,7 @@ from sqlalchemy.exc import DataError, OperationalError
 from starlette.exceptions import HTTPException
 
 from intel_pipeline import __version__, embedder
-from intel_pipeline.errors import FieldError, NotFound, Unstorable, UserError
+from intel_pipeline.errors import AlreadyDone, FieldError, NotFound, Unstorable, UserError
 from intel_pipeline.operations.metrics import for_prometheus
 from intel_pipeline.reports.render.html import STYLE
 from intel_pipeline.store.database import settings_of
@@ -24,7 +24,7 @@ from intel_pipeline.web import api
 from intel_pipeline.web.access import MCP_PATH, SLACK_PATH, Db, database, gate, signed_in
 from intel_pipeline.web.accounts import TooManyAttempts
 from intel_pipeline.web.forms.filling import Refusal
-from intel_pipeline.web.forms.refusals import keep_form
+from intel_pipeline.web.forms.refusals import keep_form, page_of_form
 from intel_pipeline.web.forms.repeats import AnswerOnce
 from intel_pipeline.web.forms.wording import in_plain_words
 from intel_pipeline.web.pages import (
@@ -56,7 +56,7 @@ from intel_pipeline.web.pages import (
     vendor_profile,
 )
 from intel_pipeline.web.reads_api import tools_endpoint
-from intel_pipeline.web.rendering import render
+from intel_pipeline.web.rendering import done, render
 from intel_pipeline.web.slack import listening
 
 log = logging.getLogger(__name__)
@@ -152,6 +152,8 @@ def _explain(request: Request, error: Exception) -> Response:
     message = scrub(message)
     if request.scope["path"].startswith(("/api/", "/healthz", "/metrics", SLACK_PATH)):
         return JSONResponse({"detail": message}, status)
+    if isinstance(error, AlreadyDone):
+        return done(request, page_of_form(request, "/"), message)
     if status in (400, 404, 422, 429) and not isinstance(error, HTTPException):
         request.state.refusal = Refusal(message, {name: scrub(text) for name, text in _by_field(error).items()})
     return render(request, "problem", status, message=message)

@@ -15,6 +15,7 @@ from intel_pipeline.exports.signals import select_signals, signal_record
 from intel_pipeline.governments.places import state_code
 from intel_pipeline.insights.model import internal_note
 from intel_pipeline.insights.queries import dismissed_ids
+from intel_pipeline.market.vendor_decisions import ids_of
 from intel_pipeline.signals.lookup import linked_signal_ids, resolve_signal_id, unknown_signal
 from intel_pipeline.store.attachments import attachments_of
 from intel_pipeline.store.tables.facts import VERSION, facts
@@ -134,14 +135,14 @@ def pursuits_page(conn: Connection, wanted: PursuitFilter, page: int = 1, size: 
 def signals_naming(conn: Connection, vendor_id: str, page: int, size: int) -> Listed:
     named = select(notices.c.signal_id).select_from(vendor_mentions.join(notice_versions).join(notices))
     signal = current_signals()
-    its = select(signal.c.id).where(signal.c.id.in_(named.where(vendor_mentions.c.vendor_id == vendor_id)))
+    its = select(signal.c.id).where(signal.c.id.in_(named.where(vendor_mentions.c.vendor_id.in_(ids_of(vendor_id)))))
     newest = its.order_by(signal.c.published_at.desc().nulls_last(), signal.c.id)
     return signals_page(conn, list(conn.scalars(newest)), page, size)
 
 
 def select_moves(vendor_id: str | None = None) -> Select:
     query = select(vendor_changes, vendors.c.name).join(vendors).where(vendor_changes.c.status != "rejected")
-    query = query.where(vendors.c.id == vendor_id) if vendor_id else query
+    query = query.where(vendors.c.id.in_(ids_of(vendor_id))) if vendor_id else query
     return query.order_by(vendor_changes.c.observed_at.desc(), vendor_changes.c.id)
 
 

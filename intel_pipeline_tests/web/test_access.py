@@ -17,7 +17,7 @@ VIEWERS_MAY = {
     ),
     *("/signals/{signal_id}/correction", "/insights/{insight_id}/outcome", "/follow-ups/{follow_up_id}", "/searches"),
     *("/searches/{search_id}", "/searches/{search_id}/delete", "/notifications/read", "/account/password", "/sign-out"),
-    "/signals/{signal_id}/facts/{field}",
+    *("/signals/{signal_id}/facts/{field}", "/signals/decisions/{decision_id}/undo", "/insights/{insight_id}/restore"),
 }
 
 

@@ -4,15 +4,18 @@ from dataclasses import replace
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 
 from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.exports.search import SEARCH_AS_JSON, Mode, Search, all_matching, count_signals
 from intel_pipeline.exports.signals import SIGNAL_COLUMNS
 from intel_pipeline.learning.corrections import correct
+from intel_pipeline.learning.undoing import undo_signal_decision
 from intel_pipeline.research import saved
-from intel_pipeline.signals.corrections import correct_as_typed, purchase_facts
+from intel_pipeline.signals.corrections import FIELDS, correct_as_typed, purchase_facts
+from intel_pipeline.signals.history import NOTICES, decisions_about, get_decision
 from intel_pipeline.signals.merge import unmerge
+from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Admin, Db, User, open_to_founders
 from intel_pipeline.web.downloads import spreadsheet
@@ -74,6 +77,8 @@ def read_signal(request: Request, db: Db, user: User, signal_id: str, page: Page
             "signal",
             signal=signal,
             pursuit=pursuit_of_signal(conn, signal["id"]),
+            decisions=decisions_about(conn, [signal["id"]]) if user.sees_internal else [],
+            fact_fields=FIELDS,
             purchase=purchase_facts(conn, signal),
             linked=lookups.signals_page(conn, signal["linked"], page),
             taxonomy=load_taxonomy(conn),
@@ -83,7 +88,9 @@ def read_signal(request: Request, db: Db, user: User, signal_id: str, page: Page
 @router.post("/signals/{signal_id}/correction")
 def correct_signal(request: Request, db: Db, user: User, signal_id: str, category: Annotated[str, Form()]) -> Response:
     slug = correct(db, signal_id, None if category == NOT_RELEVANT else category, user.name)
-    return done(request, f"/signals/{signal_id}", f"This signal is now {f'in {slug}' if slug else 'not relevant'}.")
+    with db.connect() as conn:
+        now = next((f"in {one.name}" for one in load_taxonomy(conn) if one.slug == slug), "not relevant")
+    return done(request, f"/signals/{signal_id}", f"This signal is now {now}. {ANALYSIS_FOLLOWS}")
 
 
 @router.post("/signals/{signal_id}/facts/{field}")
@@ -96,7 +103,16 @@ def correct_signals_fact(
 @router.post("/signals/{signal_id}/unmerge")
 def part_signal(request: Request, db: Db, user: Admin, signal_id: str) -> Response:
     ids = unmerge(db, signal_id, user.name)
-    return done(request, f"/signals/{ids[0]}", f"Its notices are now {len(ids)} signals.")
+    return done(request, f"/signals/{ids[0]}", f"Its notices are now {len(ids)} signals. {ANALYSIS_FOLLOWS}")
+
+
+@router.post("/signals/decisions/{decision_id}/undo")
+def undo(request: Request, db: Db, user: User, decision_id: int) -> Response:
+    with db.connect() as conn:
+        decision = get_decision(conn, decision_id)
+    if (decision.field == NOTICES or decision.review_item_id) and not user.is_admin:
+        raise HTTPException(403, "Only an admin may undo an unmerge or an answer in the review queue.")
+    return done(request, f"/signals/{undo_signal_decision(db, decision_id, user.name)}", f"Undone. {ANALYSIS_FOLLOWS}")
 
 
 @router.post("/searches")

@@ -12,6 +12,7 @@ from intel_pipeline.insights.outcomes import open_follow_ups
 from intel_pipeline.insights.queries import latest_day
 from intel_pipeline.notify import inbox
 from intel_pipeline.reports.model import Kind
+from intel_pipeline.reports.standing import still_standing
 from intel_pipeline.reports.store import list_reports, load_report
 from intel_pipeline.web import lookups
 from intel_pipeline.web.access import Db, User, open_to_founders
@@ -31,6 +32,7 @@ def today(request: Request, db: Db, user: User) -> Response:
     with db.connect() as conn:
         newest = [entry for kind in ("daily", "weekly", "monthly") for entry in list_reports(conn, kind, 1)]
         digest = next((load_report(conn, "daily", entry.day) for entry in newest if entry.kind == "daily"), None)
+        standing, left_out = still_standing(conn, digest) if digest else ("", 0)
         alerts = lookups.insights_page(conn, latest_day(conn), "alert", size=5)
         notifications = _notifications(conn, user, 1, 5)
         follow_ups = open_follow_ups(conn, clock.today())
@@ -38,7 +40,8 @@ def today(request: Request, db: Db, user: User) -> Response:
         request,
         "today",
         digest=digest,
-        digest_html=digest and report_for_console(digest.html, digest.as_of),
+        digest_html=digest and report_for_console(standing, digest.as_of),
+        left_out=left_out,
         newest=newest,
         alerts=alerts,
         notifications=notifications,
