@@ -14,7 +14,6 @@ import typer
 
 from intel_pipeline.clock import today
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings import Settings
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -55,6 +54,7 @@ def before_each_command(group: typer.Typer, prepare: Callable[[], None]) -> None
 
 def home_database() -> "Engine":
     """The front door of a command: reads the settings, and opens the database that carries them."""
+    from intel_pipeline.settings import Settings
     from intel_pipeline.store.database import open_database
 
     return open_database(Settings())

@@ -10,29 +10,23 @@ from typer.core import TyperGroup
 
 from intel_pipeline import __version__
 from intel_pipeline.cli.common import say
+from intel_pipeline.cli.listing import COMMANDS
 from intel_pipeline.errors import UserError
 from intel_pipeline.garbage import collect_less_often
-from intel_pipeline.logs import configure_logging
-from intel_pipeline.settings import Settings
-
-# In the order of `--help`.
-_MODULES = (
-    "demo services run importing analyze backtest report export market review correct classify sources incidents learn "
-    "vendors startups opportunities keywords signals buyers pursuits governments research deliveries costs "
-    "users mcp leads doctor operations"
-)
 
 
 class _Commands(TyperGroup):
-    """Loads command modules only until the one that is asked for is found, and shows a user's error plainly."""
+    """Loads only the module of the command that is asked for, and shows a user's error plainly."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for module in _MODULES.split() for name in _commands_in(module)]
+        return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        likeliest_first = sorted(_MODULES.split(), key=lambda module: not module.startswith(cmd_name))
-        found = (_commands_in(module).get(cmd_name) for module in likeliest_first)
-        return next(filter(None, found), None)
+        return commands_in(COMMANDS[cmd_name].module)[cmd_name] if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, listing.summary) for name, listing in COMMANDS.items()])
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -59,13 +53,10 @@ def explain(error: Exception) -> str | None:
     return None
 
 
-def _commands_in(module: str) -> dict[str, Any]:
+def commands_in(module: str) -> dict[str, Any]:
     commands = importlib.import_module(f"intel_pipeline.cli.{module}").app
     commands.rich_markup_mode = None
-    found = dict(typer.main.get_group(commands).commands)
-    for command in found.values():
-        command.short_help = (command.help or "").partition("\n\n")[0]  # Otherwise it is cut off at one line.
-    return found
+    return dict(typer.main.get_group(commands).commands)
 
 
 app = typer.Typer(
@@ -87,6 +78,9 @@ def start(
     ] = False,
 ) -> None:
     """What governments are about to buy, every morning and with evidence. Start with `intel demo`."""
+    from intel_pipeline.logs import configure_logging
+    from intel_pipeline.settings import Settings
+
     with suppress(UserError):  # A wrong setting is the command's to report: `down` and `--help` work in spite of it.
         context.obj = Settings()
         configure_logging(context.obj)
