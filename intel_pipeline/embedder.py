@@ -37,21 +37,21 @@ def sentence_transformer(name: str, setting: str) -> Any:
     from transformers.utils.logging import disable_progress_bar
 
     disable_progress_bar()
-    with _loading(name, setting):
+    with loading(name, setting):
         return SentenceTransformer(name, local_files_only=_downloaded(name, "model.safetensors") is not None)
 
 
 @cache
 def _encoder(name: str) -> Encoder:
     if name == DEFAULT_EMBEDDING_MODEL or Path(name, ONNX_FILE).is_file():
-        with _loading(name, "INTEL_EMBEDDING_MODEL"):
+        with loading(name, "INTEL_EMBEDDING_MODEL"):
             return _onnx_encoder(name)
     model = sentence_transformer(name, "INTEL_EMBEDDING_MODEL")
     return lambda texts: np.asarray(model.encode(texts, show_progress_bar=False))
 
 
 @contextmanager
-def _loading(name: str, setting: str) -> Iterator[None]:
+def loading(name: str, setting: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The hub, its HTTP client and the runtimes share no narrower base class.
@@ -64,15 +64,12 @@ def _loading(name: str, setting: str) -> Iterator[None]:
 
 def _onnx_encoder(name: str) -> Encoder:
     import onnxruntime
-    from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(_model_file(name, "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer = load_tokenizer(name)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(_model_file(name, ONNX_FILE), options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(model_file(name, ONNX_FILE), options, providers=["CPUExecutionProvider"])
 
     def encode_one(text: str) -> np.ndarray:
         ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
@@ -88,7 +85,16 @@ def _onnx_encoder(name: str) -> Encoder:
     return encode
 
 
-def _model_file(name: str, file: str) -> str:
+def load_tokenizer(name: str) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(model_file(name, "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    return tokenizer
+
+
+def model_file(name: str, file: str) -> str:
     from huggingface_hub import hf_hub_download
 
     if Path(name).is_dir():

@@ -25,8 +25,8 @@ from intel_pipeline_tests.loopback import register
 
 PACKAGE = Path(intel_pipeline.__file__).parent
 FRONT_DOORS = ("cli/", "definitions.py", "orchestration/worker.py")
-# The dictionary behind every test of a word is installed once a process, into INTEL_CACHE.
-INSTALLER = ("signals/language.py", "CoreSettings()")
+# The word lists behind every test of a word or a place are found once a process, in INTEL_CACHE.
+INSTALLER = ("cached.py", "CoreSettings()")
 READERS = {"Settings", "getenv", "EnvVar", "environ.get", *(area.__name__ for area in Settings.__bases__)}
 
 

@@ -37,7 +37,7 @@ def bundled_examples() -> tuple[Example, ...]:
 
 
 def short_titles() -> list[Example]:
-    titles = yaml.safe_load(_FOLDER.with_name("short_titles.yaml").read_bytes())
+    titles = yaml.load(_FOLDER.with_name("short_titles.yaml").read_bytes(), yaml.CSafeLoader)
     return [Example(Document(title), True, slug) for slug in titles for title in titles[slug]]
 
 

@@ -6,8 +6,10 @@ from functools import cache
 
 from intel_pipeline.categorize.gist import telling_sentences, without_references
 from intel_pipeline.categorize.lexicon import phrases, word_lists
+from intel_pipeline.categorize.minilm import MiniLM, minilm
 from intel_pipeline.categorize.model import Document
 from intel_pipeline.embedder import sentence_transformer
+from intel_pipeline.settings.models import DEFAULT_KEYWORD_MODEL
 from intel_pipeline.text.words import stem, stems
 
 TEXT_CHARACTERS = 4000  # Acronyms and problems are looked for this far.
@@ -18,7 +20,11 @@ PHRASES_KEPT = 4
 ACRONYMS_KEPT = 4
 PROBLEMS_KEPT = 2
 UNFAMILIAR_KEPT = 2
+PHRASES_RANKED = 5 * PHRASES_KEPT
 LEAST_CLOSENESS = 0.3
+FEW_TEXTS = 50  # Up to here, loading KeyBERT and PyTorch would take longer than the work.
+
+Scored = list[tuple[str, float]]  # Phrases with their closeness to the text, closest first.
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-&][^\W_]+)*(?:['’]s\b)?|[^\w\s]")
 _ACRONYM = re.compile(r"[A-Z]{3,6}|[A-Z]{1,4}\d{2,3}|[A-Z][a-z]{1,5}[A-Z]{2,5}")
@@ -46,7 +52,8 @@ def extract_keywords(model_name: str, texts: Sequence[str]) -> list[list[str]]:
     """For each `keyword_text`. Acronyms keep their capitals; all else is in lower case."""
     if not texts:
         return []
-    model = sentence_transformer(model_name, "INTEL_KEYWORD_MODEL")
+    is_light = model_name == DEFAULT_KEYWORD_MODEL and len(texts) <= FEW_TEXTS
+    model = minilm() if is_light else sentence_transformer(model_name, "INTEL_KEYWORD_MODEL")
     vocabulary = model.tokenizer.get_vocab()
     parts = [_title_and_sentences(text) for text in texts]
     openings = [" ".join([title, ".", *" . ".join(body).split()[:OPENING_WORDS]]) for title, body in parts]
@@ -76,17 +83,33 @@ def _title_and_sentences(text: str) -> tuple[str, list[str]]:
 
 
 def _ranked_phrases(model: object, openings: list[str]) -> list[list[str]]:
-    from keybert import KeyBERT
-    from sklearn.feature_extraction.text import CountVectorizer
-
     listed = {opening: found for opening in openings if (found := candidates(opening))}
     if not listed:
         return [[] for _ in openings]
+    scored = _scored_directly(model, listed) if isinstance(model, MiniLM) else _scored_by_keybert(model, listed)
+    by_opening = dict(zip(listed, scored, strict=True))
+    return [[phrase for phrase, close in by_opening.get(text, ()) if close >= LEAST_CLOSENESS] for text in openings]
+
+
+def _scored_by_keybert(model: object, listed: dict[str, list[str]]) -> list[Scored]:
+    from keybert import KeyBERT
+    from sklearn.feature_extraction.text import CountVectorizer
+
     # KeyBERT matches stop words one at a time and would let a stop phrase through, so we list the candidates.
     vectorizer = CountVectorizer(analyzer=listed.__getitem__)
-    scored = KeyBERT(model).extract_keywords(list(listed), vectorizer=vectorizer, top_n=5 * PHRASES_KEPT)
-    by_opening = dict(zip(listed, scored if len(listed) > 1 else [scored], strict=True))
-    return [[phrase for phrase, close in by_opening.get(text, ()) if close >= LEAST_CLOSENESS] for text in openings]
+    scored = KeyBERT(model).extract_keywords(list(listed), vectorizer=vectorizer, top_n=PHRASES_RANKED)
+    return scored if len(listed) > 1 else [scored]
+
+
+def _scored_directly(model: MiniLM, listed: dict[str, list[str]]) -> list[Scored]:
+    """KeyBERT's ranking: by the cosine between a phrase and its text, given to four places."""
+    vectors = model.encode([*listed, *(phrase for found in listed.values() for phrase in found)])
+
+    def scored(opening: str) -> Scored:
+        closest = sorted(((vectors[phrase] @ vectors[opening], phrase) for phrase in listed[opening]), reverse=True)
+        return [(phrase, round(float(close), 4)) for close, phrase in closest[:PHRASES_RANKED]]
+
+    return [scored(opening) for opening in listed]
 
 
 def _distinct(ranked: Sequence[str]) -> list[str]:

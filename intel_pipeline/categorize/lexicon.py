@@ -12,7 +12,7 @@ _LEXICON_FILE = Path(__file__).parent / "data" / "lexicon.yaml"
 
 @cache
 def word_lists() -> dict[str, list[str]]:
-    return yaml.safe_load(_LEXICON_FILE.read_bytes())
+    return yaml.load(_LEXICON_FILE.read_bytes(), yaml.CSafeLoader)
 
 
 @cache

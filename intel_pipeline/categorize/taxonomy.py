@@ -122,7 +122,8 @@ def _read(path: Path) -> list[Category]:
 @lru_cache(maxsize=4)
 def _parse(content: bytes, path: Path) -> tuple[Category, ...]:
     try:
-        loaded = yaml.safe_load(content)
+        # The C loader is ten times as fast, but a user's deeply nested file would overflow its stack.
+        loaded = yaml.load(content, yaml.CSafeLoader if path == BUNDLED_FILE else yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise UserError(f"The taxonomy file {path} is not valid YAML: {' '.join(str(error).split())}") from None
     entries = loaded.get("categories") if isinstance(loaded, dict) else loaded

@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from intel_pipeline.cached import cache_folder
 from intel_pipeline.errors import UserError
-from intel_pipeline.settings.core import CoreSettings
+from intel_pipeline.extras import without_extras
 from intel_pipeline.store.conda import conda_environment
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def spacy_model_path() -> Path:
     """The model's folder: from its Python package if that is installed, else conda-forge, else `spacy download`."""
     folder = (
         _installed_package()
-        or conda_environment(CoreSettings().cache / "spacy-model", [f"spacy-model-{MODEL}=3.8"], no_deps=True)
+        or conda_environment(cache_folder() / "spacy-model", [f"spacy-model-{MODEL}=3.8"], no_deps=True)
         or _downloaded_package()
     )
     return next(folder.rglob(f"{MODEL}-*/config.cfg")).parent
@@ -50,7 +51,8 @@ def find_mentions(passages: Iterable[str]) -> dict[str, list[NamedEntity]]:
 
 @cache
 def _recogniser() -> "Language":
-    import spacy
+    with without_extras("torch"):  # It takes longer to load than spaCy, and this model does not run on it.
+        import spacy
 
     return spacy.load(spacy_model_path(), exclude=_UNUSED_COMPONENTS)
 

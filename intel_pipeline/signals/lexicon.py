@@ -2,8 +2,11 @@
 
 from functools import cache, lru_cache
 from importlib import import_module
+from importlib.metadata import version
 from typing import Literal
 
+from intel_pipeline.cached import cached_json
+from intel_pipeline.facts.fingerprints import code_version
 from intel_pipeline.governments.places import place_key
 from intel_pipeline.signals.language import spacy_model_path
 from intel_pipeline.text.organisations import LEGAL_FORMS
@@ -88,5 +91,8 @@ def _dictionary() -> frozenset[str]:
 
 @cache
 def _names(kind: str) -> frozenset[str]:
-    providers = [import_module(f"faker.providers.person.{locale}").Provider for locale in _NAME_LOCALES]
-    return frozenset(place_key(name) for provider in providers for name in getattr(provider, kind))
+    def read() -> list[str]:
+        providers = [import_module(f"faker.providers.person.{locale}").Provider for locale in _NAME_LOCALES]
+        return [place_key(name) for provider in providers for name in getattr(provider, kind)]
+
+    return frozenset(cached_json(f"{kind}-{version('faker')}-{code_version(__name__)}", read))

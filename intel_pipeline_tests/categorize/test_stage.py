@@ -86,7 +86,7 @@ def test_another_embedding_model_embeds_again_and_never_mixes(db, monkeypatch, t
     folder = tmp_path / "model"
     (folder / "onnx").mkdir(parents=True)
     for name in ("tokenizer.json", embedder.ONNX_FILE):
-        (folder / name).symlink_to(embedder._model_file(Settings().embedding_model, name))
+        (folder / name).symlink_to(embedder.model_file(Settings().embedding_model, name))
     monkeypatch.setenv("INTEL_EMBEDDING_MODEL", str(folder))
     with db.connect() as conn:
         assert list(days_with_unlabelled(conn)) == [clock.today()]

@@ -43,7 +43,7 @@ def catalogue_groups() -> dict[str, list[Source]]:
     return {
         file.name.removesuffix(".yaml"): [
             Source(**entry | {"keywords": tuple(entry.get("keywords", ()))})
-            for entry in yaml.safe_load(file.read_text(encoding="utf-8"))
+            for entry in yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
         ]
         for file in lists
     }
