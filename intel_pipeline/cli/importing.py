@@ -9,6 +9,8 @@ import typer
 from intel_pipeline.cli.common import home_database, say
 
 if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
     from intel_pipeline.sources.importing import ImportResult
 
 app = typer.Typer()
@@ -77,10 +79,18 @@ def import_file(
     if result.set_aside_count:
         typer.echo(f"To see the rows set aside:  intel signals set-aside {source}")
     if result.staged:
-        from intel_pipeline.orchestration.launch import ingest_staged
-
         say("Normalising and categorising")
-        typer.echo(_outcome(source, ingest_staged(db, source, result.day)))
+        typer.echo(_outcome(source, _ingest(db, source, result)))
+
+
+def _ingest(db: "Engine", source: str, result: "ImportResult") -> Mapping[str, Mapping[str, Any]]:
+    from intel_pipeline.operations.small_imports import MOST_ROWS, ingest_directly
+
+    if result.staged <= MOST_ROWS:
+        return ingest_directly(db, source, result.day)
+    from intel_pipeline.orchestration.launch import ingest_staged
+
+    return ingest_staged(db, source, result.day)
 
 
 def _report(file: Path, result: "ImportResult") -> Iterator[str]:

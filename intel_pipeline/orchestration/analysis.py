@@ -1,7 +1,6 @@
 """`categorized_signals`, and the job and sensor that carry new versions on to the insights."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from datetime import timedelta
 from time import perf_counter
 
@@ -9,7 +8,8 @@ import dagster as dg
 
 from intel_pipeline.categorize.stage import days_with_unlabelled, label_pending
 from intel_pipeline.clock import now, today
-from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, share_check
+from intel_pipeline.orchestration import results
+from intel_pipeline.orchestration.metadata import DAILY
 from intel_pipeline.orchestration.partitions import DAYS, partition_day
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULER_OFF, partitions_under_way
@@ -40,10 +40,7 @@ def categorized_signals(context: dg.AssetExecutionContext, database: Database) -
     day = partition_day(context)
     started = perf_counter()
     result = label_pending(database.engine(), day, day)
-    return dg.MaterializeResult(
-        metadata=counts_and_preview(asdict(result), started),
-        check_results=[share_check("most_are_categorised", result.unfit, result.relevant, at_most=2 / 3)],
-    )
+    return results.categorized(result, started)
 
 
 analysis_job = dg.define_asset_job(

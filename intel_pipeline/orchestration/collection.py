@@ -1,6 +1,5 @@
 """The two source × day assets, and the job that runs them for one partition."""
 
-from dataclasses import asdict
 from time import perf_counter
 from typing import Any
 
@@ -9,14 +8,14 @@ from pydantic import Field
 
 from intel_pipeline.healing.first_rules import learn_and_collect
 from intel_pipeline.logs import log_context
-from intel_pipeline.orchestration.metadata import DAILY, counts_and_preview, fault_check, share_check
+from intel_pipeline.orchestration import results
+from intel_pipeline.orchestration.metadata import DAILY
 from intel_pipeline.orchestration.partitions import source_day
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collection_schedule, collection_sensor
 from intel_pipeline.orchestration.shared_runs import NOT_ASKED, collect_shared, normalize_shared
 from intel_pipeline.orchestration.sharing import is_shared
 from intel_pipeline.signals.write import normalize_staged
-from intel_pipeline.sources.checkpoint import Checkpoint
 from intel_pipeline.sources.collect import CollectionFailed, CollectResult
 from intel_pipeline.store.database import settings_of
 from intel_pipeline.vendors.listed import listed_names
@@ -74,21 +73,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
                     )
             except CollectionFailed as failure:
                 raise dg.Failure(database.settings.scrub(str(failure)), allow_retries=False) from None
-        with database.engine().connect() as conn:
-            stored = Checkpoint(slug, day).stored(conn)
-        # The stored crawl is judged, so a run that fetched nothing cannot hide an earlier gap.
-        was_cut_short = stored is not None and stored.status not in ("complete", "skipped")
-        unfinished = [f"{stored.status}: {stored.detail or 'it did not end'}"] if stored and was_cut_short else []
-        result.preview = [
-            {name: row[name] for name in ("native_id", "published_at")} for row in result.preview
-        ]  # Titles are not yet redacted.
-        return dg.MaterializeResult(
-            metadata=counts_and_preview(asdict(result), started),
-            check_results=[
-                fault_check("crawl_complete", unfinished, is_error=True),
-                share_check("rows_readable", result.set_aside, result.records + result.set_aside, at_most=0.05),
-            ],
-        )
+        return results.collected(database.engine(), slug, day, result, started)
 
     @dg.asset(
         **shared,
@@ -106,10 +91,7 @@ def collection_definitions(partitions: dg.MultiPartitionsDefinition) -> dg.Defin
         started = perf_counter()
         with log_context(source=slug):
             result = normalize_staged(database.engine(), slug, day, listed_names(settings_of(database.engine())))
-        return dg.MaterializeResult(
-            metadata=counts_and_preview(asdict(result), started),
-            check_results=[share_check("records_usable", result.junk, result.seen, at_most=0.5)],
-        )
+        return results.normalized(result, started)
 
     job = dg.define_asset_job(
         COLLECT_JOB,

@@ -31,6 +31,7 @@ from intel_pipeline.orchestration.runs import fail_abandoned_runs
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB, collect_config
 from intel_pipeline.orchestration.shared_runs import hearing_outcomes
 from intel_pipeline.orchestration.sharing import PlannedRun, is_shared, plan_runs, wanted_partitions
+from intel_pipeline.orchestration.small_imports import report_small_imports
 from intel_pipeline.records import Source
 from intel_pipeline.sources.catalogue import install_catalogue
 from intel_pipeline.sources.due import unfinished_partitions
@@ -67,6 +68,7 @@ def prepare_home(db: Engine) -> list[Source]:
         sources = list_sources(conn)
     instance = open_instance(db)
     register_sources(instance, wanted_partitions(instance, sources, settings_of(db)))
+    report_small_imports(db, instance)
     return sources
 
 
@@ -196,6 +198,7 @@ def _execute(
 ) -> Figures:
     instance = open_instance(db)
     fail_abandoned_runs(instance, settings_of(db).heartbeat_seconds)
+    report_small_imports(db, instance)  # First, so that the history keeps its order.
     # The daemon cannot start a command's run again, and the user sees its failure.
     options["tags"] = {"dagster/max_retries": "0", **(options.get("tags") or {})}
     with _without_storage_complaints():

@@ -10,6 +10,7 @@ from intel_pipeline.orchestration.partitions import SOURCES, source_day_key
 from intel_pipeline.orchestration.resources import Database, SourceConfig
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, partitions_under_way
 from intel_pipeline.orchestration.sharing import is_shared, plan_runs, shared_partition, wanted_partitions
+from intel_pipeline.orchestration.small_imports import report_small_imports
 from intel_pipeline.sources.due import scheduled_partitions, unfinished_partitions
 from intel_pipeline.sources.platforms import is_government
 from intel_pipeline.sources.registry import list_sources
@@ -32,7 +33,11 @@ def collect_config(fetch: bool, due: bool = False, slugs: Sequence[str] = ()) ->
 
 @dg.sensor(minimum_interval_seconds=120, default_status=RUNNING)
 def source_partitions(context: dg.SensorEvaluationContext, source_config: SourceConfig) -> dg.SensorResult:
-    """Gives each row of the source registry a partition, its own or a shared one. None is ever deleted or renamed."""
+    """Gives each row of the source registry a partition, its own or a shared one. None is ever deleted or renamed.
+
+    Also records the materialisations of small imports.
+    """
+    report_small_imports(source_config.engine(), context.instance)
     new = wanted_partitions(context.instance, source_config.all(), source_config.settings)
     return dg.SensorResult(dynamic_partitions_requests=[SOURCES.build_add_request(new)] if new else [])
 
