@@ -86,7 +86,10 @@ def collection_sensor(job: Any) -> dg.SensorDefinition:
             if key not in taken:
                 config = collect_config(True, slugs=slugs if is_shared(run.partition) else ())
                 run_key = f"{key}:{max(asked[slug] for slug in slugs).isoformat()}"
-                yield dg.RunRequest(run_key, config, {"dagster/priority": "30"}, partition_key=key)
+                # With its partition's tags given, Dagster does not look for a key that was registered in this tick.
+                tags = {f"dagster/partition/{name}": value for name, value in key.keys_by_dimension.items()}
+                tags |= {"dagster/partition": str(key), "dagster/priority": "30"}
+                yield dg.RunRequest(run_key, config, tags, partition_key=key)
 
     return requested_collections
 

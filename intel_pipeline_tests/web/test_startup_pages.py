@@ -70,8 +70,8 @@ def test_a_founder_pages_marks_and_edits_on_a_phone(db, console):
 
 def test_an_admin_adds_and_removes_and_a_founder_reaches_no_other_startup(db, console):
     def refused_fields(**changes):
-        reply = console.call("POST", "/new-startup", data={"name": "Beta", "sells": "Body cameras."} | changes)
-        return re.findall(r'id="(\w+)-note" class="refusal"', reply.text)
+        sent = {"name": "Beta", "sells": "Body cameras.", "_page": "/new-startup"} | changes
+        return re.findall(r'class="refusal" id="(\w+)-refusal"', console.call("POST", "/new-startup", data=sent).text)
 
     bad = {"sells": " ", "founder_email": "nobody", "population": "some", "deal_size": "lots"}
     assert set(refused_fields(**bad)) == set(bad)
@@ -119,6 +119,7 @@ def test_a_founders_lead_files_and_webhook_form(db, console, site):
         brief = build_brief(conn, startup, MONDAY)
     for path in ("/startups/alpha/leads/alpha-lead-1", "/startups/alpha/leads.salesforce.csv", brief.path):
         assert "$90,000 in all, about $30,000 a year" in console.call("GET", path, "founder").text
-    refused = console.call("POST", "/startups/alpha/webhook", "founder", data={"url": site.url})
+    sent = {"url": site.url, "_page": "/startups/alpha/connections"}
+    refused = console.call("POST", "/startups/alpha/webhook", "founder", data=sent)
     assert (refused.status_code, site.requests) == (400, [])
     assert "is a private address" in refused.text and f'value="{site.url}"' in refused.text

@@ -21,7 +21,8 @@ async def keep_form(request: Request, proceed: Callable[[Request], Awaitable[Res
     """Middleware. The error handler leaves its refusal in the request's state; its own page is the last resort."""
     if request.method == "POST":
         body = await request.body()  # Kept, so that it can be read again after the route.
-        request.state.page = _ours(dict(parse_qsl(body.decode(errors="replace"))).get(PAGE_FIELD, ""))
+        sent = {**request.query_params, **dict(parse_qsl(body.decode(errors="replace")))}
+        request.state.page = _ours(sent.get(PAGE_FIELD, ""))
     response = await proceed(request)
     refusal = getattr(request.state, "refusal", None)
     if refusal is None or _INNER in request.scope:
@@ -41,7 +42,7 @@ def _ours(address: str) -> str:
 
 async def _form_page(request: Request, refusal: Refusal) -> str | None:
     typed = Typed([(name, value) for name, value in (await request.form()).multi_items() if isinstance(value, str)])
-    address = _ours(typed.get(PAGE_FIELD) or request.query_params.get(PAGE_FIELD, ""))
+    address = page_of_form(request, _ours(typed.get(PAGE_FIELD, "")))
     path, _, query = address.partition("?")
     page = await _read(request, unquote(path), query) if address else None
     return page and with_refused_form(page, address, request.scope["path"], typed, refusal)

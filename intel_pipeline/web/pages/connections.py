@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import Engine
 
-from intel_pipeline.errors import UserError
 from intel_pipeline.leads.store import read_leads
 from intel_pipeline.outlets import calendar, webhooks
 from intel_pipeline.vendors.startups import Startup, get_startup
@@ -49,11 +48,8 @@ def revoke_feed(request: Request, db: Db, startup: Managed) -> Response:
 @router.post("/startups/{startup_id}/webhook")
 @open_to_founders
 def set_webhook(request: Request, db: Db, user: User, startup: Managed, url: Annotated[str, Form()] = "") -> Response:
-    try:
-        with db.begin() as conn:
-            secret = webhooks.set_webhook(conn, startup.id, url, user.name)
-    except UserError as error:
-        return _page(request, db, startup, 400, typed={"url": url}, errors={"url": str(error)})
+    with db.begin() as conn:
+        secret = webhooks.set_webhook(conn, startup.id, url, user.name)
     return _page(request, db, startup, signing_secret=secret)
 
 
@@ -65,12 +61,12 @@ def remove_webhook(request: Request, db: Db, startup: Managed) -> Response:
     return done(request, f"{path_of(startup.id)}/connections", "The webhook is removed.")
 
 
-def _page(request: Request, db: Engine, startup: Startup, status: int = 200, **shown: Any) -> Response:
+def _page(request: Request, db: Engine, startup: Startup, **shown: Any) -> Response:
     with db.connect() as conn:
         state = {
             "feed_opened_at": calendar.feed_opened_at(conn, startup.id),
             "webhook": webhooks.get_webhook(conn, startup.id),
             "delivery": webhooks.latest_delivery(conn, startup.id),
         }
-    blank: dict[str, Any] = {"feed_address": None, "signing_secret": None, "typed": {}, "errors": {}}
-    return render(request, "connections", status, startup=startup, **state, **blank | shown)
+    blank: dict[str, Any] = {"feed_address": None, "signing_secret": None, "typed": {}}
+    return render(request, "connections", startup=startup, **state, **blank | shown)

@@ -31,7 +31,7 @@ Typed = Annotated[Fields, Depends(_typed)]
 
 @router.get("/new-startup")
 def new_startup(request: Request, _: Admin) -> Response:
-    return _form(request, None, {}, {})
+    return _form(request, None, {})
 
 
 @router.post("/new-startup")
@@ -42,7 +42,7 @@ def add_startup(request: Request, db: Db, _: Admin, typed: Typed) -> Response:
 @router.get("/startups/{startup_id}/profile")
 @open_to_founders
 def profile(request: Request, startup: Seen) -> Response:
-    return _form(request, startup, as_typed(startup), {})
+    return _form(request, startup, as_typed(startup))
 
 
 @router.post("/startups/{startup_id}/profile")
@@ -59,9 +59,8 @@ def remove(request: Request, db: Db, _: Admin, startup: Seen) -> Response:
     return done(request, "/startups", f"{startup.name} is removed.")
 
 
-def _form(request: Request, startup: Startup | None, typed: Fields, errors: Fields) -> Response:
-    status = 400 if errors else 200
-    return render(request, "startup_profile", status, startup=startup, typed=typed, errors=errors)
+def _form(request: Request, startup: Startup | None, typed: Fields) -> Response:
+    return render(request, "startup_profile", startup=startup, typed=typed)
 
 
 def _save(request: Request, db: Engine, before: Startup | None, typed: Fields) -> Response:
