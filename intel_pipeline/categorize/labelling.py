@@ -110,7 +110,7 @@ class Labeller:
 
         def ask_in_turn(alike: list[Label]) -> None:
             for label in alike:
-                label.answer = second_opinion(self._db, label.version, taxonomy, corrections)
+                label.answer = second_opinion(self._db, label.version, label.prediction, taxonomy, corrections)
 
         # Equal texts wait for each other, so that all but the first are answered from the cache.
         by_subject: dict[str, list[Label]] = {}

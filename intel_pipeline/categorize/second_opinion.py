@@ -13,8 +13,9 @@ from intel_pipeline.llm.gateway import ask
 from intel_pipeline.purchases.doubts import is_in_doubt
 from intel_pipeline.purchases.said import wording
 from intel_pipeline.records import Intent, Route
+from intel_pipeline.settings.llm import Module
+from intel_pipeline.store.database import settings_of
 
-MODULE = "categorize"
 NOT_RELEVANT = "not-relevant"
 NO_CATEGORY = "none-of-these"
 TEXT_CHARACTERS = 2000
@@ -76,10 +77,19 @@ def worth_asking(version: Row, local: Prediction) -> bool:
     return local.relevant and len(version.text) >= LONG_ENOUGH_FOR_FACTS and _lacks_facts(version)
 
 
+def module_for(local: Prediction) -> Module:
+    """Whose cap pays for the call, by what it is needed for."""
+    if local.method == "codes":
+        return "translate"
+    return "categorize" if local.doubtful else "extract"
+
+
 def second_opinion(
-    db: Engine, version: Row, taxonomy: Sequence[Category], corrections: Sequence[Correction]
+    db: Engine, version: Row, local: Prediction, taxonomy: Sequence[Category], corrections: Sequence[Correction]
 ) -> Answer | None:
     """None when no model answers. A quoted fact counts only if the notice holds those very words."""
+    if settings_of(db).is_switched_off("categorize"):  # Every answer holds a category.
+        return None
     listed = "\n".join(f"{category.slug}: {category.description}" for category in taxonomy)
     notice = {"title": version.title, "text": version.text[:TEXT_CHARACTERS], "buyer": version.buyer}
     answer = ask(
@@ -87,7 +97,7 @@ def second_opinion(
         _schema(tuple(category.slug for category in taxonomy)),
         _INSTRUCTIONS + listed,
         {"earlier_answers": _examples(corrections), **notice, "codes": version.codes},
-        module=MODULE,
+        module=module_for(local),
         source=version.source,
         keyword=version.via_keyword,
         internal=version.side == "internal",

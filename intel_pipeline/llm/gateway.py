@@ -62,7 +62,7 @@ def ask(
     """
     settings = settings_of(db)
     candidates = routes(settings, strong)
-    if not candidates or (internal and not settings.llm_send_internal):
+    if not candidates or settings.is_switched_off(module) or (internal and not settings.llm_send_internal):
         return None
     prompt = build_prompt(schema, instructions, data, max_output_tokens)
     if len(prompt.system) + len(prompt.user) > MAX_PROMPT_CHARACTERS:

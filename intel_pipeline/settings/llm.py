@@ -91,12 +91,19 @@ class LLMSettings(EnvironmentSettings):
     llm_monthly_cap_usd: Dollars = Field(Decimal(50), description="The most to spend in a calendar month (UTC).")
     llm_daily_cap_usd: Dollars = Field(Decimal(2), description="The most that each module spends in a day (UTC).")
     llm_module_caps_usd: Annotated[dict[Module, Dollars], NoDecode, BeforeValidator(_pairs)] = Field(
-        default_factory=dict, description="Other daily caps for single modules: `research=5,translate=0`."
+        default_factory=dict,
+        description="Other daily caps for single modules: `research=5,translate=0`. A 0 switches one off, for free "
+        "models too. The modules are `categorize` (doubtful notices), `translate` (notices not in English), `extract` "
+        "(facts that rules missed), `healing`, `vendors`, `insights`, `reports`, `learning` and `research`. "
+        "`categorize=0` also stops `translate` and `extract`.",
     )
     llm_requester_cap_usd: Dollars = Field(Decimal(1), description="The most that one person spends in a day (UTC).")
     llm_requests_per_minute: float = Field(300, gt=0, description="The rate limit of each model, over all processes.")
     llm_timeout_seconds: float = Field(60, gt=0, description="How long to wait for a whole answer.")
     llm_send_internal: bool = Field(False, description="Internal signals, such as CRM notes, may go to a provider.")
+
+    def is_switched_off(self, module: str) -> bool:
+        return any(name == module and not cap for name, cap in self.llm_module_caps_usd.items())
 
     @field_validator("llm_providers", mode="before")
     @classmethod
