@@ -120,7 +120,8 @@ def test_real_titles_and_vendor_names_keep_their_words(shared_data):
     assert sum(redact_vendor(name) != name for name in vendors) <= 0.01 * len(vendors)
 
 
-def test_names_planted_in_real_descriptions_go(shared_data):
+def test_unlisted_names_go_after_the_redactors_own_cues(shared_data):
+    """No measure of accuracy, which is for `benchmarks/redaction.py`."""
     with (shared_data / "sources/sam_extract/rnd-filtered_2026-03-22.pandas.csv").open(newline="") as file:
         descriptions = [row["Description"][:400] for row in csv.DictReader(file) if row["Description"]][:400]
     # Locales that the redactor's own name lists do not hold, beside one that they do.
@@ -132,7 +133,6 @@ def test_names_planted_in_real_descriptions_go(shared_data):
             part.upper() if len(description) % 3 == 0 else part for part in (people.first_name(), people.last_name())
         )
         kept += last in redact(f"{description}. {rng.choice(PLANTS).format(f'{first} {last}')}")[-120:]
-    print(f"Planted names removed: {1 - kept / len(descriptions):.1%}")
     assert kept <= 0.05 * len(descriptions)
 
 
