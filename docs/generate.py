@@ -60,7 +60,8 @@ def catalogue_page() -> Iterator[str]:
     yield (
         "No connector has been run against its live service. *Recorded* means that it was tried on real saved replies "
         "or files. *Documentation* means that it was written from documentation and public code alone. "
-        "Run `intel sources test SLUG` before you rely on a source."
+        "Run `intel sources test SLUG` before you rely on a source. What is said here of a site's terms or robots.txt "
+        "is second-hand: [what sites allow](site-rules.md) gives each date and source."
     )
     yield "## Connectors"
     connectors = [

@@ -11,9 +11,12 @@ from intel_pipeline.records import Source
 Role = Literal["agendas", "bids", "budget"]
 
 _ORIGIN = r"(?P<root>https?://[^/]+)"
-_ROBOTS = "its robots.txt bars crawlers"
-_TERMS = "its terms bar scraping"
-_NO_LEAVE = "it refuses plain clients, or its terms give no leave"
+# Each is a third party's report. docs/site-rules.md gives the sources.
+_ROBOTS = "its robots.txt bars crawlers ({})"
+_TERMS = "its terms bar scraping ({})"
+_REFUSES = "it refuses plain clients ({})"
+_AUGUST, _OCTOBER, _NOVEMBER = (f"reported in {month} 2026" for month in ("August", "October", "November"))
+_UNDATED = "an undated report"
 
 
 @dataclass(frozen=True)
@@ -142,25 +145,63 @@ PLATFORMS = (
         (r"(?P<root>https?://[^?]+/services/[^?]*(?:bids|contracts|solicitations)[^?]*/(?:Feature|Map)Server/\d+)",),
         "arcgis",
     ),
-    Platform("granicus", "Granicus", "agendas", (_hosted(r"granicus\.com"), _at(r"ViewPublisher")), barred=_ROBOTS),
-    Platform("primegov", "PrimeGov", "agendas", (_hosted(r"primegov\.com"),), barred=_ROBOTS),
-    Platform("boarddocs", "BoardDocs", "agendas", (_under(r"boarddocs\.com"), r"[^?]*/Board\.nsf"), barred=_ROBOTS),
-    Platform("agendaquick", "AgendaQuick", "agendas", (_under(r"destinyhosted\.com"),), barred=_ROBOTS),
+    Platform(
+        "granicus",
+        "Granicus",
+        "agendas",
+        (_hosted(r"granicus\.com"), _at(r"ViewPublisher")),
+        barred=_ROBOTS.format(_OCTOBER),
+    ),
+    Platform("primegov", "PrimeGov", "agendas", (_hosted(r"primegov\.com"),), barred=_ROBOTS.format(_OCTOBER)),
+    Platform(
+        "boarddocs",
+        "BoardDocs",
+        "agendas",
+        (_under(r"boarddocs\.com"), r"[^?]*/Board\.nsf"),
+        barred=_REFUSES.format(_OCTOBER),
+    ),
+    Platform(
+        "agendaquick", "AgendaQuick", "agendas", (_under(r"destinyhosted\.com"),), barred=_ROBOTS.format(_OCTOBER)
+    ),
     Platform(
         "hyland",
         "Hyland Agenda Online",
         "agendas",
         (_hosted(r"hylandcloud\.com"), _at(r"\w*AgendaOnline\b")),
         markup=r"<title>[^<]*OnBase Agenda Online",
-        barred=_TERMS,
+        barred=_TERMS.format(_OCTOBER),
     ),
-    Platform("bonfire", "Bonfire", "bids", (_hosted(r"bonfirehub\.com"),), barred=_ROBOTS),
-    Platform("demandstar", "DemandStar", "bids", (r"https?://(?:[\w-]+\.)*demandstar\.com(?:/|$)",), barred=_TERMS),
-    Platform("planetbids", "PlanetBids", "bids", (_under(r"planetbids\.com"),), barred=_NO_LEAVE),
-    Platform("opengov", "OpenGov Procurement", "bids", (_under(r"procurement\.opengov\.com"),), barred=_NO_LEAVE),
-    Platform("bidnet", "BidNet Direct", "bids", (_under(r"bidnetdirect\.com"),), barred=_NO_LEAVE),
-    Platform("esbd", "Texas ESBD", "bids", (_under(r"txsmartbuy\.(?:gov|com)"),), barred=_ROBOTS),
-    Platform("caleprocure", "Cal eProcure", "bids", (_under(r"caleprocure\.ca\.gov"),), barred=_NO_LEAVE),
+    Platform("bonfire", "Bonfire", "bids", (_hosted(r"bonfirehub\.com"),), barred=_ROBOTS.format(_UNDATED)),
+    Platform(
+        "demandstar",
+        "DemandStar",
+        "bids",
+        (r"https?://(?:[\w-]+\.)*demandstar\.com(?:/|$)",),
+        barred=_TERMS.format(_AUGUST),
+    ),
+    Platform("planetbids", "PlanetBids", "bids", (_under(r"planetbids\.com"),), barred=_REFUSES.format(_UNDATED)),
+    Platform(
+        "opengov",
+        "OpenGov Procurement",
+        "bids",
+        (_under(r"procurement\.opengov\.com"),),
+        barred=_REFUSES.format(_UNDATED),
+    ),
+    Platform(
+        "bidnet",
+        "BidNet Direct",
+        "bids",
+        (_under(r"bidnetdirect\.com"),),
+        barred=f"its robots.txt bars the pages that hold its terms ({_AUGUST})",
+    ),
+    Platform("esbd", "Texas ESBD", "bids", (_under(r"txsmartbuy\.(?:gov|com)"),), barred=_ROBOTS.format(_NOVEMBER)),
+    Platform(
+        "caleprocure",
+        "Cal eProcure",
+        "bids",
+        (_under(r"caleprocure\.ca\.gov"),),
+        barred=_REFUSES.format("reported in 2026"),
+    ),
     Platform("simbli", "Simbli", "agendas", (_under(r"eboardsolutions\.com"),)),
     Platform("civicweb", "CivicWeb", "agendas", (_hosted(r"civicweb\.net"),)),
     Platform("ionwave", "IonWave", "bids", (_hosted(r"ionwave\.net"),)),

@@ -155,7 +155,7 @@
   timezone: America/Los_Angeles
   level: state
   status: blocked
-  status_reason: It refuses plain clients. Ask the state for an extract and use `intel import`.
+  status_reason: It refuses plain clients (reported in 2026). Ask the state for an extract and use `intel import`.
 - slug: texas-esbd
   name: Texas ESBD
   connector: file
@@ -165,38 +165,40 @@
   timezone: America/Chicago
   level: state
   status: blocked
-  status_reason: Its robots.txt bars all crawlers. Download its CSV and use `intel import`.
+  status_reason: Its robots.txt bars all crawlers (reported in November 2026). Download its CSV and use `intel
+    import`.
 - slug: bidnet
   name: BidNet Direct
   connector: file
   country: US
   status: blocked
-  status_reason: Its robots.txt bars the pages that hold its terms. Use `intel import` on an export, or send its
-    alert e-mails to a `mailbox` source.
+  status_reason: Its robots.txt bars the pages that hold its terms (reported in August 2026). Use `intel import` on an
+    export, or send its alert e-mails to a `mailbox` source.
 - slug: demandstar
   name: DemandStar
   connector: file
   country: US
   status: blocked
-  status_reason: Its terms forbid robots. Use `intel import` on an export, or send its alert e-mails to a `mailbox`
-    source.
+  status_reason: Its terms forbid robots (reported in August 2026). Use `intel import` on an export, or send its alert
+    e-mails to a `mailbox` source.
 - slug: bonfire
   name: Bonfire portals
   connector: file
   country: US
   status: blocked
-  status_reason: Every tenant's robots.txt bars all crawlers. Use `intel import` on an export, or send its alert
-    e-mails to a `mailbox` source.
+  status_reason: Every tenant's robots.txt bars all crawlers (an undated report). Use `intel import` on an export, or
+    send its alert e-mails to a `mailbox` source.
 - slug: planetbids
   name: PlanetBids
   connector: file
   country: US
   status: blocked
-  status_reason: It refuses clients other than its own page. Use `intel import` on an export, or send its alert
-    e-mails to a `mailbox` source.
+  status_reason: It refuses clients other than its own page (an undated report). Use `intel import` on an export, or
+    send its alert e-mails to a `mailbox` source.
 - slug: opengov-procurement
   name: OpenGov Procurement
   connector: file
   country: US
   status: blocked
-  status_reason: It challenges bots. Use `intel import` on an export, or send its alert e-mails to a `mailbox` source.
+  status_reason: It challenges bots (an undated report). Use `intel import` on an export, or send its alert e-mails to
+    a `mailbox` source.

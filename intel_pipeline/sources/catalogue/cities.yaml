@@ -17,8 +17,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
-    import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers (reported in October 2026). Save each HTML agenda from your
+    browser and use `intel import`.
 - slug: council-chicago
   name: Chicago council
   connector: chicago
@@ -61,8 +61,8 @@
   country: US
   timezone: America/Chicago
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
-    import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers (reported in October 2026). Save each HTML agenda from your
+    browser and use `intel import`.
 - slug: council-san-diego
   name: San Diego council
   connector: file
@@ -71,8 +71,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save each accessible agenda from your
-    browser and use `intel import`.
+  status_reason: The terms of Hyland, which hosts its agendas, bar scraping (reported in October 2026). Save each
+    accessible agenda from your browser and use `intel import`.
 - slug: council-dallas
   name: Dallas council
   connector: legistar
@@ -169,8 +169,8 @@
   country: US
   timezone: America/Chicago
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
-    import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers (reported in October 2026). Save each HTML agenda from your
+    browser and use `intel import`.
 - slug: council-nashville
   name: Nashville council
   connector: legistar
@@ -187,7 +187,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: Granicus's robots.txt admits only search engines. Save its agendas as PDF and use `intel import`.
+  status_reason: Granicus's robots.txt admits only search engines (reported in October 2026). Save its agendas as PDF
+    and use `intel import`.
 - slug: council-el-paso
   name: El Paso council
   connector: legistar
@@ -204,8 +205,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
-    import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers (reported in October 2026). Save each HTML agenda from your
+    browser and use `intel import`.
 - slug: council-boston
   name: Boston council
   connector: legistar
@@ -230,8 +231,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
-    import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers (reported in October 2026). Save each HTML agenda from your
+    browser and use `intel import`.
 - slug: council-portland
   name: Portland council
   connector: file
@@ -284,8 +285,8 @@
   country: US
   timezone: America/Phoenix
   status: blocked
-  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save each accessible agenda from your
-    browser and use `intel import`.
+  status_reason: The terms of Hyland, which hosts its agendas, bar scraping (reported in October 2026). Save each
+    accessible agenda from your browser and use `intel import`.
 - slug: council-fresno
   name: Fresno council
   connector: legistar
@@ -302,7 +303,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: Granicus's robots.txt admits only search engines. Save its agendas as PDF and use `intel import`.
+  status_reason: Granicus's robots.txt admits only search engines (reported in October 2026). Save its agendas as PDF
+    and use `intel import`.
 - slug: council-atlanta
   name: Atlanta council
   connector: file
@@ -311,8 +313,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: IQM2, which hosts its agendas, refuses bots. Save each meeting's page from your browser and use
-    `intel import`.
+  status_reason: IQM2, which hosts its agendas, refuses bots (reported in October 2026). Save each meeting's page from
+    your browser and use `intel import`.
 - slug: council-mesa
   name: Mesa council
   connector: legistar
@@ -363,8 +365,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: IQM2, which hosts its agendas, refuses bots. Save each meeting's page from your browser and use
-    `intel import`.
+  status_reason: IQM2, which hosts its agendas, refuses bots (reported in October 2026). Save each meeting's page from
+    your browser and use `intel import`.
 - slug: council-virginia-beach
   name: Virginia Beach council
   connector: file
@@ -382,8 +384,8 @@
   country: US
   timezone: America/Los_Angeles
   status: blocked
-  status_reason: PrimeGov's robots.txt bars all crawlers. Save each HTML agenda from your browser and use `intel
-    import`.
+  status_reason: PrimeGov's robots.txt bars all crawlers (reported in October 2026). Save each HTML agenda from your
+    browser and use `intel import`.
 - slug: council-oakland
   name: Oakland council
   connector: legistar
@@ -428,8 +430,8 @@
   country: US
   timezone: America/New_York
   status: blocked
-  status_reason: The terms of Hyland, which hosts its agendas, bar scraping. Save each accessible agenda from your
-    browser and use `intel import`.
+  status_reason: The terms of Hyland, which hosts its agendas, bar scraping (reported in October 2026). Save each
+    accessible agenda from your browser and use `intel import`.
 - slug: council-arlington
   name: Arlington council
   connector: file
@@ -438,4 +440,5 @@
   country: US
   timezone: America/Chicago
   status: blocked
-  status_reason: Granicus's robots.txt admits only search engines. Save its agendas as PDF and use `intel import`.
+  status_reason: Granicus's robots.txt admits only search engines (reported in October 2026). Save its agendas as PDF
+    and use `intel import`.

@@ -100,4 +100,5 @@
   timezone: Asia/Kuwait
   level: international
   status: blocked
-  status_reason: It sits behind a bot challenge. Save its list or documents by hand and use `intel import`.
+  status_reason: It sits behind a bot challenge (an undated report). Save its list or documents by hand and use `intel
+    import`.

@@ -30,18 +30,21 @@
   url: https://oauth.reddit.com/r/govtech
   side: news
   status: needs_credentials
-  status_reason: Commercial use needs Reddit's written agreement. Then set INTEL_REDDIT_CLIENT_ID and INTEL_REDDIT_CLIENT_SECRET.
+  status_reason: Commercial use needs Reddit's written agreement (a reported rule of November 2025). Then set
+    INTEL_REDDIT_CLIENT_ID and INTEL_REDDIT_CLIENT_SECRET.
 - slug: reddit-publicadministration
   name: r/publicadministration
   connector: reddit
   url: https://oauth.reddit.com/r/publicadministration
   side: news
   status: needs_credentials
-  status_reason: Commercial use needs Reddit's written agreement. Then set INTEL_REDDIT_CLIENT_ID and INTEL_REDDIT_CLIENT_SECRET.
+  status_reason: Commercial use needs Reddit's written agreement (a reported rule of November 2025). Then set
+    INTEL_REDDIT_CLIENT_ID and INTEL_REDDIT_CLIENT_SECRET.
 - slug: reddit-procurement
   name: r/procurement
   connector: reddit
   url: https://oauth.reddit.com/r/procurement
   side: news
   status: needs_credentials
-  status_reason: Commercial use needs Reddit's written agreement. Then set INTEL_REDDIT_CLIENT_ID and INTEL_REDDIT_CLIENT_SECRET.
+  status_reason: Commercial use needs Reddit's written agreement (a reported rule of November 2025). Then set
+    INTEL_REDDIT_CLIENT_ID and INTEL_REDDIT_CLIENT_SECRET.

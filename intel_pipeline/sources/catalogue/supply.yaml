@@ -31,7 +31,8 @@
   priority: -1
   side: supply
   status: needs_credentials
-  status_reason: The SEC wants a contact address in each request. Set INTEL_CONTACT to an e-mail address.
+  status_reason: The SEC wants a contact address in each request (an undated report). Set INTEL_CONTACT to an e-mail
+    address.
 - slug: govtech-business
   name: Government Technology, business news
   connector: rss
@@ -43,7 +44,8 @@
   url: https://api.producthunt.com/v2/api/graphql
   side: supply
   status: needs_credentials
-  status_reason: Commercial use needs Product Hunt's permission. Then set INTEL_PRODUCT_HUNT_TOKEN.
+  status_reason: Commercial use needs Product Hunt's permission (an undated report). Then set
+    INTEL_PRODUCT_HUNT_TOKEN.
 - slug: crunchbase
   name: Crunchbase
   connector: crunchbase
@@ -51,11 +53,11 @@
   frequency: weekly
   side: supply
   status: needs_credentials
-  status_reason: It needs a paid licence. Then set INTEL_CRUNCHBASE_KEY.
+  status_reason: It needs a paid licence (an undated report). Then set INTEL_CRUNCHBASE_KEY.
 - slug: linkedin
   name: LinkedIn head counts
   connector: file
   side: supply
   status: blocked
-  status_reason: Its robots.txt and terms bar crawlers. Put names and head counts in a spreadsheet and use `intel
-    vendors import`.
+  status_reason: Its robots.txt bars crawlers (an undated report). Put names and head counts in a spreadsheet and use
+    `intel vendors import`.

@@ -28,7 +28,7 @@ class Iqm2(MeetingPages):
     name = "iqm2"
     option_names = ()
     id_in_link = re.compile(r"(?i)Detail_Meeting\.aspx\?ID=(\d+)")
-    delay_seconds = 60  # As its robots.txt asks.
+    delay_seconds = 60  # As its robots.txt is reported to ask: docs/site-rules.md.
 
     @property
     def base_url(self) -> str:

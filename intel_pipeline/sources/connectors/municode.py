@@ -29,7 +29,7 @@ class Municode(MeetingPages):
     name = "municode"
     option_names = ()
     id_in_link = MEETING_ID
-    delay_seconds = 15  # As its robots.txt asks.
+    delay_seconds = 15  # As its robots.txt is reported to ask: docs/site-rules.md.
 
     def first_requests(self, window: Window) -> Iterable[Request]:
         is_published_list = "/publishpage" in urlsplit(self.source.url).path.lower()
