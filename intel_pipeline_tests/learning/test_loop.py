@@ -1,6 +1,5 @@
 """Eight weeks through the real assets: real notices, a planted topic, and planted traps."""
 
-import json
 import random
 from datetime import timedelta
 
@@ -8,7 +7,7 @@ import pytest
 import yaml
 
 from intel_pipeline import clock
-from intel_pipeline.categorize.classifier import Document, load_classifier
+from intel_pipeline.categorize.classifier import load_classifier
 from intel_pipeline.categorize.taxonomy import BUNDLED_FILE
 from intel_pipeline.learning import watchlist
 from intel_pipeline.learning.corrections import correct
@@ -20,7 +19,7 @@ from intel_pipeline.review.queue import open_items
 from intel_pipeline_tests.categorize.test_classifier import labelled
 from intel_pipeline_tests.extraction.learner.pages import LISTINGS, bids
 from intel_pipeline_tests.loopback import notice, register, socrata, socrata_row, stored
-from intel_pipeline_tests.market import bid, publish
+from intel_pipeline_tests.market import CITIES, bid, publish
 
 THIS_WEEK = clock.week_start(clock.today())
 MONDAYS = [THIS_WEEK - timedelta(weeks=age) for age in range(8, 0, -1)]
@@ -137,28 +136,18 @@ def test_too_few_documents_is_a_normal_result(db, documents):
     assert propose_categories(db, THIS_WEEK).status == "too few to cluster"
 
 
-def test_corrections_hold_and_improve_the_other_half(db, shared_data):
-    rows = labelled(shared_data)
-    taught, kept_back = rows[::2], rows[1::2]
+def test_corrections_hold_through_a_refit_and_teach_the_next_notice(db):
+    def wards_notice(ward):
+        return bid(ward, f"Online Permitting Software, Ward {ward}", CITIES[ward], clock.today())
 
-    def accuracy():
-        with db.connect() as conn:
-            answers = load_classifier(conn).classify(
-                [Document(row["title"], row["text"], row["buyer"], row["codes"]) for row in kept_back]
-            )
-        return sum(
-            answer.category in (row["categories"] or [None]) for answer, row in zip(answers, kept_back, strict=True)
-        ) / len(kept_back)
-
-    publish(db, *real_notices(taught))
-    ids = {one["native_id"]: signal["id"] for signal in stored(db) for one in signal["notices"]}
-    before = accuracy()
-    for row in (row for row in taught if row["id"] in ids):
-        correct(db, ids[row["id"]], (row["categories"] or [None])[0], "tester")
+    publish(db, *map(wards_notice, range(4)))
+    assert {signal["categories"][0] for signal in stored(db)} == {"permitting-licensing"}
+    for signal in stored(db):
+        correct(db, signal["id"], "elections", "tester")
     assert (refit(db, THIS_WEEK).status, refit(db, THIS_WEEK).status) == ("live", "no new corrections")
-    print(json.dumps({"before": before, "after": accuracy()}))
-    assert accuracy() > before
-    assert {signal["method"] for signal in stored(db)} == {"correction"}
+    assert [(signal["method"], signal["categories"]) for signal in stored(db)] == [("correction", ["elections"])] * 4
+    publish(db, wards_notice(4), source="later")
+    assert [signal["categories"][0] for signal in stored(db, source="later")] == ["elections"]
 
 
 def test_a_linked_portal_is_probed_and_collected_only_once_approved(db, site, intel):
