@@ -47,7 +47,9 @@ def research_queue(context: dg.SensorEvaluationContext, database: Database) -> I
         waiting = [job for job in conn.execute(jobs_in("queued", "running")) if job.id not in alive]
     for job in waiting[: max(database.settings.research_concurrency - len(alive), 0)]:
         tags = {JOB_TAG: str(job.id), "dagster/priority": str(60 + job.priority)}
-        yield dg.RunRequest(f"{job.id}:{job.attempts}:{now():%Y%m%d%H%M}", research_config(job.id), tags=tags)
+        # A run key is spent for good. The status lets a job that was cut short go on within the same minute.
+        key = f"{job.id}:{job.status}:{job.attempts}:{now():%Y%m%d%H%M}"
+        yield dg.RunRequest(key, research_config(job.id), tags=tags)
 
 
 defs = dg.Definitions(jobs=[research_job], sensors=[research_queue])

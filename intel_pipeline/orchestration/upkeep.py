@@ -10,6 +10,7 @@ from intel_pipeline.clock import now
 from intel_pipeline.operations import metrics, watch
 from intel_pipeline.operations.retention import prune
 from intel_pipeline.orchestration.pruning import prune_runs
+from intel_pipeline.orchestration.research import research_job
 from intel_pipeline.orchestration.resources import Database
 from intel_pipeline.orchestration.runs import RUNNING, SCHEDULED, SCHEDULER_OFF, fail_abandoned_runs
 from intel_pipeline.orchestration.scheduling import COLLECT_JOB
@@ -119,10 +120,16 @@ def failed_runs(instance: dg.DagsterInstance, job_names: list[str], settings: Se
     troubles = []
     for name in sorted(set(job_names) - {COLLECT_JOB}):
         for run in instance.get_runs(dg.RunsFilter(job_name=name, statuses=_FINISHED), limit=1):
-            if run.is_failure and run.tags.get("dagster/will_retry") != "true" and "dagster/backfill" not in run.tags:
+            if run.is_failure and not _will_run_again(run) and "dagster/backfill" not in run.tags:
                 link = settings.dagster_link(f"/runs/{run.run_id}")
                 troubles.append(watch.Trouble(f"run:{name}", f"The job {name} failed", link))
     return troubles
+
+
+def _will_run_again(run: dg.DagsterRun) -> bool:
+    """By Dagster's retry, or for research that `intel down` cut short, by its sensor."""
+    was_stopped = run.tags.get("dagster/failure_reason") == "UNEXPECTED_TERMINATION"
+    return run.tags.get("dagster/will_retry") == "true" or (was_stopped and run.job_name == research_job.name)
 
 
 defs = dg.Definitions(jobs=[prune_job, monitor_job], schedules=[nightly_pruning], sensors=[abandoned_runs, monitoring])

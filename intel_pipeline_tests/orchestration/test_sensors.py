@@ -8,7 +8,7 @@ from sqlalchemy import select, update
 
 from intel_pipeline import clock
 from intel_pipeline.categorize.stage import label_pending
-from intel_pipeline.orchestration import upkeep
+from intel_pipeline.orchestration import research, upkeep
 from intel_pipeline.orchestration.instance import open_instance
 from intel_pipeline.research import queue
 from intel_pipeline.research.runs import MOST_ATTEMPTS
@@ -69,3 +69,15 @@ def test_research_that_keeps_dying_is_failed_by_its_run_and_not_by_the_sensor(db
         assert len(tick("research_queue", run=run)) == 1
         with db.connect() as conn:
             assert conn.scalar(select(research_jobs.c.status)) == status
+
+
+def test_research_that_was_cut_short_is_not_held_back_by_its_first_run_key(db, site, monkeypatch):
+    register_search(db, site)
+    queue.submit(db, "payroll", "ana")
+    this_minute = clock.now()
+    monkeypatch.setattr(research, "now", lambda: this_minute)
+    (first,) = tick("research_queue", run=False)
+    with db.begin() as conn:
+        conn.execute(update(research_jobs).values(status="running"))
+    (again,) = tick("research_queue", run=False)
+    assert again.run_key != first.run_key
