@@ -1,3 +1,4 @@
+import asyncio
 import email
 import email.policy
 import gc
@@ -182,15 +183,18 @@ def intel():
 
 
 class Mailbox:
-    """`script` holds the replies to the first messages."""
+    """`script` holds the replies to the first messages. The first to an address in `unanswered` gets no reply."""
 
     def __init__(self):
-        self.messages, self.script = [], []
+        self.messages, self.script, self.unanswered = [], [], set()
 
     async def handle_DATA(self, server, session, envelope):
         if not envelope.content.isascii() and "BODY=8BITMIME" not in envelope.mail_options:
             return "554 8-bit data was not declared"
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        if held := self.unanswered.intersection(envelope.rcpt_tos):
+            self.unanswered -= held
+            await asyncio.Event().wait()  # The server cancels this when the sender hangs up.
         return self.script.pop(0) if self.script else "250 OK"
 
 

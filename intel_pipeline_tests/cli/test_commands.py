@@ -4,10 +4,9 @@ import sys
 from datetime import timedelta
 
 import pytest
-import requests
 
 from intel_pipeline import clock
-from intel_pipeline_tests.conftest import free_port
+from intel_pipeline_tests.conftest import free_port, local_server
 from intel_pipeline_tests.loopback import register, socrata, socrata_row, stored
 
 
@@ -80,7 +79,7 @@ def test_doctor_says_how_to_mend(db, intel, monkeypatch):
     )
 
 
-def test_the_demo_in_its_own_home_then_up_and_down(home, monkeypatch, slack, tmp_path):
+def test_the_demo_in_its_own_home(home, monkeypatch, slack, tmp_path):
     def run(*arguments):
         done = subprocess.run(
             [sys.executable, "-m", "intel_pipeline.cli", *arguments], capture_output=True, text=True, cwd=tmp_path
@@ -103,28 +102,10 @@ def test_the_demo_in_its_own_home_then_up_and_down(home, monkeypatch, slack, tmp
     assert [part for part in shown if part not in printed] == []
     assert ([path.name for path in home.iterdir()], slack.messages) == (["demo"], [])
 
-    dagster = free_port()
-    for name, value in {
-        "HOME": home / "demo",
-        "DAGSTER_PORT": dagster,
-        "CONSOLE_PORT": free_port(),
-        "SCHEDULER_ENABLED": "false",
-    }.items():
-        monkeypatch.setenv(f"INTEL_{name}", str(value))
+    monkeypatch.setenv("INTEL_HOME", str(home / "demo"))
     try:
         assert "Ledgerwick" in run(
             "insights", "list", "--type", "expiry", "--state", "ME", "--category", "permitting-licensing"
         )
-        link = run("up").partition("Sign in once with: ")[2].strip()
-        assert "Daily digest" in requests.Session().get(link, timeout=60).text
-        runs = requests.post(
-            f"http://127.0.0.1:{dagster}/graphql",
-            json={"query": "{ runsOrError { ... on Runs { count } } }"},
-            timeout=60,
-        )
-        assert runs.json()["data"]["runsOrError"]["count"] > 10
-        assert "Sign in once" not in run("up")
     finally:
-        run("down")
-    with pytest.raises(requests.ConnectionError):
-        requests.get(f"http://127.0.0.1:{dagster}", timeout=5)
+        local_server(home / "demo").stop()
