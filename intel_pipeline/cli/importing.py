@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from intel_pipeline.cli.common import home_database, say
+from intel_pipeline.clock import today
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -87,7 +88,7 @@ def _ingest(db: "Engine", source: str, result: "ImportResult") -> Mapping[str, M
     from intel_pipeline.operations.small_imports import MOST_ROWS, ingest_directly
 
     if result.staged <= MOST_ROWS:
-        return ingest_directly(db, source, result.day)
+        return ingest_directly(db, source, result.day or today())
     from intel_pipeline.orchestration.launch import ingest_staged
 
     return ingest_staged(db, source, result.day)
