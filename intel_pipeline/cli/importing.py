@@ -81,7 +81,10 @@ def import_file(
         typer.echo(f"To see the rows set aside:  intel signals set-aside {source}")
     if result.staged:
         say("Normalising and categorising")
-        typer.echo(_outcome(source, _ingest(db, source, result)))
+        figures = _ingest(db, source, result)
+        typer.echo(_outcome(source, figures))
+        if figures["normalized_signals"]["new"] or figures["normalized_signals"]["amended"]:
+            typer.echo(_ask_for_analysis(db))
 
 
 def _ingest(db: "Engine", source: str, result: "ImportResult") -> Mapping[str, Mapping[str, Any]]:
@@ -92,6 +95,14 @@ def _ingest(db: "Engine", source: str, result: "ImportResult") -> Mapping[str, M
     from intel_pipeline.orchestration.launch import ingest_staged
 
     return ingest_staged(db, source, result.day)
+
+
+def _ask_for_analysis(db: "Engine") -> str:
+    from intel_pipeline.store.analysis_requests import ANALYSIS_FOLLOWS, request_analysis
+
+    with db.begin() as conn:
+        request_analysis(conn, "an import")
+    return f"{ANALYSIS_FOLLOWS} `intel up` starts it by itself, and `intel analyze` runs it now."
 
 
 def _report(file: Path, result: "ImportResult") -> Iterator[str]:

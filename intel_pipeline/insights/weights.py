@@ -30,7 +30,7 @@ class WeightChange:
 
     def describe(self) -> str:
         moved = [part for part in PARTS if self.before[part] != self.after[part]]
-        return ", ".join(f"{part} {self.before[part]:.2f} → {self.after[part]:.2f}" for part in moved)
+        return ", ".join(f"{part} {_written(self.before[part])} → {_written(self.after[part])}" for part in moved)
 
 
 def weights_on(conn: Connection, day: date | None = None) -> dict[str, float]:
@@ -81,6 +81,11 @@ def tuned(weights: Mapping[str, float], parts: Mapping[str, float], paid_off: bo
     average = fmean(parts.values())
     step = LARGEST_STEP if paid_off else -LARGEST_STEP
     return _bounded({part: weights[part] + step * (parts[part] - average) for part in PARTS})
+
+
+def _written(weight: float) -> str:
+    """A small step shows only in the third decimal."""
+    return f"{weight:.3f}".removesuffix("0")
 
 
 def _bounded(weights: Mapping[str, float]) -> dict[str, float]:

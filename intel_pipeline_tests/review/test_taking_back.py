@@ -70,7 +70,8 @@ def test_a_merged_vendors_contracts_move_at_once_and_come_back(db):
 
     def state():
         with db.connect() as conn:
-            return conn.scalars(select(contracts.c.vendor_id)).all(), list_vendors(conn)
+            ours = [one for one in list_vendors(conn) if one.id in ("ledgerwick", "tarwick")]
+            return conn.scalars(select(contracts.c.vendor_id)).all(), ours
 
     _, kept = merge_vendors(db, "Ledgerwick Inc", "tarwick", "ana")
     assert state() == (["tarwick"], [kept])
