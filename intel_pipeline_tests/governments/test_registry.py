@@ -11,6 +11,8 @@ import pytest
 from werkzeug import Response
 
 from intel_pipeline import clock
+from intel_pipeline.following import territory
+from intel_pipeline.following.store import following_of
 from intel_pipeline.governments import updating
 from intel_pipeline.governments.building import build_registry, build_with_listings
 from intel_pipeline.governments.directories import DIRECTORIES, read_directory, read_folder
@@ -188,6 +190,15 @@ def test_a_download_that_fails_or_is_cut_short_changes_nothing(db, intel, publis
     assert result.exit_code == 1 and "cut short" in result.stderr and "HTTP 503" in result.stderr
     assert "municipal-websites: " in result.stderr and "place-populations: " in result.stderr
     assert version(db) == before != ""
+
+
+def test_a_territory_has_a_new_homes_registry_downloaded_and_is_then_followed(db, publishers):
+    with db.begin() as conn:
+        territory.choose_territory(conn, territory.Territory(["OR"], 1000, "ana"))
+        assert territory.is_due(conn) and not following_of(conn, "city-salem-or")
+    territory.catch_up(db)
+    with db.connect() as conn:
+        assert following_of(conn, "city-salem-or").waiting_since and not territory.is_due(conn)
 
 
 def test_the_schedule_updates_a_new_home_and_then_monthly(db, publishers, monkeypatch):
