@@ -84,7 +84,7 @@ def _read(typed: FormData, categories: list[str]) -> CompanyProfile:
 
     written = texts.get("target_countries", "").replace(";", ",").split(",")
     countries = [code for one in written if (code := country_code(one))]
-    fields = {
+    fields: dict[str, object] = {
         "name": " ".join(texts.get("name", "").split()),
         "capabilities": lines("capabilities"),
         "roadmap": lines("roadmap"),
