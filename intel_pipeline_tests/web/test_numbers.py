@@ -17,6 +17,8 @@ from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.exports.spreadsheets import write_xlsx
 from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.learning.corrections import correct
+from intel_pipeline.market.contracts import store_contracts
+from intel_pipeline.market.stored_pursuits import store_pursuits
 from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.model import plain_text
 from intel_pipeline.reports.store import mark_published, save_report
@@ -129,6 +131,37 @@ def test_a_reports_numbers_open_what_they_counted_after_new_analyses(db, console
         link = unescape(re.search(r'href="([^"]*export\.csv[^"]*)"', html)[1])
         assert 0 < total == len(exported(console, link)) < len(exported(console, link.partition("?")[0])), path
     assert "101 to 106 of 106 buyers" in console.call("GET", "/buyers?page=9").text
+
+
+def test_a_count_of_contracts_opens_those_contracts(db, console):
+    def add_award(buyer, vendor, level="city"):
+        facts = {"vendor": vendor, "amount_usd": 90_000, "level": level, "needs": ["permitting"]}
+        facts["contract_end"] = clock.now() + timedelta(days=400)
+        add_signal(db, "Permitting software", buyer=buyer, signal_type="award", stage="awarded", **facts)
+
+    def opened(path, text):
+        link = unescape(re.search(rf'href="([^"]*)"[^>]*>{text}', console.call("GET", path).text)[1])
+        return exported(console, link.replace("?", "/export.csv?"))
+
+    for number in range(27):
+        add_award("City of Ash", f"Vendor{number} Civic")
+    add_award("City of Ash Heights", "Vendor1 Civic")
+    add_award("Bureau of Larks", "Wren", "federal")
+    with db.begin() as conn:
+        store_pursuits(conn)
+        store_contracts(conn)
+    save_report(db, write_report(db, "monthly", clock.today()))
+    assert len(opened("/needs/permitting", "28 contracts")) == 28
+    assert len(opened("/buyers/city-of-ash", "27 contracts")) == 27
+    assert "Vendor26" in (buyer := console.call("GET", "/buyers/city-of-ash").text) and "12 more" in buyer
+    assert "26 to 27 of 27 signals" in console.call("GET", "/buyers/city-of-ash?page=2").text
+    pursuits = exported(console, "/pursuits/export.csv?buyer_id=city-of-ash-heights")
+    assert {one["buyer_name"] for one in pursuits} == {"City of Ash Heights"}
+
+    add_award("City of Cedar", "Wren")
+    with db.begin() as conn:
+        store_contracts(conn)
+    assert len(opened(f"/reports/monthly/{clock.today()}", "28 contracts with 2 buyers")) == 28
 
 
 def test_a_link_to_another_site_is_left_alone():
