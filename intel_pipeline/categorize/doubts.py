@@ -8,6 +8,7 @@ from sqlalchemy.dialects.postgresql import distinct_on
 
 from intel_pipeline import clock
 from intel_pipeline.categorize.model import UNFIT_BELOW
+from intel_pipeline.categorize.taxonomy import load_taxonomy
 from intel_pipeline.records import ROUTINE_INTENTS
 from intel_pipeline.review.queue import open_items, propose, withdraw
 from intel_pipeline.store.database import settings_of
@@ -32,11 +33,13 @@ def refresh_review(conn: Connection) -> None:
     decided = conn.execute(select(func.count()).where(*_DECIDED, this_week)).scalar_one()
     chosen = _most_useful(conn, max(settings_of(conn).review_signals_per_week - decided, 0))
     withdraw(conn, "signal", {item.key for item in open_items(conn, "signal")} - {row.id for row in chosen})
+    names = {category.slug: category.name for category in load_taxonomy(conn)}
     for row in chosen:
+        category = names.get(row.likeliest, row.likeliest)
         evidence = {
             "buyer": row.buyer,
             "confidence": row.confidence,
-            "approve": f"files it under {row.likeliest}",
+            "approve": f"files it under {category}",
             "reject": "marks it not relevant",
             "otherwise": f"intel correct {row.id} --category SLUG",
             "passage": row.passage,
@@ -44,7 +47,7 @@ def refresh_review(conn: Connection) -> None:
             "signal_ids": [row.id],
         }
         payload = {"signal_id": row.id, "category": row.likeliest}
-        title = f"Relevant, as {row.likeliest}? {row.title}"
+        title = f"Relevant, as {category}? {row.title}"
         propose(conn, "signal", row.id, title, evidence, payload, round(HIGHEST_PRIORITY * row.usefulness, 4))
 
 
