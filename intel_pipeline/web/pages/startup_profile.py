@@ -64,10 +64,7 @@ def _form(request: Request, startup: Startup | None, typed: Fields) -> Response:
 
 
 def _save(request: Request, db: Engine, before: Startup | None, typed: Fields) -> Response:
-    try:
-        startup, said = save_typed(db, before, typed)
-    except UserError as error:
-        return _form(request, before, typed, error.fields if isinstance(error, FieldError) else {"form": str(error)})
+    startup, said = save_typed(db, before, typed)
     return done(request, path_of(startup.id), said)
 
 
