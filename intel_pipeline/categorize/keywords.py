@@ -4,11 +4,12 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
+import numpy as np
+
 from intel_pipeline.categorize.gist import telling_sentences, without_references
 from intel_pipeline.categorize.lexicon import phrases, word_lists
-from intel_pipeline.categorize.minilm import MiniLM, minilm
 from intel_pipeline.categorize.model import Document
-from intel_pipeline.embedder import sentence_transformer
+from intel_pipeline.embedder import OnnxModel, onnx_keyword_model, sentence_transformer
 from intel_pipeline.settings.models import DEFAULT_KEYWORD_MODEL
 from intel_pipeline.text.words import stem, stems
 
@@ -53,7 +54,7 @@ def extract_keywords(model_name: str, texts: Sequence[str]) -> list[list[str]]:
     if not texts:
         return []
     is_light = model_name == DEFAULT_KEYWORD_MODEL and len(texts) <= FEW_TEXTS
-    model = minilm() if is_light else sentence_transformer(model_name, "INTEL_KEYWORD_MODEL")
+    model = onnx_keyword_model() if is_light else sentence_transformer(model_name, "INTEL_KEYWORD_MODEL")
     vocabulary = model.tokenizer.get_vocab()
     parts = [_title_and_sentences(text) for text in texts]
     openings = [" ".join([title, ".", *" . ".join(body).split()[:OPENING_WORDS]]) for title, body in parts]
@@ -86,7 +87,7 @@ def _ranked_phrases(model: object, openings: list[str]) -> list[list[str]]:
     listed = {opening: found for opening in openings if (found := candidates(opening))}
     if not listed:
         return [[] for _ in openings]
-    scored = _scored_directly(model, listed) if isinstance(model, MiniLM) else _scored_by_keybert(model, listed)
+    scored = _scored_directly(model, listed) if isinstance(model, OnnxModel) else _scored_by_keybert(model, listed)
     by_opening = dict(zip(listed, scored, strict=True))
     return [[phrase for phrase, close in by_opening.get(text, ()) if close >= LEAST_CLOSENESS] for text in openings]
 
@@ -101,9 +102,10 @@ def _scored_by_keybert(model: object, listed: dict[str, list[str]]) -> list[Scor
     return scored if len(listed) > 1 else [scored]
 
 
-def _scored_directly(model: MiniLM, listed: dict[str, list[str]]) -> list[Scored]:
+def _scored_directly(model: OnnxModel, listed: dict[str, list[str]]) -> list[Scored]:
     """KeyBERT's ranking: by the cosine between a phrase and its text, given to four places."""
-    vectors = model.encode([*listed, *(phrase for found in listed.values() for phrase in found)])
+    texts = list({*listed, *(phrase for found in listed.values() for phrase in found)})
+    vectors = {text: row / np.linalg.norm(row) for text, row in zip(texts, model.encode(texts), strict=True)}
 
     def scored(opening: str) -> Scored:
         closest = sorted(((vectors[phrase] @ vectors[opening], phrase) for phrase in listed[opening]), reverse=True)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, text
 
 from intel_pipeline.errors import UserError
 from intel_pipeline.settings import Settings
+from intel_pipeline.settings.models import DEFAULT_KEYWORD_MODEL
 from intel_pipeline.settings.switches import Switches
 from intel_pipeline.store.database import open_database
 
@@ -73,6 +74,8 @@ def _models(settings: Settings) -> Iterator[Check]:
 
     embedder.embed(settings.embedding_model, ["permit software"])
     embedder.sentence_transformer(settings.keyword_model, "INTEL_KEYWORD_MODEL")
+    if settings.keyword_model == DEFAULT_KEYWORD_MODEL:
+        embedder.onnx_keyword_model()
     yield Check(
         "ok",
         "models",

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import dagster as dg
+import numpy as np
 import pytest
 
 from intel_pipeline import cached, cli, clock
 from intel_pipeline.categorize import keywords
-from intel_pipeline.categorize.minilm import minilm
 from intel_pipeline.cli.listing import COMMANDS
 from intel_pipeline.cli.main import commands_in
 from intel_pipeline.operations import small_imports
@@ -68,7 +68,7 @@ def test_a_small_import_loads_neither_dagster_nor_pytorch(db, intel, tmp_path):
     intel("import", tmp_path / "bids.csv", "--source", "waco")  # Fits the classifier, if no test has yet.
     (tmp_path / "bids.csv").write_text(f"{BIDS}3,Grants management software,City of Waco,TX\n")
     loaded = loaded_by("import", tmp_path / "bids.csv", "--source", "waco")
-    assert {"spacy", "safetensors"} <= loaded  # Entities and keywords were read.
+    assert {"spacy", "onnxruntime"} <= loaded  # The models were run.
     assert not loaded & {"dagster", "torch", "transformers", "sklearn", "pandas"}
 
 
@@ -113,9 +113,8 @@ def test_the_daemon_records_a_small_import_as_a_run_would(db, intel, tmp_path, m
 def test_few_texts_get_the_keywords_that_keybert_gives(monkeypatch):
     name = Settings().keyword_model
     expected = keywords.sentence_transformer(name, "INTEL_KEYWORD_MODEL").encode(TEXTS)
-    vectors = minilm().encode(TEXTS)
-    for text, vector in zip(TEXTS, expected, strict=True):
-        assert vectors[text] == pytest.approx(vector, abs=1e-5)
+    for vector, unit in zip(keywords.onnx_keyword_model().encode(TEXTS), expected, strict=True):
+        assert vector / np.linalg.norm(vector) == pytest.approx(unit, abs=1e-5)
 
     directly = keywords.extract_keywords(name, TEXTS)
     monkeypatch.setattr(keywords, "FEW_TEXTS", 0)
