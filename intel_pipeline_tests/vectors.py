@@ -9,20 +9,16 @@ from intel_pipeline import embedder
 from intel_pipeline.categorize import keywords
 
 
-def _by_text(load):
-    """The ONNX model's vector for a text does not depend on its neighbours."""
+def _by_text(encode):
+    """An ONNX model's vector for a text does not depend on its neighbours."""
+    known = {}
 
-    def remembering(name):
-        encode, known = load(name), {}
+    def recall(model, texts):
+        if new := [text for text in texts if (model, text) not in known]:
+            known.update(zip(((model, text) for text in new), encode(model, new), strict=True))
+        return np.array([known[model, text] for text in texts])
 
-        def recall(texts):
-            if new := [text for text in texts if text not in known]:
-                known.update(zip(new, encode(new), strict=True))
-            return np.array([known[text] for text in texts])
-
-        return recall
-
-    return remembering
+    return recall
 
 
 def _by_batch(load):
@@ -42,6 +38,6 @@ def _by_batch(load):
 @pytest.fixture(scope="session", autouse=True)
 def _remembered_vectors():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(embedder, "_onnx_encoder", _by_text(embedder._onnx_encoder))
+        patch.setattr(embedder.OnnxModel, "encode", _by_text(embedder.OnnxModel.encode))
         patch.setattr(keywords, "sentence_transformer", _by_batch(keywords.sentence_transformer))
         yield

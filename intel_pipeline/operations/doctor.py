@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, text
@@ -84,13 +85,17 @@ def _models(settings: Settings) -> Iterator[Check]:
 
 
 def _profile(settings: Settings) -> Iterator[Check]:
-    from intel_pipeline.vendors.profile import EXAMPLE_PROFILE, load_profile
+    from intel_pipeline.vendors.profile import EXAMPLE_PROFILE, load_profile, profile_file, saved_profile
 
-    profile = load_profile(settings)
-    advice = (
-        f"Reports are ranked for an example. Copy {EXAMPLE_PROFILE} to {settings.home / 'profile.yaml'} and edit it."
-    )
-    yield Check("note", "profile", advice) if profile.is_example else Check("ok", "profile", profile.name)
+    saved, file = None, profile_file(settings)
+    with suppress(UserError), open_database(settings).connect() as conn:  # `_database` has said why it is out.
+        saved = saved_profile(conn)
+    if saved and file != EXAMPLE_PROFILE:
+        yield Check("note", "profile", f"{saved.name}, as saved in the console. {file} is not read.")
+    elif (profile := saved or load_profile(settings)).is_example:
+        yield Check("note", "profile", "Reports are ranked for an example. Write yours in the console, under Setup.")
+    else:
+        yield Check("ok", "profile", profile.name)
 
 
 def _programs(settings: Settings) -> Iterator[Check]:
