@@ -11,7 +11,7 @@ from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.model import ConsolePath, Item, Line, Section, Span, line, strong
 from intel_pipeline.reports.wording import short_date
 from intel_pipeline.sources.connectors import is_fetched
-from intel_pipeline.sources.overview import named_or_counted, usual_gaps
+from intel_pipeline.sources.overview import in_words, named_or_counted, usual_gaps
 from intel_pipeline.store.tables.facts import facts, versions
 from intel_pipeline.store.tables.signals import notices
 from intel_pipeline.store.tables.sources import collections, sources
@@ -53,7 +53,7 @@ def missing_sources(context: ReportContext, first_day: date) -> dict[str, list[R
 
 def coverage_section(context: ReportContext, missing: dict[str, list[Row]]) -> Section:
     items = [
-        Item([line(strong(f"{reason}:"), " ", named_or_counted(found, MOST_NAMED))])
+        Item([line(strong(f"{reason}:"), " ", named_or_counted(found, MOST_NAMED, in_words))])
         for reason, found in missing.items()
     ]
     return Section("Missing sources", items, intro=_unfinished_work(context))

@@ -1,10 +1,11 @@
 """All sources at a glance: counted by platform, and a page at a time with the failing ones first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
+from operator import attrgetter
 from typing import Literal, TypeVar
 from urllib.parse import urlencode, urlsplit
 
@@ -80,13 +81,22 @@ def platform_path(platform: str) -> str:
     return f"/sources?{urlencode({'platform': platform})}"
 
 
-def named_or_counted(found: Sequence[AnySource], most: int) -> str:
-    """Their slugs or, where those are too many to read, how many each platform has."""
+def in_words(source: Source | Row) -> str:
+    """What a reader calls it. With neither a name nor a government, it has only its slug."""
+    if source.name and source.name != source.slug:
+        return source.name
+    return f"{source.buyer} ({platform_or_host(source)})" if source.buyer else source.slug
+
+
+def named_or_counted(
+    found: Sequence[AnySource], most: int, name_of: Callable[[AnySource], str] = attrgetter("slug")
+) -> str:
+    """Their names or, where those are too many to read, how many each platform has."""
     if len(found) <= most + 1:
-        return listed([one.slug for one in found], most)
+        return listed([name_of(one) for one in found], most)
     groups = sorted(by_platform(found).items(), key=lambda pair: -len(pair[1]))
     parts: list[str] = [
-        f"{len(group):,} on {name}" if len(group) > 1 else group[0].slug for name, group in groups[:most]
+        f"{len(group):,} on {name}" if len(group) > 1 else name_of(group[0]) for name, group in groups[:most]
     ]
     rest = sum(len(group) for _, group in groups[most:])
     return listed([*parts, f"{rest:,} more"] if rest else parts, most)

@@ -9,10 +9,13 @@ from intel_pipeline.categorize.stage import label_pending
 from intel_pipeline.categorize.taxonomy import add_category, load_taxonomy
 from intel_pipeline.decisions import decide
 from intel_pipeline.insights.analysis import analyze_day
+from intel_pipeline.insights.queries import analysis_notes
 from intel_pipeline.learning.concepts import build_concepts, concepts_on
 from intel_pipeline.learning.corrections import correct
 from intel_pipeline.learning.need_proposals import propose_needs
+from intel_pipeline.records import Source
 from intel_pipeline.review.queue import open_items
+from intel_pipeline.sources.registry import FILE_CONNECTOR, add_source
 from intel_pipeline.store.tables.learning import concepts
 from intel_pipeline_tests.factories import add_signal
 from intel_pipeline_tests.loopback import stored
@@ -60,11 +63,22 @@ def test_a_cluster_becomes_a_need_once_approved_and_keeps_its_insight(db):
     assert [propose_needs(db, clock.week_start(DAY)) for _ in range(2)] == [1, 1]
     with db.connect() as conn:
         (item,) = open_items(conn, "need")
+    assert item.title.startswith("New need in Utilities: ")
     decide(db, item.id, True, "tester")
     label_pending(db, DAY, DAY)
     assert [signal["needs"] for signal in stored(db, category="utilities")] == [[item.key]] * 3
     assert [one.id for one in found(db, "cluster", NEXT_DAY)] == [before.id]
     assert propose_needs(db, clock.week_start(DAY)) == 0
+
+
+def test_a_source_that_trends_leave_out_is_named_in_words(db):
+    with db.begin() as conn:
+        add_source(conn, Source("young", FILE_CONNECTOR, name="Elm County bids"))
+    publish(db, *(bid(age, f"Permit Software {age}", CITIES[0], DAY - timedelta(days=age)) for age in range(0, 60, 2)))
+    publish(db, bid("new", "Payroll Software", CITIES[1], DAY), source="young")
+    analyze_day(db, DAY)
+    with db.connect() as conn:
+        assert "Trends leave out Elm County bids: " in " ".join(analysis_notes(conn, DAY))
 
 
 def test_an_approved_category_has_a_need(db):

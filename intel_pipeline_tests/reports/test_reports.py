@@ -6,11 +6,13 @@ from werkzeug import Response
 
 from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.notify import ledger
+from intel_pipeline.records import Source
 from intel_pipeline.reports.build import write_report
 from intel_pipeline.reports.checks import blocks_problems
 from intel_pipeline.reports.model import Item, Report, Section, line
 from intel_pipeline.reports.render.blocks import to_blocks
 from intel_pipeline.reports.store import save_report
+from intel_pipeline.sources.registry import FILE_CONNECTOR, add_source
 from intel_pipeline_tests import market
 from intel_pipeline_tests.llm.servers import data_of, schema_name
 from intel_pipeline_tests.loopback import register
@@ -58,9 +60,16 @@ def test_only_live_bids_lead_and_yesterdays_items_return_only_if_changed(db, fil
     assert ("moved from 22 May" in changed, "Top new signals" in changed) == (True, False)
 
 
-def test_a_missing_source_is_named(db, site):
+def test_a_missing_source_is_named_in_words_if_it_has_any(db, site):
+    today = market.clock.today()
     register(db, "county-bids", "socrata", site.url)
-    assert "county-bids" in markdown(db, day=market.clock.today()).partition("Missing sources")[2]
+    register(db, "elm-rfps", "socrata", f"{site.url}/elm", name="Elm County bids")
+    with db.begin() as conn:
+        add_source(conn, Source("ash-file", FILE_CONNECTOR, name="ash-file", buyer="City of Ash"))
+    publish(db, bid(0, "Permitting Software", CITIES[0], today - timedelta(days=20)), source="ash-file")
+    weekly = markdown(db, "weekly", today).partition("Missing sources")[2]
+    assert "county-bids and Elm County bids" in weekly
+    assert "nothing dated in these days:** City of Ash (files)" in weekly
 
 
 def test_the_weekly_synthesis_opens_with_problems_and_introductions(db, filled):

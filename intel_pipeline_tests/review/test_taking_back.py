@@ -28,6 +28,7 @@ def test_twins_do_not_take_the_places_of_rejected_cards(db):
         conn.execute(update(labels).values(confidence=0.5))
         refresh_review(conn)
     first, second = queue(db, "signal")
+    assert "Relevant, as Permitting and licensing? Online Permitting Software" in (first.title, second.title)
     decide(db, first.id, False, "ana")
     assert queue(db, "signal") == [second]
     decide(db, second.id, False, "ana")

@@ -11,6 +11,8 @@ from intel_pipeline.insights.analysis import analyze_day
 from intel_pipeline.review.queue import open_items
 from intel_pipeline.store.tables.vendors import vendor_changes
 from intel_pipeline.vendors.changes.tracker import track_changes
+from intel_pipeline.vendors.changes.watch import flags_for
+from intel_pipeline.vendors.model import Change, Vendor
 from intel_pipeline_tests.loopback import collect
 from intel_pipeline_tests.vendors.edits import COSMETIC, MEANINGFUL, PAGES, news, types_found
 
@@ -49,6 +51,12 @@ def test_a_price_that_goes_back_and_forth_moves_each_time_and_its_echo_does_not(
     visit(home("$499"))
     summaries = visit(home("$549"), dearer)
     assert [summary.partition("→ ")[2] for summary in summaries] == [f"${n} per month" for n in (549, 499, 549)]
+
+
+def test_a_flag_names_its_category_in_words(db):
+    rival = Vendor("bidwright", "Bidwright", kind="competitor")
+    launch = Change("new_product", "Permits", None, "Online building permits and inspections")
+    assert "Enters a target category: Permitting and licensing" in flags_for(db, rival, launch)
 
 
 def test_a_flagged_move_escalates_only_once_confirmed(db, visit, intel):

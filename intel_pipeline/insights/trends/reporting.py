@@ -21,6 +21,8 @@ from intel_pipeline.insights.trends.detection import Trend, detect_trends
 from intel_pipeline.insights.trends.history import History, Stream, Topic, by_week
 from intel_pipeline.insights.trends.measures import mean_sentiment, measure_topics, signals_by_topic, weekly_velocity
 from intel_pipeline.llm.gateway import ask
+from intel_pipeline.sources.overview import in_words
+from intel_pipeline.sources.registry import list_sources
 from intel_pipeline.text.wording import counted, listed
 
 SAME_STORY_SHARE = 0.6
@@ -54,6 +56,7 @@ def report_trends(
     names |= {Topic("need", need.slug): need.name for category in taxonomy for need in category.needs}
     with db.connect() as conn:
         before = previous_insights(conn, history.last_day, "trend", _LONGEST_PAUSE)
+        source_names = {source.slug: in_words(source) for source in list_sources(conn)}
     episodes = {
         (Topic(item.details["kind"], item.details["topic"]), item.direction != "falling"): date.fromisoformat(
             item.details["since"]
@@ -67,7 +70,7 @@ def report_trends(
         _insight(db, history, *story, names, use_llm=rank < EXPLAINED_BY_LLM)
         for rank, story in enumerate(_stories(cited))
     ]
-    return TrendReport(insights, measure_topics(history, comparisons, by_topic), _notes(history))
+    return TrendReport(insights, measure_topics(history, comparisons, by_topic), _notes(history, source_names))
 
 
 def _behind(trend: Trend, history: History, by_topic: Mapping[Topic, Sequence[Signal]]) -> list[Signal]:
@@ -173,7 +176,7 @@ def _about(expected: float) -> str:
     return f"about {expected:.0f}" if expected >= 1 else "less than 1"
 
 
-def _notes(history: History) -> list[str]:
+def _notes(history: History, source_names: Mapping[str, str]) -> list[str]:
     days = min(WINDOWS)
     comparable = comparable_streams(history, days)
     judged = {stream.source for stream, fit in zip(history.streams, comparable, strict=True) if fit}
@@ -184,4 +187,5 @@ def _notes(history: History) -> list[str]:
     young = sorted(
         {stream.source for stream, seen in zip(history.streams, np.atleast_1d(recent), strict=True) if seen} - judged
     )
-    return [f"Trends leave out {listed(young)}: {needed}."] if young else []
+    named = [source_names.get(slug, slug) for slug in young]
+    return [f"Trends leave out {listed(named)}: {needed}."] if young else []
