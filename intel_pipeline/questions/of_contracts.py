@@ -44,6 +44,7 @@ def holders(matcher: Matcher, say: Statements) -> Draft:
             sentences += [say.holding(deal), say.price(deal, reading.asked == "price", reading.limits.wants_total)]
     if len(buyers) == 1 and reading.subject and not reading.subject.names and len(deals) > MOST_TOLD:
         sentences.append(who_holds(deals, matcher.day))
+    successors: list[Deal] = []
     if reading.asked == "holder" and not (reading.period or reading.subject.names or deals[0].is_current(matcher.day)):
         successors = _successors(matcher, found)
         sentences += [f"On a like subject: {say.holding(deal)}" for deal in successors[:1]]
@@ -52,7 +53,7 @@ def holders(matcher: Matcher, say: Statements) -> Draft:
     table = (
         say.deals("Contracts", _each_buyer_first(deals), MOST_CUSTOMERS)
         if is_by_buyer
-        else say.deals("Contracts", deals)
+        else say.deals("Contracts, then those on a like subject" if successors else "Contracts", deals)
     )
     in_deals = {one.id for deal in deals for one in deal.signals}
     others = [one for one in found.signals if one.id not in in_deals and not one.is_purchase]
