@@ -2,7 +2,15 @@
 
 from intel_pipeline.demand import Signal
 from intel_pipeline.insights.model import Insight
-from intel_pipeline.reports.citations import TITLE_LENGTH, buyer_name, evidence_url, quote, signal_url, status
+from intel_pipeline.reports.citations import (
+    TITLE_LENGTH,
+    buyer_name,
+    evidence_url,
+    named_buyer,
+    quote,
+    signal_url,
+    status,
+)
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Line, Span, badge, joined, line, strong
@@ -43,7 +51,8 @@ def _title(bid: Signal) -> Span:
 def _facts(context: ReportContext, bid: Signal) -> Line:
     amount = dollars(bid.amount_usd, bid.is_ceiling)
     doubt = badge("May be routine") if bid.live and bid.opening is False else None
-    return joined(buyer_name(bid.buyer, bid.state), status(bid.stage, bid.due_on, context.as_of), amount, doubt)
+    buyer = named_buyer(bid.buyer_id, buyer_name(bid.buyer, bid.state))
+    return joined(buyer, status(bid.stage, bid.due_on, context.as_of), amount, doubt)
 
 
 def _reasons(context: ReportContext, bid: Signal) -> list[Line]:

@@ -12,7 +12,7 @@ from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.counts import insight_mark
 from intel_pipeline.reports.model import ConsolePath, Line, Span, badge, joined, line, strong
 from intel_pipeline.reports.wording import STAGE_NAMES, short_date, time_left
-from intel_pipeline.text.wording import counted, shortened
+from intel_pipeline.text.wording import counted, listed, shortened
 
 TITLE_LENGTH = 110
 QUOTE_LENGTH = 220
@@ -47,6 +47,16 @@ def buyer_name(buyer: str | None, state: str | None) -> str:
     return f"{name} ({state})" if state and buyer and not name.endswith((f" {state}", f"({state})")) else name
 
 
+def named_buyer(buyer_id: str | None, name: str) -> Span:
+    return Span(name, page=ConsolePath(f"/buyers/{quote_plus(buyer_id)}") if buyer_id else None)
+
+
+def named_vendors(names: Sequence[str]) -> Line:
+    """More than two are cut short, and not linked."""
+    spans = [Span(name, page=ConsolePath(f"/vendor?name={quote_plus(name[:300])}")) for name in names]
+    return joined(*spans, by=" and ") if len(names) <= 2 else line(listed(names, 2))
+
+
 def status(stage: str | None, deadline: date | None, as_of: date) -> Line:
     if stage not in STAGE_NAMES:
         return []
@@ -72,8 +82,8 @@ def cite(cited: Cited, as_of: date) -> Line:
         shortened(operative_clause(cited["title"]), 90) if is_motion else shortened(cited["title"], 70),
         signal_url(cited["signal_id"], cited["url"]),
     )
-    buyer = f"{buyer_name(cited['buyer'], cited['state'])}: " if cited["buyer"] else None
-    return joined(line(buyer, title), cited_status(cited, as_of), by=" ")
+    buyer = named_buyer(cited["buyer_id"], buyer_name(cited["buyer"], cited["state"])) if cited["buyer"] else None
+    return joined(joined(buyer, title, by=": "), cited_status(cited, as_of), by=" ")
 
 
 def citations(context: ReportContext, evidence: Sequence[Cited], most: int = 3) -> list[Line]:

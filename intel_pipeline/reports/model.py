@@ -26,6 +26,7 @@ class Span:
     text: str
     url: str | None = None
     style: Literal["plain", "strong", "badge", "graphic", "code"] = "plain"
+    page: str | None = None  # A name's own page. Only HTML links it, as messages have little room.
 
 
 Line = list[Span]

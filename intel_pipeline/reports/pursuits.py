@@ -13,7 +13,7 @@ from intel_pipeline.market.model import Decision, Pursuit
 from intel_pipeline.market.standing import acted_on
 from intel_pipeline.reports.bid_items import full_item, why_it_matters
 from intel_pipeline.reports.bids import choose, live_bids
-from intel_pipeline.reports.citations import buyer_name, insight_url, quote, signal_url
+from intel_pipeline.reports.citations import buyer_name, insight_url, named_vendors, quote, signal_url
 from intel_pipeline.reports.context import ReportContext
 from intel_pipeline.reports.history import bid_state
 from intel_pipeline.reports.model import Item, Line, Section, Span, badge, joined, line, strong
@@ -162,7 +162,7 @@ def _renewal(context: ReportContext, purchase: Signal, decision: Decision) -> It
     signed = f"in {month(acted_on(purchase))}" if purchase.published_on else None
     price = joined(price_of(purchase), signed, by=" ") if purchase.amount_usd else None
     lines = [
-        joined(f"Held by {maker}{vendors_of(purchase)}", price, _route(purchase)),
+        joined(line(f"Held by {maker}", _vendors(purchase)), price, _route(purchase)),
         _purpose(purchase),
         joined(decision_words(context, decision), peers_fact(context, purchase), by=" "),
     ]
@@ -174,7 +174,7 @@ def _purchase(context: ReportContext, purchase: Signal) -> Item:
     is_settled = purchase.signal_type != "agenda_item" or purchase.outcome == "approved"
     headline = f"{done if is_settled else f'is set to {proposed}'} {subject_of(context, purchase)}"
     facts = joined(
-        f"From {vendors_of(purchase)}",
+        line("From ", _vendors(purchase)),
         price_of(purchase) or "no price stated",
         _route(purchase),
         f"until {short_date(purchase.ends_on, context.as_of)}" if purchase.ends_on else None,
@@ -199,6 +199,10 @@ def _item(context: ReportContext, signal: Signal, headline: str, lines: list[Lin
 
 def _was_told(context: ReportContext, signal: Signal, state: str) -> bool:
     return f"{context.pursuit_key(signal.id)} {state}" in context.history.reported
+
+
+def _vendors(purchase: Signal) -> Line:
+    return named_vendors(purchase.vendors or [*filter(None, [purchase.vendor])])
 
 
 def _purpose(purchase: Signal) -> Line:

@@ -90,6 +90,9 @@ def test_answers_state_what_the_records_hold_and_no_more(db):
     staff, founder = (answer(db, "permitting software", day=TODAY, sees_internal=sees) for sees in (True, False))
     assert ["hidden note" in repr(one) for one in (staff, founder)] == [True, False]
     assert "<b>" not in to_html(printable(answer(db, "open bids", day=TODAY, sees_internal=False)))
+    held = answer(db, "Who buys from Tyler?", day=TODAY, sees_internal=False)
+    name = printable(held).sections[0].items[0].lines[0][0]
+    assert (name.text, name.page) == ("City of Akron (OH)", f"/buyers/{held.citations[0].buyer_id}")
 
 
 def test_only_staff_and_its_own_founder_ask_for_a_startups_leads(db):

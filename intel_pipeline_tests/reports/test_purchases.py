@@ -81,6 +81,7 @@ def test_a_purchase_is_no_lead_and_each_pursuit_has_one_place(db):
         )
         assert (renewals.count("Held by Ledgerwick"), renewals.count("`Estimate`")) == (1, 1)
         assert "Held by Streetline LLC · $90,000" in renewals and "The contract ends on 8 Nov." in renewals
+        assert '/vendor?name=Streetline+LLC" rel="noopener noreferrer">Streetline LLC</a>' in report.html
         assert not any(words in report.markdown for words in ("To authorize", "example.org/talk", "example.org/rule"))
         with db.connect() as conn:
             assert blocking_faults(conn, report) == []

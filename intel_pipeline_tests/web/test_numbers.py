@@ -87,6 +87,8 @@ def test_a_reports_numbers_open_what_they_counted_after_new_analyses(db, console
     headline = page.get_by_role("link", name="105 cities").first.get_attribute("href")
     heat = page.get_by_role("link", name="104 buyers").get_attribute("href")
     page.goto("/")
+    buyer = page.locator(".report").get_by_role("link", name="City of Ash 0 (WA)", exact=True).first
+    expect(buyer).to_have_attribute("href", "/buyers/city-of-ash-0")
     others = page.get_by_role("link", name="104 other buyers").first.get_attribute("href")
 
     correct(db, ids[0], None, "ana")

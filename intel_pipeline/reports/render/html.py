@@ -67,6 +67,6 @@ def _line(spans: Line) -> str:
 
 def _span(span: Span) -> str:
     text = escape(one_line(span.text))
-    if url := web_url(span.url):
+    if url := web_url(span.url or span.page):
         text = f'<a href="{escape(url)}" rel="noopener noreferrer">{text}</a>'
     return _TAGS[span.style].format(text)
