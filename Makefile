@@ -18,8 +18,9 @@ install: .venv/installed
 demo: install
 	$(BIN)/intel demo
 
+# Three workers on two cores, as the longest tests mostly wait for a daemon.
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ from intel_pipeline.following.walk import SUBJECTS
 from intel_pipeline.healing import pages
 from intel_pipeline.healing.events import record_and_alert
 from intel_pipeline.records import Source
-from intel_pipeline.sources.connectors import connector_classes
+from intel_pipeline.sources.connectors import connector_classes, declared_by
 from intel_pipeline.sources.connectors.listing import Listing, read_page
 from intel_pipeline.sources.messages import WrongShape
 from intel_pipeline.sources.raw import saved_reply
@@ -95,7 +95,7 @@ def _follow(db: Engine, move: Move) -> None:
 def _role_of(source: Source) -> Role | None:
     if platform := next((one for one in PLATFORMS if one.connector == source.connector), None):
         return platform.role
-    rules = Listing(source).rules if source.connector == Listing.name else None
+    rules = Listing(source).rules if declared_by(source).learns_selectors else None
     if rules and rules.deadline:
         return "bids"
     named = [role for role, subject in SUBJECTS.items() if subject.search(f"{source.slug} {source.url}")]

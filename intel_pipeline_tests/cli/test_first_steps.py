@@ -123,7 +123,7 @@ main()
 @pytest.mark.parametrize(
     ("during", "command"),
     [
-        ("intel_pipeline.orchestration.collection.normalize_staged", "import {file} --source bids"),
+        ("intel_pipeline.operations.small_imports.normalize_staged", "import {file} --source bids"),
         ("intel_pipeline.sources.crawl.store_body", "run --source news"),
         ("intel_pipeline.notify.sender._transport", "report daily --send"),
     ],

@@ -38,7 +38,8 @@ def serve(db, site, monkeypatch):
     def start(name, titles=TITLES, **config):
         service, path, options = SERVICES[name]
         site.answer = lambda request: service(titles, request)
-        extra = {"archive_url": site.url, "first_lookback_days": 0, "window_hours": 999}
+        own = {"sec_form_d": {"archive_url": site.url}, "ocds": {"window_hours": 999}}
+        extra = {"first_lookback_days": 0, **own.get(name, {})}
         return register(db, name, name, site.url + path, config=options | extra | config)
 
     return start
