@@ -137,7 +137,7 @@ def test_an_operators_morning(db, page, site, slack):
     page.get_by_label("URL").fill(site.url)
     click(page, "Add", "button")
     click(page, "Test", "button")
-    expect(page.get_by_text(bids()[6].title)).to_be_visible()
+    expect(page.locator("section", has_text="What it lists now")).to_contain_text(bids()[6].title)
     click(page, "Pause", "button")
     expect(page.locator(".lead")).to_contain_text("paused by ana")
     assert collect(db, "county").status == "skipped"
