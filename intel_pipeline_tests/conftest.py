@@ -59,6 +59,11 @@ def _refuse_outside_hosts(event, arguments):
 sys.addaudithook(_refuse_outside_hosts)
 
 
+def pytest_collection_modifyitems(items):
+    """The daemon's tests start first, so that the others run while those wait."""
+    items.sort(key=lambda item: not item.get_closest_marker("daemon"))
+
+
 def pytest_sessionfinish():
     gc.freeze()  # pytest ends with five full collections, which take seconds once the models are loaded.
 

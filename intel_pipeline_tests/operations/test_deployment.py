@@ -105,6 +105,7 @@ def answers(url):
     return False
 
 
+@pytest.mark.daemon
 def test_the_cluster_profile_keeps_its_caps_and_loses_nothing_when_a_worker_dies(db, site, processes, monkeypatch):
     redis, code, dagster, console = (free_port() for _ in range(4))
     settings = {

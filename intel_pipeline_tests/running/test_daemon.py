@@ -56,6 +56,7 @@ def portal():
         yield site
 
 
+@pytest.mark.daemon
 def test_the_daemon_does_its_work_once_across_a_restart(running, intel, slack, linear, smtp_server, site, portal):
     opportunity = analyse_a_market(running.db)
     redesign(running.db, portal)

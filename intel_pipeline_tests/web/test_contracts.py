@@ -212,7 +212,7 @@ def test_contracts_are_filtered_exported_and_shown(db, console):
     assert console.call("GET", "/contracts?ends_from=2027-01-01&ends_to=2026-01-01").status_code == 400
     for path, words in {
         "/contracts": "4 contracts",
-        "/needs": "Tyler Technologies, 67%",
+        "/needs": "Tyler Technologies</a>, 67%",
         "/needs/permitting": 'href="/vendors/tyler-technologies"',
         "/vendors/tyler-technologies": "2 contracts in all",
         f"/vendors/{lark['vendor_id']}": "1 contract in all",
