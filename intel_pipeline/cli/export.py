@@ -76,7 +76,7 @@ def export_contracts(
         print_records(CONTRACT_COLUMNS, contract_records(conn, wanted), output_format)
 
 
-def contract_filter(ends_from: str | None, ends_to: str | None, **others: str | None) -> "ContractFilter":
+def contract_filter(ends_from: str | None, ends_to: str | None, **others: Any) -> "ContractFilter":
     from intel_pipeline.exports.contracts import ContractFilter
 
     first, last = (

@@ -13,7 +13,6 @@ from intel_pipeline.orchestration.instance import open_instance
 from intel_pipeline.orchestration.sharing import ALL, missing_partitions, registered
 from intel_pipeline.records import Source
 from intel_pipeline.settings import Settings
-from intel_pipeline.sources import together
 from intel_pipeline.sources.collect import collect_day
 from intel_pipeline.sources.due import due_partitions
 from intel_pipeline.sources.meeting_calendar import may_have_changed, next_visit
@@ -132,9 +131,9 @@ def test_a_tenant_with_a_crawl_delay_gets_its_turns_while_the_platform_is_busy(d
     assert slow.requests[0].at < site.requests[-1].at and slow.requests[2].at - slow.requests[0].at > 0.6
 
 
-@pytest.mark.parametrize(("module", "step"), [(together, "collect_day"), (shared_runs, "normalize_staged")])
-def test_a_value_that_the_database_refuses_fails_only_its_government(db, site, monkeypatch, module, step):
-    councils, real = Councils(db, site, 6), getattr(module, step)
+@pytest.mark.parametrize("step", ["learn_and_collect", "normalize_staged"])
+def test_a_value_that_the_database_refuses_fails_only_its_government(db, site, monkeypatch, step):
+    councils, real = Councils(db, site, 6), getattr(shared_runs, step)
 
     def refusing(db, slug, *more):
         if slug == "town-00":
@@ -142,7 +141,7 @@ def test_a_value_that_the_database_refuses_fails_only_its_government(db, site, m
                 conn.exec_driver_sql("DO $$ BEGIN RAISE program_limit_exceeded; END $$")
         return real(db, slug, *more)
 
-    monkeypatch.setattr(module, step, refusing)
+    monkeypatch.setattr(shared_runs, step, refusing)
     done = launch.collect_partitions(db, [(slug, TODAY) for slug in councils.slugs])
     assert ([one.slug for one in done if one.error], count(db, notice_versions)) == (["town-00"], 5)
 
