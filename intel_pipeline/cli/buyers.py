@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from intel_pipeline.cli.common import home_database, operator, print_jsonl, print_table, say
+from intel_pipeline.cli.common import home_database, operator, print_decisions
 from intel_pipeline.errors import UserError
 from intel_pipeline.governments.model import Kind
 
@@ -80,13 +80,4 @@ def decisions(
     from intel_pipeline.signals.buyer_decisions import list_decisions
 
     with home_database().connect() as conn:
-        found = list_decisions(conn)
-    if output_format == "jsonl":
-        print_jsonl(found)
-    elif found:
-        rows = [
-            (one["id"], one["decided_at"].date(), one["decided_by"], one["summary"], one["undone_by"]) for one in found
-        ]
-        print_table(["id", "day", "by", "decision", "undone by"], rows)
-    else:
-        say("Nobody has decided anything about a buyer.")
+        print_decisions(list_decisions(conn), output_format, "buyer")

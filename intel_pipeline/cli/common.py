@@ -83,6 +83,19 @@ def print_jsonl(rows: Iterable[Mapping[str, Any]]) -> None:
         typer.echo(json.dumps(dict(row), default=_json_value))
 
 
+def print_decisions(decisions: Sequence[Mapping[str, Any]], output_format: str, subject: str) -> None:
+    if output_format == "jsonl":
+        print_jsonl(decisions)
+    elif decisions:
+        rows = [
+            (one["id"], one["decided_at"].date(), one["decided_by"], one["summary"], one["undone_by"])
+            for one in decisions
+        ]
+        print_table(["id", "day", "by", "decision", "undone by"], rows)
+    else:
+        say(f"Nobody has decided anything about a {subject}.")
+
+
 def _json_value(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)

@@ -19,6 +19,7 @@ Kind = Literal["broke", "moved", "refused", "asked", "repaired", "confirmed", "w
 # After these the source is read again, and after those it waits for a repair.
 _CLOSING: tuple[Kind, ...] = ("repaired", "restored")
 _OPENING: tuple[Kind, ...] = ("broke", "moved", "refused", "asked", "withdrawn")
+_AFTER_A_REPAIR: tuple[Kind, ...] = ("confirmed", "withdrawn", "rolled_back", "restored")
 
 _event = incident_events.c
 
@@ -109,12 +110,7 @@ def _add(
 
 def _incident_for(conn: Connection, slug: str, kind: Kind, version: int | None) -> int | None:
     """The open one. Else what becomes of a repair belongs to that repair's incident."""
-    if (still_open := open_incident_of(conn, slug)) or kind not in (
-        "confirmed",
-        "withdrawn",
-        "rolled_back",
-        "restored",
-    ):
+    if (still_open := open_incident_of(conn, slug)) or kind not in _AFTER_A_REPAIR:
         return still_open
     repairs = select(func.max(_event.incident_id)).where(_event.source == slug, _event.kind == "repaired")
     return conn.scalar(repairs if kind == "restored" or version is None else repairs.where(_event.version == version))
